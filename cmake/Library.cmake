@@ -1,0 +1,24 @@
+# The library's sources and settings, for this project's build and for OpenCV's.
+
+get_filename_component(OCLFILTERS_ROOT "${CMAKE_CURRENT_LIST_DIR}/.." ABSOLUTE)
+find_package(hwy 1.0.3 REQUIRED)
+
+file(GLOB_RECURSE OCLFILTERS_HEADERS CONFIGURE_DEPENDS "${OCLFILTERS_ROOT}/include/*.hpp")
+file(GLOB_RECURSE OCLFILTERS_SOURCES CONFIGURE_DEPENDS "${OCLFILTERS_ROOT}/src/*.cpp")
+
+function(oclfilters_configure_library target)
+  file(GLOB kernel_files CONFIGURE_DEPENDS "${OCLFILTERS_ROOT}/opencl/*.cl")
+  set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
+  add_custom_command(OUTPUT "${generated}/programs.hpp"
+    COMMAND "${CMAKE_COMMAND}" "-DKERNEL_DIR=${OCLFILTERS_ROOT}/opencl"
+            "-DOUTPUT=${generated}/programs.hpp" -P "${OCLFILTERS_ROOT}/cmake/EmbedKernels.cmake"
+    DEPENDS ${kernel_files} "${OCLFILTERS_ROOT}/cmake/EmbedKernels.cmake"
+    VERBATIM)
+  target_sources(${target} PRIVATE "${generated}/programs.hpp")
+  target_include_directories(${target} PRIVATE "${OCLFILTERS_ROOT}/src" "${generated}")
+  target_compile_features(${target} PUBLIC cxx_std_17)
+  # A multiply and an add that the compiler fused would differ from the device's.
+  target_compile_options(${target} PRIVATE -ffp-contract=off)
+  # SSSE3 would serve only processors from before 2009, and each target is compiled in full.
+  target_compile_definitions(${target} PRIVATE HWY_DISABLED_TARGETS=HWY_SSSE3)
+endfunction()

@@ -1,0 +1,49 @@
+#ifndef OPENCV_OCLFILTERS_RUNTIME_HPP
+#define OPENCV_OCLFILTERS_RUNTIME_HPP
+
+#include <opencv2/core.hpp>
+
+namespace cv {
+namespace oclfilters {
+
+//! @addtogroup oclfilters
+//! @{
+
+enum Backend { BACKEND_CPU, BACKEND_OPENCL };
+
+/** @brief Where a call ran. */
+struct CV_EXPORTS_W_SIMPLE RunInfo {
+    CV_PROP int backend = BACKEND_CPU;
+    CV_PROP String device;  //!< The OpenCL device's name, or "CPU".
+    CV_PROP String reason;  //!< Why the device did not run the call. Empty if it did.
+};
+
+/** @brief Describes this thread's last filter call. */
+CV_EXPORTS_W RunInfo lastRun();
+
+/** @brief Chooses what happens when the device cannot build, allocate or enqueue a job.
+
+By default the CPU does the job and one warning names the cause. In strict mode the call throws.
+The setting is process-wide, and OPENCV_OCLFILTERS_STRICT=1 turns it on from the start.
+*/
+CV_EXPORTS_W void setStrict(bool strict);
+
+/** @brief Waits for the device work that this thread has queued, and throws if any of it failed. */
+CV_EXPORTS_W void finish();
+
+/** @brief Frees the scratch buffers and pinned blocks that are kept for reuse. */
+CV_EXPORTS_W void releaseScratch();
+
+/** @brief An allocator of page-locked Mats, which move to and from the device at bus speed.
+
+Set it as a Mat's `allocator` before `create`. Freed blocks are pooled until releaseScratch. With
+no OpenCL device the memory is ordinary.
+*/
+CV_EXPORTS MatAllocator* pinnedAllocator();
+
+//! @}
+
+}  // namespace oclfilters
+}  // namespace cv
+
+#endif

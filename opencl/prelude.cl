@@ -1,0 +1,91 @@
+// What every kernel shares: samples, quads and rounding.
+
+// Only fma() may fuse, or the results would differ from the CPU's.
+#pragma OPENCL FP_CONTRACT OFF
+
+// Depths, counts and flags are ordinary arguments here. Inlining turns them into constants.
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
+#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+
+// Shares `count` tasks among the work-group, whatever its size. `most` is a constant bound on the
+// count. It removes the loop where one round is enough, which keeps the compiler from hoisting the
+// rare paths' arithmetic out of it.
+#define FOR_EACH_TASK(task, count, most)                                                 \
+    ROLLED for (int round_ = 0, task = get_local_id(0);                                  \
+                round_ < CEIL_DIV(most, GROUP_SIZE) && task < (count); ++round_, task += GROUP_SIZE)
+
+#define CEIL_DIV(value, divisor) (((value) + (divisor) - 1) / (divisor))
+
+// OpenCV's numbers.
+#define DEPTH_8U 0
+#define DEPTH_16U 2
+#define DEPTH_16S 3
+#define DEPTH_32F 5
+#define SAMPLE_BYTES(depth) ((depth) == DEPTH_8U ? 1 : (depth) == DEPTH_32F ? 4 : 2)
+
+// A row is a run of samples, whatever its channel count, and a quad is four of them in a row, as
+// they lie in memory. They fill the first SAMPLE_BYTES words; the compiler drops the others.
+typedef uint4 Quad;
+
+INLINE float4 quadFloats(Quad quad, int depth) {
+    if (depth == DEPTH_8U) {
+        return (float4)(quad.x & 0xff, quad.x >> 8 & 0xff, quad.x >> 16 & 0xff, quad.x >> 24);
+    }
+    if (depth == DEPTH_32F) {
+        return as_float4(quad);
+    }
+    const uint4 highHalves = quad.xxyy << (uint4)(16, 0, 16, 0);
+    return depth == DEPTH_16U ? convert_float4(highHalves >> 16) : convert_float4(as_int4(highHalves) >> 16);
+}
+
+// The bits of the nearest sample: ties go to even, integers saturate, and NaN becomes 0.
+INLINE uint sampleBits(float value, int depth) {
+    switch (depth) {
+    case DEPTH_8U:
+        return convert_uchar_sat_rte(value);
+    case DEPTH_16U:
+        return convert_ushort_sat_rte(value);
+    case DEPTH_16S:
+        return as_ushort(convert_short_sat_rte(value));
+    default:
+        return as_uint(value);
+    }
+}
+
+// The word that starts `bytes` bytes into `low` and goes on in `high`.
+INLINE uint straddle(uint low, uint high, int bytes) {
+    return (uint)(upsample(high, low) >> (8 * bytes & 31));
+}
+
+// Local memory as an array of quads.
+INLINE void putQuad(__local void* quads, int index, Quad quad, int depth) {
+    if (depth == DEPTH_8U) {
+        ((__local uint*)quads)[index] = quad.x;
+    } else if (depth == DEPTH_32F) {
+        ((__local uint4*)quads)[index] = quad;
+    } else {
+        ((__local uint2*)quads)[index] = quad.xy;
+    }
+}
+
+INLINE Quad getQuad(__local const void* quads, int index, int depth) {
+    if (depth == DEPTH_8U) {
+        return (Quad)(((__local const uint*)quads)[index], 0, 0, 0);
+    }
+    return depth == DEPTH_32F ? ((__local const uint4*)quads)[index]
+                              : (Quad)(((__local const uint2*)quads)[index], 0, 0);
+}
+
+// Private arrays stay in registers only while they are indexed one element at a time.
+INLINE void spread(float4 values, float* to) {
+    to[0] = values.x;
+    to[1] = values.y;
+    to[2] = values.z;
+    to[3] = values.w;
+}
+
+INLINE float4 gather(const float* from, int stride) {
+    return (float4)(from[0], from[stride], from[2 * stride], from[3 * stride]);
+}

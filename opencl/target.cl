@@ -1,0 +1,113 @@
+// Writes the output. Each work-group stages a tile of TILE_WIDTH samples by TILE_ROWS rows in local
+// memory, in whatever order suits it. The tile then goes out in aligned chunks of 16 bytes, however
+// the image's rows are aligned.
+
+// The twin is in src/ocl/launch.cpp.
+typedef struct {
+    long offset, step;
+    int samples, rows;
+} TargetLayout;
+
+typedef struct {
+    __global uchar* pixels;  // The tile's first sample.
+    long step;
+    int x, y;         // Where the tile lies in the output, in samples and rows.
+    int width, rows;  // How much of the tile the output covers.
+    __local uint4* staged;
+} Tile;
+
+#define DST_BYTES SAMPLE_BYTES(DST_DEPTH)
+#define CHUNK_BYTES 16
+#define TILE_CHUNKS CEIL_DIV(TILE_WIDTH * DST_BYTES, CHUNK_BYTES)
+
+#define TARGET_PARAMETERS(name) __global uchar* restrict name##Buffer, TargetLayout name##Layout
+
+// Rows are TILE_PITCH chunks apart. The spare chunk lets a shifted read run past the last row.
+#define DECLARE_TILE(tile, target)                          \
+    __local uint4 tile##Staged[TILE_ROWS * TILE_PITCH + 1]; \
+    const Tile tile = groupTile(target##Buffer, target##Layout, tile##Staged)
+
+INLINE Tile groupTile(__global uchar* buffer, TargetLayout layout, __local uint4* staged) {
+    const int x = get_group_id(0) * TILE_WIDTH;
+    const int y = get_group_id(1) * TILE_ROWS;
+    const Tile tile = {buffer + layout.offset + y * layout.step + x * DST_BYTES,
+                       layout.step,
+                       x,
+                       y,
+                       min(layout.samples - x, TILE_WIDTH),
+                       min(layout.rows - y, TILE_ROWS),
+                       staged};
+    return tile;
+}
+
+INLINE void stageQuad(Tile tile, int quad, int row, float4 values) {
+    __local uint4* samples = tile.staged + row * TILE_PITCH;
+    if (DST_DEPTH == DEPTH_8U) {
+        // The compiler packs these bytes in fewer instructions than shifts would take.
+        ((__local uchar4*)samples)[quad] = convert_uchar4_sat_rte(values);
+    } else {
+        const uint4 bits = (uint4)(sampleBits(values.x, DST_DEPTH), sampleBits(values.y, DST_DEPTH),
+                                   sampleBits(values.z, DST_DEPTH), sampleBits(values.w, DST_DEPTH));
+        putQuad(samples, quad, DST_DEPTH == DEPTH_32F ? bits : (Quad)(bits.even | bits.odd << 16, 0, 0), DST_DEPTH);
+    }
+}
+
+INLINE void stageSample(Tile tile, int x, int row, float value) {
+    __local uint4* samples = tile.staged + row * TILE_PITCH;
+    const uint bits = sampleBits(value, DST_DEPTH);
+    if (DST_BYTES == 1) {
+        ((__local uchar*)samples)[x] = bits;
+    } else if (DST_BYTES == 2) {
+        ((__local ushort*)samples)[x] = bits;
+    } else {
+        ((__local uint*)samples)[x] = bits;
+    }
+}
+
+// A row is a head of up to 15 bytes, whole aligned chunks, and a tail of up to 15 bytes.
+INLINE void storeShiftedTile(Tile tile) {
+    const int rowBytes = tile.width * DST_BYTES;
+    FOR_EACH_TASK(task, tile.rows * TILE_CHUNKS, TILE_ROWS * TILE_CHUNKS) {
+        const int row = task / TILE_CHUNKS;
+        __global uchar* out = tile.pixels + row * tile.step;
+        const int byte = (int)(-(size_t)out % CHUNK_BYTES) + task % TILE_CHUNKS * CHUNK_BYTES;
+        if (byte + CHUNK_BYTES <= rowBytes) {
+            __local const uint* words = (__local const uint*)(tile.staged + row * TILE_PITCH) + byte / 4;
+            *(__global uint4*)(out + byte) =
+                (uint4)(straddle(words[0], words[1], byte), straddle(words[1], words[2], byte),
+                        straddle(words[2], words[3], byte), straddle(words[3], words[4], byte));
+        }
+    }
+    FOR_EACH_TASK(task, tile.rows * CHUNK_BYTES, TILE_ROWS * CHUNK_BYTES) {
+        const int row = (uint)task / CHUNK_BYTES;
+        const int byte = (uint)task % CHUNK_BYTES;
+        __local const uchar* staged = (__local const uchar*)(tile.staged + row * TILE_PITCH);
+        __global uchar* out = tile.pixels + row * tile.step;
+        const int head = min((int)(-(size_t)out % CHUNK_BYTES), rowBytes);
+        const int tailByte = head + ((rowBytes - head) & -CHUNK_BYTES) + byte;
+        if (byte < head) {
+            out[byte] = staged[byte];
+        }
+        if (tailByte < rowBytes) {
+            out[tailByte] = staged[tailByte];
+        }
+    }
+}
+
+// Every work-item of the group calls this, last.
+INLINE void storeTile(Tile tile) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const bool whole = TILE_WIDTH * DST_BYTES % CHUNK_BYTES == 0 && tile.width == TILE_WIDTH;
+    if (!whole || ((size_t)tile.pixels | tile.step) % CHUNK_BYTES != 0) {
+        storeShiftedTile(tile);
+        return;
+    }
+    UNROLL for (int first = 0; first < TILE_ROWS * TILE_CHUNKS; first += GROUP_SIZE) {
+        const uint task = first + get_local_id(0);
+        const int row = task / TILE_CHUNKS;
+        const int chunk = task % TILE_CHUNKS;
+        if (row < tile.rows) {
+            ((__global uint4*)(tile.pixels + row * tile.step))[chunk] = tile.staged[row * TILE_PITCH + chunk];
+        }
+    }
+}

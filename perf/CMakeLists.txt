@@ -1,0 +1,18 @@
+find_package(benchmark REQUIRED)
+
+add_executable(opencv_perf_oclfilters main.cpp jobs.cpp overhead.cpp ratio_table.cpp timing.cpp)
+target_link_libraries(opencv_perf_oclfilters PRIVATE oclfilters::oclfilters benchmark::benchmark)
+
+find_path(NPP_INCLUDE_DIR nppi.h PATHS /usr/local/cuda/include)
+if(NPP_INCLUDE_DIR)
+  target_sources(opencv_perf_oclfilters PRIVATE npp.cpp)
+  find_path(CUDA_INCLUDE_DIR crt/host_config.h HINTS "${NPP_INCLUDE_DIR}" PATHS /usr/local/cuda/include
+    REQUIRED)
+  target_include_directories(opencv_perf_oclfilters SYSTEM PRIVATE
+    "${NPP_INCLUDE_DIR}" "${CUDA_INCLUDE_DIR}")
+  target_compile_definitions(opencv_perf_oclfilters PRIVATE HAVE_NPP)
+  foreach(library nppicc nppif nppim nppc cudart)
+    find_library(NPP_${library} ${library} HINTS "${NPP_INCLUDE_DIR}/../lib" REQUIRED)
+    target_link_libraries(opencv_perf_oclfilters PRIVATE "${NPP_${library}}")
+  endforeach()
+endif()

@@ -1,0 +1,134 @@
+#include "core/arguments.hpp"
+
+#include <cmath>
+
+namespace cv::oclfilters {
+namespace {
+
+constexpr const char* DEPTHS = "CV_8U, CV_16U, CV_16S, CV_32F or CV_64F";
+
+bool isSupported(int depth) {
+    return depth == CV_8U || depth == CV_16U || depth == CV_16S || depth == CV_32F ||
+           depth == CV_64F;
+}
+
+bool isList(InputArray array) {
+    return array.isMatVector() || array.isUMatVector() ||
+           array.kind() == _InputArray::STD_ARRAY_MAT;
+}
+
+}  // namespace
+
+void Arguments::refuse(const std::string& problem) const {
+    throw Exception(Error::StsBadArg, std::string(function_) + ": " + problem, function_, __FILE__,
+                    __LINE__);
+}
+
+Input Arguments::image(const char* name, InputArray array) const {
+    if (isList(array)) {
+        refuse(format("%s is a list of images; pass one image", name));
+    }
+    Input input(array);
+    checkImage(name, input);
+    return input;
+}
+
+std::vector<Input> Arguments::images(const char* name, InputArrayOfArrays arrays) const {
+    if (!isList(arrays)) {
+        return {image(name, arrays)};
+    }
+    if (arrays.empty()) {
+        refuse(format("%s is an empty list; pass at least one image", name));
+    }
+    std::vector<Input> inputs;
+    for (int i = 0; i < static_cast<int>(arrays.total()); ++i) {
+        const Input& input = inputs.emplace_back(arrays, i);
+        checkImage(format("%s[%d]", name, i).c_str(), input);
+        const Size first = inputs.front().size();
+        if (input.size() != first) {
+            refuse(format("%s[%d] is %dx%d; it must be %dx%d like the first", name, i,
+                          input.size().width, input.size().height, first.width, first.height));
+        }
+    }
+    return inputs;
+}
+
+void Arguments::checkImage(const char* name, const Input& input) const {
+    const Size size = input.size();
+    if (input.dims() > 2) {
+        refuse(format("%s has %d dimensions; pass a 2-D image", name, input.dims()));
+    }
+    if (size.empty()) {
+        refuse(format("%s is empty; pass an image of at least 1x1", name));
+    }
+    if (!isSupported(input.depth())) {
+        refuse(format("%s has depth %s; use %s", name, depthToString(input.depth()), DEPTHS));
+    }
+    if (size.height > MAX_IMAGE_SIDE || size.width > MAX_IMAGE_SIDE / input.channels()) {
+        refuse(format("%s is %dx%d; the limit is %d rows, and as many samples in a row", name,
+                      size.width, size.height, MAX_IMAGE_SIDE));
+    }
+}
+
+Mat_<double> Arguments::kernel(const char* name, InputArray array) const {
+    if (array.empty()) {
+        refuse(format("%s is empty; pass at least one weight", name));
+    }
+    const Mat given = array.getMat();
+    if (given.dims > 2 || given.channels() != 1) {
+        refuse(format("%s has %d dimensions and %d channels; pass a 2-D matrix of one channel",
+                      name, given.dims, given.channels()));
+    }
+    if (given.cols > MAX_KERNEL_SIDE || given.rows > MAX_KERNEL_SIDE) {
+        refuse(format("%s is %dx%d; a side is at most %d", name, given.cols, given.rows,
+                      MAX_KERNEL_SIDE));
+    }
+    Mat_<double> weights;
+    given.convertTo(weights, CV_64F);
+    return weights;
+}
+
+Point Arguments::anchor(Point anchor, Size window) const {
+    const Point resolved(anchor.x == -1 ? window.width / 2 : anchor.x,
+                         anchor.y == -1 ? window.height / 2 : anchor.y);
+    if (!Rect(Point(), window).contains(resolved)) {
+        refuse(
+            format("anchor is (%d, %d); use a point inside the %dx%d kernel, or -1 for its centre",
+                   anchor.x, anchor.y, window.width, window.height));
+    }
+    return resolved;
+}
+
+int Arguments::outputDepth(int ddepth, const Input& input) const {
+    if (ddepth < 0) {
+        return input.depth();
+    }
+    // Like imgproc, this takes a type such as CV_32FC3 for its depth.
+    if (!isSupported(CV_MAT_DEPTH(ddepth))) {
+        refuse(format("ddepth is %d; use -1, %s", ddepth, DEPTHS));
+    }
+    return CV_MAT_DEPTH(ddepth);
+}
+
+double Arguments::delta(double delta) const {
+    checkFinite("delta", delta);
+    return delta + 0.0;
+}
+
+void Arguments::checkBorder(int borderType) const {
+    const int border = borderType & ~BORDER_ISOLATED;
+    if (border < BORDER_CONSTANT || border > BORDER_REFLECT_101) {
+        refuse(format(
+            "borderType is %d; use BORDER_CONSTANT, BORDER_REPLICATE, BORDER_REFLECT, BORDER_WRAP "
+            "or BORDER_REFLECT_101, with or without BORDER_ISOLATED",
+            borderType));
+    }
+}
+
+void Arguments::checkFinite(const char* name, double value) const {
+    if (!std::isfinite(value)) {
+        refuse(format("%s is %g; use a finite number", name, value));
+    }
+}
+
+}  // namespace cv::oclfilters

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <opencv2/core.hpp>
+
+#include "core/input.hpp"
+
+namespace cv::oclfilters {
+
+/// Checks the arguments of one public function. A refusal is a cv::Exception that names the
+/// function, the value received and what is accepted.
+class Arguments {
+public:
+    /// Limits that keep sample indices, and coordinates beyond the border, inside an int.
+    static constexpr int MAX_IMAGE_SIDE = 1 << 28;
+    static constexpr int MAX_KERNEL_SIDE = 32767;
+
+    explicit Arguments(const char* function) : function_(function) {}
+
+    [[nodiscard]] const char* function() const { return function_; }
+
+    [[noreturn]] void refuse(const std::string& problem) const;
+
+    [[nodiscard]] Input image(const char* name, InputArray array) const;
+
+    /// One image, or a list of at least one, all of the same size.
+    [[nodiscard]] std::vector<Input> images(const char* name, InputArrayOfArrays arrays) const;
+
+    /// The weights as a continuous 64F matrix.
+    [[nodiscard]] Mat_<double> kernel(const char* name, InputArray array) const;
+
+    /// The anchor with -1 replaced by the window's centre.
+    [[nodiscard]] Point anchor(Point anchor, Size window) const;
+
+    /// The depth with a negative value replaced by the input's.
+    [[nodiscard]] int outputDepth(int ddepth, const Input& input) const;
+
+    /// The finite value that is added to each sum. Never -0, so that no output is.
+    [[nodiscard]] double delta(double delta) const;
+
+    void checkBorder(int borderType) const;
+    void checkFinite(const char* name, double value) const;
+
+private:
+    void checkImage(const char* name, const Input& input) const;
+
+    const char* function_;
+};
+
+}  // namespace cv::oclfilters

@@ -1,0 +1,25 @@
+#include "core/input.hpp"
+
+namespace cv::oclfilters {
+
+Input::Input(InputArray array, int index) {
+    if (array.isUMat() || array.isUMatVector()) {
+        device = array.getUMat(index);
+    } else {
+        host = array.getMat(index);
+    }
+}
+
+void Input::locate(Size& whole, Point& origin) const {
+    if (!onDevice()) {
+        host.locateROI(whole, origin);
+    } else if (device.u->tempUMat() && !device.isSubmatrix() && device.offset == 0) {
+        // UMat::locateROI would take the row padding of the Mat behind this UMat for pixels.
+        whole = size();
+        origin = Point();
+    } else {
+        device.locateROI(whole, origin);
+    }
+}
+
+}  // namespace cv::oclfilters

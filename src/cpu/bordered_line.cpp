@@ -1,0 +1,46 @@
+#include "cpu/bordered_line.hpp"
+
+namespace cv::oclfilters::cpu {
+
+BorderedLine::BorderedLine(const Source<Mat>& source, int left, int width) {
+    const Axis axis = source.axisX();
+    const int insideBegin = std::clamp(axis.origin, left, left + width);
+    const int insideEnd = std::clamp(axis.origin + axis.count, left, left + width);
+    if (insideBegin < insideEnd) {
+        produced_.push_back(
+            {insideBegin - axis.origin, insideBegin - left, insideEnd - insideBegin});
+    }
+    for (const Range outside : {Range(left, insideBegin), Range(insideEnd, left + width)}) {
+        if (source.border == BORDER_CONSTANT) {
+            zeroed_.push_back({0, outside.start - left, outside.size()});
+            continue;
+        }
+        for (int x = outside.start; x < outside.end; ++x) {
+            const int column = axis.index(x);
+            const int shown = axis.origin + column;
+            if (shown >= insideBegin && shown < insideEnd) {
+                append(copied_, shown - left, x - left);
+            } else {
+                append(produced_, column, x - left);
+            }
+        }
+    }
+}
+
+void BorderedLine::append(std::vector<Run>& runs, int from, int to) {
+    if (!runs.empty()) {
+        Run& last = runs.back();
+        if (last.from + last.count == from && last.to + last.count == to) {
+            ++last.count;
+            return;
+        }
+    }
+    runs.push_back({from, to, 1});
+}
+
+BorderedRows::BorderedRows(const Source<Mat>& source)
+    : pixels_(source.pixels),
+      axis_(source.axisY()),
+      zeros_(source.border == BORDER_CONSTANT ? pixels_.cols * pixels_.elemSize() : 0) {}
+
+}  // namespace cv::oclfilters::cpu

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include <opencv2/core.hpp>
+
+#include "core/geometry.hpp"
+#include "core/operation.hpp"
+
+namespace cv::oclfilters::cpu {
+
+/// A row length for at least `samples` floats: whole cache lines, and an odd number of them, so
+/// that the rows of a window do not compete for the same cache sets.
+constexpr int cacheFriendlyPitch(int samples) {
+    constexpr int LINE = 64 / sizeof(float);
+    return (ceilDiv(samples, LINE) | 1) * LINE;
+}
+
+/// A plan for filling a line of pixels that may run past the image's left and right edges. Border
+/// pixels are copied from elsewhere in the line where they can be, so a wide border costs little.
+class BorderedLine {
+public:
+    /// The line covers `width` whole-image columns, starting at `left`.
+    BorderedLine(const Source<Mat>& source, int left, int width);
+
+    /// `produce(column, count, out)` writes the values of `count` pixels from that buffer column.
+    template <class T, class Produce>
+    void fill(T* line, ptrdiff_t channels, const Produce& produce) const {
+        for (const Run& run : produced_) {
+            produce(run.from, run.count, line + run.to * channels);
+        }
+        complete(line, channels);
+    }
+
+    /// Fills in the rest of a line that already has the pixels which `fill` would produce.
+    template <class T>
+    void complete(T* line, ptrdiff_t channels) const {
+        for (const Run& run : zeroed_) {
+            std::fill_n(line + run.to * channels, run.count * channels, T{});
+        }
+        for (const Run& run : copied_) {
+            std::copy_n(line + run.from * channels, run.count * channels, line + run.to * channels);
+        }
+    }
+
+private:
+    struct Run {
+        int from;
+        int to;
+        int count;
+    };
+
+    static void append(std::vector<Run>& runs, int from, int to);
+
+    std::vector<Run> produced_;
+    std::vector<Run> zeroed_;
+    std::vector<Run> copied_;
+};
+
+/// Finds the pixels of any whole-image row, inside the image or beyond it.
+class BorderedRows {
+public:
+    explicit BorderedRows(const Source<Mat>& source);
+
+    [[nodiscard]] const uchar* at(int y, int column) const {
+        const bool blank = !zeros_.empty() && !axis_.holds(y);
+        return (blank ? zeros_.data() : pixels_.ptr(axis_.index(y))) + column * pixels_.elemSize();
+    }
+
+private:
+    Mat pixels_;
+    Axis axis_;
+    std::vector<uchar> zeros_;  ///< The row beyond a constant border.
+};
+
+}  // namespace cv::oclfilters::cpu

@@ -1,0 +1,42 @@
+#include "cpu/convert.hpp"
+
+#include "cpu/depth.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/convert.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/simd-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cv::oclfilters::HWY_NAMESPACE {
+
+void widenToFloats(const void* samples, int depth, float* values, size_t count) {
+    cpu::withNativeSample(depth, [=](auto sample) HWY_ATTR {
+        const auto* from = static_cast<const decltype(sample)*>(samples);
+        forEachVector<float>(count, [=](auto d, size_t i) HWY_ATTR {
+            hn::StoreU(loadAsFloats(d, from + i), d, values + i);
+        });
+    });
+}
+
+}  // namespace cv::oclfilters::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cv::oclfilters {
+
+HWY_EXPORT(widenToFloats);
+
+void cpu::widen(const void* samples, int depth, float* values, size_t count) {
+    HWY_DYNAMIC_DISPATCH(widenToFloats)(samples, depth, values, count);
+}
+
+void cpu::widen(const void* samples, int depth, double* values, size_t count) {
+    withSample(depth, [&](auto sample) {
+        std::copy_n(static_cast<const decltype(sample)*>(samples), count, values);
+    });
+}
+
+}  // namespace cv::oclfilters
+#endif

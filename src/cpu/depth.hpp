@@ -1,0 +1,61 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+#include <opencv2/core.hpp>
+
+namespace cv::oclfilters::cpu {
+
+/// Calls `visit` with a value of the sample type of 8U, 16U, 16S or 32F.
+template <class Visit>
+void withNativeSample(int depth, const Visit& visit) {
+    switch (depth) {
+    case CV_8U:
+        return visit(uint8_t{});
+    case CV_16U:
+        return visit(uint16_t{});
+    case CV_16S:
+        return visit(int16_t{});
+    default:
+        return visit(float{});
+    }
+}
+
+/// As withNativeSample, and 64F too.
+template <class Visit>
+void withSample(int depth, const Visit& visit) {
+    if (depth == CV_64F) {
+        visit(double{});
+    } else {
+        withNativeSample(depth, visit);
+    }
+}
+
+/// Calls `visit` with a value of the type in which sums between these depths are computed.
+template <class Visit>
+void withSum(int srcDepth, int dstDepth, const Visit& visit) {
+    if (srcDepth == CV_64F || dstDepth == CV_64F) {
+        visit(double{});
+    } else {
+        visit(float{});
+    }
+}
+
+/// Rounds to even and saturates, and turns NaN into 0. Unlike cv::saturate_cast, it is right for
+/// values beyond the range of int.
+template <class Sample>
+Sample toSample(double value) {
+    if constexpr (std::is_integral_v<Sample>) {
+        using Limits = std::numeric_limits<Sample>;
+        const double clamped = std::clamp<double>(value, Limits::min(), Limits::max());
+        return std::isnan(value) ? Sample{} : static_cast<Sample>(cvRound(clamped));
+    } else {
+        return static_cast<Sample>(value);
+    }
+}
+
+}  // namespace cv::oclfilters::cpu

@@ -1,0 +1,53 @@
+#include "cpu/strips.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "core/geometry.hpp"
+
+namespace cv::oclfilters::cpu {
+namespace {
+
+/// Waking a thread costs about as much as filtering this many samples.
+constexpr int64_t MIN_STRIP_SAMPLES = 1 << 15;
+/// More strips than threads, so that a thread that starts late does not hold up the rest.
+constexpr int64_t STRIPS_PER_THREAD = 4;
+
+int boundary(int extent, int part, int parts) {
+    return static_cast<int>(int64_t{extent} * part / parts);
+}
+
+}  // namespace
+
+void forEachStrip(const Target<Mat>& target, int minRows,
+                  const std::function<void(const Target<Mat>&)>& compute) {
+    const int rows = target.pixels.rows;
+    const int64_t samples = int64_t{rows} * target.pixels.cols * target.pixels.channels();
+    const auto strips =
+        static_cast<int>(std::min({STRIPS_PER_THREAD * getNumThreads(), samples / MIN_STRIP_SAMPLES,
+                                   int64_t{rows / minRows}}));
+    if (strips <= 1) {
+        compute(target);
+        return;
+    }
+    parallel_for_(Range(0, strips), [&](const Range& range) {
+        for (int strip = range.start; strip < range.end; ++strip) {
+            const int top = boundary(rows, strip, strips);
+            compute({target.pixels.rowRange(top, boundary(rows, strip + 1, strips)),
+                     target.origin + Point(0, top)});
+        }
+    });
+}
+
+void forEachBand(const Target<Mat>& target, int maxCols,
+                 const std::function<void(const Target<Mat>&)>& compute) {
+    const int cols = target.pixels.cols;
+    // Whole blocks of 64 pixels leave the vector loops no remainder, except in the last band.
+    const int width = roundUp(ceilDiv(cols, ceilDiv(cols, std::max(maxCols, 1))), 64);
+    for (int left = 0; left < cols; left += width) {
+        compute({target.pixels.colRange(left, std::min(left + width, cols)),
+                 target.origin + Point(left, 0)});
+    }
+}
+
+}  // namespace cv::oclfilters::cpu

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include <opencv2/core.hpp>
+
+#include "core/operation.hpp"
+
+namespace cv::oclfilters::cpu {
+
+/// Cuts the target into strips of at least `minRows` rows, and computes them on OpenCV's threads.
+/// Called from within a strip, it stays on that thread.
+void forEachStrip(const Target<Mat>& target, int minRows,
+                  const std::function<void(const Target<Mat>&)>& compute);
+
+/// Cuts the target into columns of about equal width, at most `maxCols`, and computes them in turn.
+void forEachBand(const Target<Mat>& target, int maxCols,
+                 const std::function<void(const Target<Mat>&)>& compute);
+
+}  // namespace cv::oclfilters::cpu

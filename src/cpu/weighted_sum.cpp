@@ -1,0 +1,114 @@
+#include "cpu/weighted_sum.hpp"
+
+#include "cpu/depth.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/weighted_sum.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/simd-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cv::oclfilters::HWY_NAMESPACE {
+namespace {
+
+/// Eight independent chains cover the latency of two FMA units.
+constexpr size_t CHAINS = 8;
+
+template <class In, size_t VECTORS, class D>
+HWY_INLINE auto sumBlock(D d, const void* const* rows, const float* weights, size_t begin,
+                         size_t end, size_t at) {
+    auto sums = zeroVectors<VECTORS>(d);
+    for (size_t tap = begin; tap < end; ++tap) {
+        const In* row = static_cast<const In*>(rows[tap]) + at;
+        const auto weight = hn::Set(d, weights[tap]);
+        HWY_UNROLL(8)
+        for (size_t v = 0; v < VECTORS; ++v) {
+            sums[v] = fusedMulAdd(d, weight, loadAsFloats(d, row + v * hn::Lanes(d)), sums[v]);
+        }
+    }
+    return sums;
+}
+
+template <class In, class Out>
+void evaluateRow(const cpu::WeightedSum<float>& sum, Out* out, size_t count) {
+    // Copies, because the compiler must assume that a store to `out` changes `sum`.
+    const void* const* rows = sum.rows.data();
+    const float* weights = sum.weights.data();
+    const size_t* ends = sum.blockEnds.data();
+    const size_t blocks = sum.blockEnds.size();
+    const float delta = sum.delta;
+
+    forEachVectorGroup<float, CHAINS>(count, [=](auto d, auto vectors, size_t at) HWY_ATTR {
+        constexpr size_t VECTORS = decltype(vectors)::value;
+        auto totals = sumBlock<In, VECTORS>(d, rows, weights, 0, ends[0], at);
+        HWY_UNROLL(8)
+        for (auto& total : totals) {
+            total = hn::Add(hn::Set(d, delta), total);
+        }
+        for (size_t block = 1; block < blocks; ++block) {
+            const auto sums =
+                sumBlock<In, VECTORS>(d, rows, weights, ends[block - 1], ends[block], at);
+            HWY_UNROLL(8)
+            for (size_t v = 0; v < VECTORS; ++v) {
+                totals[v] = hn::Add(totals[v], sums[v]);
+            }
+        }
+        HWY_UNROLL(8)
+        for (size_t v = 0; v < VECTORS; ++v) {
+            storeAsSamples(d, totals[v], out + at + v * hn::Lanes(d));
+        }
+    });
+}
+
+}  // namespace
+
+void evaluateFloats(const cpu::WeightedSum<float>& sum, int rowDepth, void* out, int outDepth,
+                    size_t count) {
+    if (outDepth == CV_32F) {
+        cpu::withNativeSample(rowDepth, [&](auto in) HWY_ATTR {
+            evaluateRow<decltype(in)>(sum, static_cast<float*>(out), count);
+        });
+    } else {
+        CV_DbgAssert(rowDepth == CV_32F);
+        cpu::withNativeSample(outDepth, [&](auto sample) HWY_ATTR {
+            evaluateRow<float>(sum, static_cast<decltype(sample)*>(out), count);
+        });
+    }
+}
+
+}  // namespace cv::oclfilters::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cv::oclfilters {
+
+HWY_EXPORT(evaluateFloats);
+
+void cpu::evaluate(const WeightedSum<float>& sum, int rowDepth, void* out, int outDepth,
+                   size_t count) {
+    HWY_DYNAMIC_DISPATCH(evaluateFloats)(sum, rowDepth, out, outDepth, count);
+}
+
+// Doubles have no device twin to agree with, and need no blocks to stay accurate.
+void cpu::evaluate(const WeightedSum<double>& sum, int rowDepth, void* out, int outDepth,
+                   size_t count) {
+    std::vector<double> totals(count);
+    withSample(rowDepth, [&](auto sample) {
+        for (size_t tap = 0; tap < sum.rows.size(); ++tap) {
+            const auto* row = static_cast<const decltype(sample)*>(sum.rows[tap]);
+            const double weight = sum.weights[tap];
+            for (size_t i = 0; i < count; ++i) {
+                totals[i] += weight * row[i];
+            }
+        }
+    });
+    withSample(outDepth, [&](auto sample) {
+        using Sample = decltype(sample);
+        std::transform(totals.begin(), totals.end(), static_cast<Sample*>(out),
+                       [&](double total) { return toSample<Sample>(sum.delta + total); });
+    });
+}
+
+}  // namespace cv::oclfilters
+#endif

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <opencv2/core.hpp>
+
+#include "core/geometry.hpp"
+#include "core/operation.hpp"
+#include "filters/gray/gray.hpp"
+
+namespace cv::oclfilters {
+
+/// Correlation with a dense kernel, optionally of the source's gray.
+///
+/// A small kernel is one chain of fused multiply-adds, row by row. A larger one is cut into blocks,
+/// each a chain that runs column by column; short chains keep the rounding error from growing.
+class Filter2D final : public Operation {
+public:
+    static constexpr int MAX_SMALL_SIDE = 5;
+    static constexpr int BLOCK_SIDE = 16;
+
+    struct Kernel {
+        Mat_<double> weights;
+        Point anchor;
+        double delta = 0;
+
+        static Kernel sharpening(double amount);
+    };
+
+    Filter2D(Kernel kernel, int outputType, std::optional<GrayWeights> gray = std::nullopt)
+        : kernel_(std::move(kernel)), outputType_(outputType), gray_(gray) {}
+
+    [[nodiscard]] int outputType() const override { return outputType_; }
+    [[nodiscard]] Size reach() const override { return windowReach(size(), kernel_.anchor); }
+    void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
+    void compute(const Sources<device::Image>& sources,
+                 const Target<device::Image>& target) const override;
+
+private:
+    [[nodiscard]] Size size() const { return kernel_.weights.size(); }
+    [[nodiscard]] bool isSmall() const {
+        return std::max(size().width, size().height) <= MAX_SMALL_SIDE;
+    }
+
+    /// The blocks of a large kernel, in the order of summation.
+    [[nodiscard]] std::vector<Rect> blocks() const;
+
+    template <class Sum>
+    void computeBand(const Source<Mat>& source, const Target<Mat>& band) const;
+
+    void launchSmall(const Source<device::Image>& source,
+                     const Target<device::Image>& target) const;
+    void launchLarge(const Source<device::Image>& source,
+                     const Target<device::Image>& target) const;
+
+    Kernel kernel_;
+    int outputType_;
+    std::optional<GrayWeights> gray_;
+};
+
+}  // namespace cv::oclfilters

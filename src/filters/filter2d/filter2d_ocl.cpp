@@ -1,0 +1,92 @@
+#include "filters/filter2d/filter2d.hpp"
+#include "ocl/launch.hpp"
+#include "programs.hpp"
+
+namespace cv::oclfilters {
+
+void Filter2D::compute(const Sources<device::Image>& sources,
+                       const Target<device::Image>& target) const {
+    if (isSmall()) {
+        launchSmall(sources.front(), target);
+    } else {
+        launchLarge(sources.front(), target);
+    }
+}
+
+void Filter2D::launchSmall(const Source<device::Image>& source,
+                           const Target<device::Image>& target) const {
+    // The tile and its halo, of at most 6 quads, take one quad per work-item.
+    const int groupSize = 128;
+    const int windowWidth = 4 * groupSize;
+    const int depth = target.pixels.depth();
+    const auto inputBytes = static_cast<int>(gray_ ? sizeof(float) : source.pixels.elemSize1());
+    // The fastest shapes on an H100, for sharpen_8UC3 and gray_sharpen_8UC4.
+    const int rowsOfWideInput = gray_ ? 6 : 8;
+    Size tile(windowWidth - 32, inputBytes == 1 ? 16 : rowsOfWideInput);
+    tile.height = device::rowsThatFit(tile.height, [&](int rows) {
+        return (rows + size().height - 1) * windowWidth * inputBytes +
+               device::tileBytes(depth, rows, tile.width);
+    });
+
+    device::Variant variant(programs::FILTER2D_SMALL, "filter2D");
+    variant.groupSize(groupSize)
+        .define("TO_GRAY", static_cast<int>(gray_.has_value()))
+        .define("ITEM_QUADS", std::min(inputBytes == 1 ? 4 : 1, tile.height))
+        .define("TAPS_X", size().width)
+        .define("TAPS_Y", size().height)
+        .define("ANCHOR_X", kernel_.anchor.x);
+    device::describeSource(
+        variant, source,
+        device::isAligned(source, target.origin.x, gray_ ? source.pixels.channels() : 1));
+    device::describeTile(variant, depth, tile, tile.width);
+    device::describeDelta(variant, kernel_.delta, depth);
+
+    device::Launch(variant)
+        .source(source, target.origin)
+        .target(target.pixels)
+        .table({kernel_.weights[0], kernel_.weights[0] + size().area()})
+        .value(kernel_.anchor.y)
+        .value(static_cast<float>(kernel_.delta))
+        .value(gray_ ? gray_->floats() : Vec4f())
+        .overTiles(tile);
+}
+
+void Filter2D::launchLarge(const Source<device::Image>& source,
+                           const Target<device::Image>& target) const {
+    std::vector<float> weights;
+    for (const Rect block : blocks()) {
+        for (int x = block.x; x < block.br().x; ++x) {
+            for (int y = block.y; y < block.br().y; ++y) {
+                weights.push_back(static_cast<float>(kernel_.weights(y, x)));
+            }
+            weights.resize(alignSize(weights.size(), BLOCK_SIDE));
+        }
+    }
+
+    device::Variant variant(programs::FILTER2D_LARGE, "filter2D");
+    variant.groupSize(128)
+        .define("TO_GRAY", static_cast<int>(gray_.has_value()))
+        .define("BLOCK_SIDE", BLOCK_SIDE)
+        .define("BLOCK_ROWS", std::min(size().height, BLOCK_SIDE));
+    const int width = variant.groupSize();
+    const int windowWidth = roundUp(width + (BLOCK_SIDE - 1) * target.pixels.channels(), 4);
+    const Size tile(width, device::rowsThatFit(32, [&](int rows) {
+                        return (rows + BLOCK_SIDE - 1) * windowWidth *
+                                   static_cast<int>(sizeof(float)) +
+                               device::tileBytes(target.pixels.depth(), rows, width);
+                    }));
+    device::describeSource(variant, source, false);
+    device::describeTile(variant, target.pixels.depth(), tile, tile.width);
+
+    device::Launch(variant)
+        .source(source, target.origin)
+        .target(target.pixels)
+        .table(weights)
+        .value(size())
+        .value(kernel_.anchor)
+        .value(static_cast<float>(kernel_.delta))
+        .value(gray_ ? gray_->floats() : Vec4f())
+        .overTiles(tile);
+}
+
+}  // namespace cv::oclfilters

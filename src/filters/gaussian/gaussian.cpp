@@ -1,0 +1,139 @@
+#include "filters/gaussian/gaussian.hpp"
+
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include <opencv2/imgproc.hpp>
+
+#include "filters/gaussian/multirate.hpp"
+#include "filters/separable/separable.hpp"
+#include "opencv2/oclfilters/linear.hpp"
+#include "run/run.hpp"
+
+namespace cv::oclfilters {
+namespace {
+
+/// What one axis may give up for speed. docs/gaussian.md works out the errors.
+struct Accuracy {
+    double directTail;    ///< The weight that truncation drops from a kernel on pixels.
+    double cellTail;      ///< The same for a kernel on cells.
+    double sigmaPerCell;  ///< Sigma is at least this many cells wide.
+};
+
+constexpr Accuracy FOR_8_BITS{8e-4, 3e-4, 1.56};
+constexpr Accuracy FOR_OTHER_DEPTHS{3.5e-5, 1.5e-5, 3.3};
+
+/// Past 24 the cells cost next to nothing, and a GPU runs out of parallel work. All factors
+/// divide 48, which bounds the alignment of any chain of blurs.
+constexpr std::array FACTORS{Spline::MAX_FACTOR, 16, 12, 8, 6, 4, 3, 2};
+
+std::vector<double> normalised(std::vector<double> weights) {
+    const double scale = 1 / std::accumulate(weights.begin(), weights.end(), 0.0);
+    for (double& weight : weights) {
+        weight *= scale;
+    }
+    return weights;
+}
+
+/// The sampled Gaussian, normalised. cv::getGaussianKernel computes the same in software floats,
+/// which takes longer than enqueueing the blur.
+std::vector<double> sampledGaussian(int radius, double sigma) {
+    std::vector<double> weights(2 * radius + 1, 1.0);
+    for (int x = 1; x <= radius; ++x) {
+        weights[radius - x] = weights[radius + x] = std::exp(-0.5 * (x / sigma) * (x / sigma));
+    }
+    return normalised(std::move(weights));
+}
+
+/// The shortest sampled Gaussian that drops at most `tail` of the weight.
+std::vector<double> truncatedGaussian(double sigma, double tail) {
+    // Start from a radius whose own tail, under 1e-6, does not count.
+    const std::vector<double> weights = sampledGaussian(cvCeil(5 * sigma), sigma);
+    int cut = 0;
+    for (double dropped = 2 * weights[0]; dropped <= tail; dropped += 2 * weights[cut]) {
+        ++cut;
+    }
+    return normalised({weights.begin() + cut, weights.end() - cut});
+}
+
+struct AxisPlan {
+    Spline spline;
+    std::vector<double> weights;
+};
+
+AxisPlan planAxis(double sigma, const Accuracy& accuracy) {
+    for (const int factor : FACTORS) {
+        if (sigma >= accuracy.sigmaPerCell * factor) {
+            const Spline spline(factor);
+            const double remaining = std::sqrt(sigma * sigma - 2 * spline.variance());
+            return {spline, truncatedGaussian(remaining / factor, accuracy.cellTail)};
+        }
+    }
+    return {Spline(1), truncatedGaussian(sigma, accuracy.directTail)};
+}
+
+/// One axis of a Gaussian with a given size, by imgproc's rules.
+std::vector<double> sizedGaussian(const Arguments& arguments, const char* name, int side,
+                                  double sigma, int depth) {
+    if (side <= 0) {
+        side = cvRound(sigma * (depth == CV_8U ? 6 : 8) + 1) | 1;
+    }
+    if (side % 2 == 0 || side > Arguments::MAX_KERNEL_SIDE) {
+        arguments.refuse(format("%s is %d; use an odd number up to %d, or 0 to take it from sigma",
+                                name, side, Arguments::MAX_KERNEL_SIDE));
+    }
+    if (sigma > 0) {
+        return sampledGaussian(side / 2, sigma);
+    }
+    constexpr int MAX_TABULATED_SIDE = 9;
+    if (side <= MAX_TABULATED_SIDE) {
+        return getGaussianKernel(side, 0, CV_64F);
+    }
+    return sampledGaussian(side / 2, 0.15 * side + 0.35);
+}
+
+void checkSigma(const Arguments& arguments, const char* name, double sigma, int side) {
+    arguments.checkFinite(name, sigma);
+    if (side <= 0 && (sigma <= 0 || sigma > MAX_GAUSSIAN_SIGMA)) {
+        arguments.refuse(format("%s is %g; with no ksize, use a value above 0 and up to %g", name,
+                                sigma, MAX_GAUSSIAN_SIGMA));
+    }
+}
+
+}  // namespace
+
+std::unique_ptr<Operation> makeGaussian(Size2d sigma, int accuracyDepth, int outputType) {
+    const Accuracy& accuracy = accuracyDepth == CV_8U ? FOR_8_BITS : FOR_OTHER_DEPTHS;
+    AxisPlan x = planAxis(sigma.width, accuracy);
+    AxisPlan y = sigma.height == sigma.width ? x : planAxis(sigma.height, accuracy);
+    auto kernel = Separable::Kernel::centred(std::move(x.weights), std::move(y.weights));
+    if (x.spline.factor() == 1 && y.spline.factor() == 1) {
+        return std::make_unique<Separable>(std::move(kernel), outputType);
+    }
+    return std::make_unique<Multirate>(Grid{std::move(x.spline), std::move(y.spline)},
+                                       std::move(kernel), outputType);
+}
+
+void GaussianBlur(InputArray src, OutputArray dst, Size ksize, double sigmaX, double sigmaY,
+                  int borderType) {
+    const Arguments arguments("GaussianBlur");
+    const Input input = arguments.image("src", src);
+    if (sigmaY <= 0) {
+        sigmaY = sigmaX;
+    }
+    checkSigma(arguments, "sigmaX", sigmaX, ksize.width);
+    checkSigma(arguments, "sigmaY", sigmaY, ksize.height);
+
+    if (ksize.width <= 0 && ksize.height <= 0) {
+        run(arguments, *makeGaussian({sigmaX, sigmaY}, input.depth(), input.type()), {input}, dst,
+            borderType);
+        return;
+    }
+    auto x = sizedGaussian(arguments, "ksize.width", ksize.width, sigmaX, input.depth());
+    auto y = sizedGaussian(arguments, "ksize.height", ksize.height, sigmaY, input.depth());
+    run(arguments, Separable(Separable::Kernel::centred(std::move(x), std::move(y)), input.type()),
+        {input}, dst, borderType);
+}
+
+}  // namespace cv::oclfilters

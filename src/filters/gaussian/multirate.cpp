@@ -1,0 +1,59 @@
+#include "filters/gaussian/multirate.hpp"
+
+#include "cpu/strips.hpp"
+#include "run/temporary.hpp"
+
+namespace cv::oclfilters {
+namespace {
+
+int cellTypeFor(int type) {
+    return CV_MAKETYPE(CV_MAT_DEPTH(type) == CV_64F ? CV_64F : CV_32F, CV_MAT_CN(type));
+}
+
+}  // namespace
+
+Multirate::Multirate(Grid grid, Separable::Kernel cellKernel, int outputType)
+    : grid_(std::move(grid)),
+      cellBlur_(std::move(cellKernel), cellTypeFor(outputType)),
+      outputType_(outputType) {}
+
+Size Multirate::reach() const {
+    const Size cells = cellBlur_.reach();
+    return {(cells.width + grid_.x.span()) * grid_.x.factor() - 1,
+            (cells.height + grid_.y.span()) * grid_.y.factor() - 1};
+}
+
+template <class Image>
+void Multirate::computeSteps(const Source<Image>& source, const Target<Image>& target) const {
+    const Rect blurredArea = grid_.cellsOver(target.area());
+    const Rect cellArea = expanded(blurredArea, cellBlur_.reach());
+    // The blur's kernel reads whole quads, and is slow where one crosses the buffer's edge.
+    const Size paddedSize = cellArea.size() + Size(3, 0);
+    const Temporary<Image> cells(paddedSize, cellBlur_.outputType());
+    const Temporary<Image> blurred(blurredArea.size(), cellBlur_.outputType());
+
+    grid_.decimate(source, {cells.image()(Rect(Point(), cellArea.size())), cellArea.tl()});
+    // The cells already cover the border, so the blur treats them as an image of their own.
+    cellBlur_.compute({{cells.image(), Point(), paddedSize, BORDER_REPLICATE}},
+                      {blurred.image(), blurredArea.tl() - cellArea.tl()});
+    grid_.interpolate(blurred.image(), target);
+}
+
+void Multirate::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
+    // Strips keep the cells small and in cache, but each decimates its own halo. Where there would
+    // be too few for the threads, the whole image takes each step together.
+    const int stripRows = 12 * reach().height + 32;
+    if (target.pixels.rows / stripRows < 2 * getNumThreads()) {
+        computeSteps(sources.front(), target);
+        return;
+    }
+    cpu::forEachStrip(target, stripRows,
+                      [&](const Target<Mat>& strip) { computeSteps(sources.front(), strip); });
+}
+
+void Multirate::compute(const Sources<device::Image>& sources,
+                        const Target<device::Image>& target) const {
+    computeSteps(sources.front(), target);
+}
+
+}  // namespace cv::oclfilters

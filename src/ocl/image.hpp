@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+
+#include <opencv2/core.hpp>
+
+namespace cv::oclfilters::device {
+
+/// A view of pixels in a device buffer, with Mat's names so that code can be written for both.
+/// It owns nothing: the Stream that gave it out keeps the buffer alive.
+struct Image {
+    void* buffer = nullptr;  ///< A cl_mem.
+    size_t offset = 0;
+    size_t step = 0;
+    int cols = 0;
+    int rows = 0;
+    int pixelType = 0;
+    size_t hostAddress = 0;  ///< Of a buffer that wraps host memory, and is only as aligned.
+
+    [[nodiscard]] int type() const { return pixelType; }
+    [[nodiscard]] int depth() const { return CV_MAT_DEPTH(pixelType); }
+    [[nodiscard]] int channels() const { return CV_MAT_CN(pixelType); }
+    [[nodiscard]] size_t elemSize() const { return CV_ELEM_SIZE(pixelType); }
+    [[nodiscard]] size_t elemSize1() const { return CV_ELEM_SIZE1(pixelType); }
+
+    Image operator()(Rect area) const {
+        Image part = *this;
+        part.offset += area.y * step + area.x * elemSize();
+        part.cols = area.width;
+        part.rows = area.height;
+        return part;
+    }
+};
+
+}  // namespace cv::oclfilters::device

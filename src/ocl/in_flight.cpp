@@ -1,0 +1,95 @@
+#include "ocl/in_flight.hpp"
+
+#include <algorithm>
+
+#include "ocl/api.hpp"
+
+namespace cv::oclfilters::device {
+namespace {
+
+constexpr int CALLS_PER_BATCH = 16;
+constexpr const char* COMPLETE_WORK = "complete work that was queued on the OpenCL device";
+
+}  // namespace
+
+InFlight::~InFlight() {
+    clFinish(handleOf(queue_));
+}
+
+void InFlight::hold(const UMat& buffer) {
+    const auto held = std::find_if(buffers_.rbegin(), buffers_.rend(),
+                                   [&](const Buffer& other) { return other.memory.u == buffer.u; });
+    if (held == buffers_.rend()) {
+        buffers_.push_back({buffer, openBatch()});
+    } else {
+        held->lastBatch = openBatch();
+    }
+}
+
+void InFlight::hold(std::shared_ptr<const void> hostData) {
+    open_.hostData.push_back(std::move(hostData));
+}
+
+void InFlight::collect() {
+    if (isBatchDue()) {
+        closeBatch();
+        check(retireBatches(), COMPLETE_WORK);
+    }
+    ++callsInBatch_;
+}
+
+void InFlight::finish() {
+    const cl_int waited = clFinish(handleOf(queue_));
+    const cl_int ended = retireBatches();
+    closed_.clear();
+    open_ = {};
+    buffers_.clear();
+    callsInBatch_ = 0;
+    check(waited, COMPLETE_WORK);
+    check(ended, COMPLETE_WORK);
+}
+
+bool InFlight::isBatchDue() const {
+    // A buffer that its owner has dropped must not wait for a full batch: it may be a gigabyte.
+    const auto isAbandoned = [](const Buffer& held) {
+        return CV_XADD(&held.memory.u->urefcount, 0) == 1;
+    };
+    return callsInBatch_ >= CALLS_PER_BATCH ||
+           std::any_of(buffers_.begin(), buffers_.end(), isAbandoned);
+}
+
+void InFlight::closeBatch() {
+    cl_event end = nullptr;
+    if (clEnqueueMarkerWithWaitList(handleOf(queue_), 0, nullptr, &end) != CL_SUCCESS) {
+        finish();
+        return;
+    }
+    open_.end.reset(end, [](cl_event event) { clReleaseEvent(event); });
+    closed_.push_back(std::exchange(open_, {}));
+    callsInBatch_ = 0;
+    clFlush(handleOf(queue_));
+}
+
+int InFlight::retireBatches() {
+    cl_int firstError = CL_SUCCESS;
+    while (!closed_.empty()) {
+        cl_int state = CL_COMPLETE;
+        const cl_int asked =
+            clGetEventInfo(static_cast<cl_event>(closed_.front().end.get()),
+                           CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, nullptr);
+        if (asked == CL_SUCCESS && state > CL_COMPLETE) {
+            break;
+        }
+        if (firstError == CL_SUCCESS) {
+            firstError = asked == CL_SUCCESS ? state : asked;
+        }
+        closed_.pop_front();
+        ++retired_;
+    }
+    buffers_.erase(std::remove_if(buffers_.begin(), buffers_.end(),
+                                  [&](const Buffer& held) { return held.lastBatch < retired_; }),
+                   buffers_.end());
+    return firstError;
+}
+
+}  // namespace cv::oclfilters::device

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include <opencv2/core.hpp>
+#include <opencv2/core/ocl.hpp>
+
+namespace cv::oclfilters::device {
+
+/// Keeps alive what one thread's queued commands use, and notices when they fail.
+///
+/// ocl::Kernel::run does the first with a callback per launch, which costs as much as filtering a
+/// 4K image. Here commands form batches, and one event marks the end of each.
+class InFlight {
+public:
+    explicit InFlight(ocl::Queue queue) : queue_(std::move(queue)) {}
+    InFlight(const InFlight&) = delete;
+    InFlight& operator=(const InFlight&) = delete;
+    ~InFlight();
+
+    void hold(const UMat& buffer);
+    void hold(std::shared_ptr<const void> hostData);
+
+    /// Call before each filter: closes the batch if it is due, and frees what finished ones held.
+    /// Throws if one of them failed.
+    void collect();
+
+    /// Waits for every command, and throws if one failed.
+    void finish();
+
+private:
+    struct Buffer {
+        UMat memory;
+        uint64_t lastBatch;
+    };
+    struct Batch {
+        std::shared_ptr<void> end;  ///< A cl_event.
+        std::vector<std::shared_ptr<const void>> hostData;
+    };
+
+    [[nodiscard]] uint64_t openBatch() const { return retired_ + closed_.size(); }
+    [[nodiscard]] bool isBatchDue() const;
+    void closeBatch();
+    /// Returns the first error among the batches that have ended.
+    int retireBatches();
+
+    ocl::Queue queue_;
+    std::vector<Buffer> buffers_;
+    std::deque<Batch> closed_;
+    Batch open_;
+    int callsInBatch_ = 0;
+    uint64_t retired_ = 0;
+};
+
+}  // namespace cv::oclfilters::device

@@ -1,0 +1,118 @@
+#include "ocl/launch.hpp"
+
+#include <array>
+#include <numeric>
+
+#include "core/geometry.hpp"
+#include "ocl/api.hpp"
+
+namespace cv::oclfilters::device {
+namespace {
+
+// The twins of these two are in opencl/source.cl and opencl/target.cl.
+
+struct SourceLayout {
+    cl_long offset;
+    cl_long step;
+    Axis x;
+    Axis y;
+    cl_int startX;
+    cl_int startY;
+    cl_int zeroOutside;
+    cl_int padding;
+};
+
+struct TargetLayout {
+    cl_long offset;
+    cl_long step;
+    cl_int samples;
+    cl_int rows;
+};
+
+constexpr int CHUNK_BYTES = 16;
+
+/// An odd count puts the rows of a column in different banks of local memory.
+int chunksPerRow(int depth, int capacity) {
+    return ceilDiv(capacity * CV_ELEM_SIZE1(depth), CHUNK_BYTES) | 1;
+}
+
+}  // namespace
+
+bool hasAlignedRows(const Image& image) {
+    return image.step % (4 * image.elemSize1()) == 0;
+}
+
+bool isAligned(const Source<Image>& source, int x, int quads) {
+    const Image& image = source.pixels;
+    // Unsigned wrap-around keeps the low bits right for a column left of the buffer.
+    const size_t address =
+        image.hostAddress + image.offset + (x - source.origin.x) * image.elemSize();
+    return (address | image.step) % std::gcd(4 * image.elemSize1() * quads, size_t{CHUNK_BYTES}) ==
+           0;
+}
+
+void describeSource(Variant& variant, const Source<Image>& source, bool aligned) {
+    variant.define("SRC_DEPTH", source.pixels.depth())
+        .define("SRC_CHANNELS", source.pixels.channels())
+        .define("SRC_ALIGNED", static_cast<int>(aligned));
+}
+
+void describeTile(Variant& variant, int depth, Size tile, int capacity) {
+    variant.define("DST_DEPTH", depth)
+        .define("TILE_WIDTH", tile.width)
+        .define("TILE_ROWS", tile.height)
+        .define("TILE_PITCH", chunksPerRow(depth, capacity));
+}
+
+void describeDelta(Variant& variant, double delta, int depth) {
+    variant.define("ADDS_DELTA", static_cast<int>(delta != 0 || depth == CV_32F));
+}
+
+int tileBytes(int depth, int rows, int capacity) {
+    return (rows * chunksPerRow(depth, capacity) + 1) * CHUNK_BYTES;
+}
+
+Launch::Launch(const Variant& variant)
+    : stream_(Stream::current()),
+      kernel_(stream_.kernels().get(variant)),
+      groupSize_(variant.groupSize()) {}
+
+Launch& Launch::source(const Source<Image>& source, Point start) {
+    const Image& image = source.pixels;
+    return value(image.buffer)
+        .value(SourceLayout{static_cast<cl_long>(image.offset), static_cast<cl_long>(image.step),
+                            source.axisX(), source.axisY(), start.x, start.y,
+                            static_cast<cl_int>(source.border == BORDER_CONSTANT), 0});
+}
+
+Launch& Launch::target(const Image& image) {
+    targetSamples_ = Size(image.cols * image.channels(), image.rows);
+    return value(image.buffer)
+        .value(TargetLayout{static_cast<cl_long>(image.offset), static_cast<cl_long>(image.step),
+                            targetSamples_.width, targetSamples_.height});
+}
+
+Launch& Launch::table(const std::vector<float>& values) {
+    return value(stream_.table(values));
+}
+
+void Launch::overTiles(Size tile) {
+    overGroups(
+        {ceilDiv(targetSamples_.width, tile.width), ceilDiv(targetSamples_.height, tile.height)});
+}
+
+void Launch::overGroups(Size groups) {
+    const std::array<size_t, 2> group{static_cast<size_t>(groupSize_), 1};
+    const std::array<size_t, 2> grid{group[0] * groups.width, group[1] * groups.height};
+    check(clEnqueueNDRangeKernel(handleOf(stream_.queue()), static_cast<cl_kernel>(kernel_), 2,
+                                 nullptr, grid.data(), group.data(), 0, nullptr, nullptr),
+          "enqueue a kernel");
+}
+
+Launch& Launch::set(const void* bytes, size_t size) {
+    check(clSetKernelArg(static_cast<cl_kernel>(kernel_), nextArgument_++, size, bytes),
+          "set a kernel argument");
+    return *this;
+}
+
+}  // namespace cv::oclfilters::device

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <type_traits>
+#include <vector>
+
+#include <opencv2/core.hpp>
+
+#include "core/operation.hpp"
+#include "ocl/image.hpp"
+#include "ocl/program.hpp"
+#include "ocl/stream.hpp"
+
+namespace cv::oclfilters::device {
+
+/// Whether the quad boundaries are at the same columns in every row.
+bool hasAlignedRows(const Image& image);
+
+/// Whether every row is aligned, at this whole-image column, for reading `quads` quads at a time.
+bool isAligned(const Source<Image>& source, int x, int quads);
+
+/// Defines SRC_DEPTH, SRC_CHANNELS and SRC_ALIGNED, which opencl/source.cl reads.
+void describeSource(Variant& variant, const Source<Image>& source, bool aligned);
+
+/// Defines DST_DEPTH and the tile that opencl/target.cl stages: `tile.width` samples, of which each
+/// row has room for `capacity`.
+void describeTile(Variant& variant, int depth, Size tile, int capacity);
+
+/// Defines ADDS_DELTA. Adding zero matters only to a float output, where it turns -0 into 0.
+void describeDelta(Variant& variant, double delta, int depth);
+
+/// The local memory of a staged tile with these rows and room for `capacity` samples in each.
+int tileBytes(int depth, int rows, int capacity);
+
+/// Halves a tile's rows until `localBytes(rows)` fits the device's local memory, beside the list
+/// that locateRows makes in opencl/source.cl.
+template <class LocalBytes>
+int rowsThatFit(int rows, const LocalBytes& localBytes) {
+    constexpr int ROW_LIST_BYTES = 3072;
+    const int available = Stream::current().limits().localBytes - ROW_LIST_BYTES;
+    while (rows > 1 && localBytes(rows) > available) {
+        rows /= 2;
+    }
+    return rows;
+}
+
+/// Sets a kernel's arguments in order, and enqueues it on this thread's queue.
+class Launch {
+public:
+    explicit Launch(const Variant& variant);
+
+    /// Fills SOURCE_PARAMETERS. The kernel's coordinates count from `start` in the whole image.
+    Launch& source(const Source<Image>& source, Point start);
+
+    /// Fills TARGET_PARAMETERS.
+    Launch& target(const Image& image);
+
+    /// Fills a pointer to constant or global floats.
+    Launch& table(const std::vector<float>& values);
+
+    template <class T>
+    Launch& value(const T& argument) {
+        static_assert(std::is_standard_layout_v<T> && !std::is_same_v<T, double>);
+        return set(&argument, sizeof(T));
+    }
+
+    /// Starts one work-group for each tile of the target. The width counts samples.
+    void overTiles(Size tile);
+
+    void overGroups(Size groups);
+
+private:
+    Launch& set(const void* bytes, size_t size);
+
+    Stream& stream_;
+    void* kernel_;
+    int groupSize_;
+    unsigned nextArgument_ = 0;
+    Size targetSamples_;
+};
+
+}  // namespace cv::oclfilters::device

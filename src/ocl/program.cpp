@@ -1,0 +1,53 @@
+#include "ocl/program.hpp"
+
+#include "ocl/stream.hpp"
+
+namespace cv::oclfilters::device {
+
+Variant& Variant::groupSize(int preferred) {
+    groupSize_ = std::min(preferred, Stream::current().limits().groupSize);
+    return define("GROUP_SIZE", groupSize_);
+}
+
+size_t Variant::hash() const {
+    size_t hash = std::hash<std::string_view>()(program_.name);
+    for (const auto& macro : macros_) {
+        hash = hash * 31 + macro.second;
+    }
+    return hash;
+}
+
+std::string Variant::options() const {
+    std::string options;
+    for (size_t i = 0; i < macroCount_; ++i) {
+        options += format(" -D %s=%d", macros_[i].first, macros_[i].second);
+    }
+    return options;
+}
+
+void* KernelCache::get(const Variant& variant) {
+    const Entry& entry = findOrBuild(variant);
+    if (entry.kernel.empty()) {
+        CV_Error(Error::OpenCLApiCallError,
+                 "could not build " + entry.program + variant.options() + "\n" + entry.log);
+    }
+    return entry.kernel.ptr();
+}
+
+const KernelCache::Entry& KernelCache::findOrBuild(const Variant& variant) {
+    const size_t hash = variant.hash();
+    for (auto [known, end] = entries_.equal_range(hash); known != end; ++known) {
+        const Entry& entry = known->second;
+        if (entry.macros == variant.macros_ && entry.kernelName == variant.kernel_ &&
+            entry.program == variant.program_.name) {
+            return entry;
+        }
+    }
+    Entry entry{std::string(variant.program_.name), variant.kernel_, variant.macros_, {}, {}};
+    // With an empty hash OpenCV hashes the text itself, so the disk cache is never stale.
+    const ocl::ProgramSource source("oclfilters", entry.program, String(variant.program_.text), "");
+    entry.kernel.create(variant.kernel_, source, variant.options(), &entry.log);
+    return entries_.emplace(hash, std::move(entry))->second;
+}
+
+}  // namespace cv::oclfilters::device

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include <opencv2/core/ocl.hpp>
+
+namespace cv::oclfilters::device {
+
+/// OpenCL C source. The name identifies the text.
+struct Program {
+    std::string_view name;
+    std::string_view text;
+};
+
+/// One kernel of a program, with the macros that it is built with. Every call describes its variant
+/// anew, so this formats no text until a program has to be built.
+class Variant {
+public:
+    /// The kernel's name, like each macro's, is a string literal.
+    Variant(const Program& program, const char* kernel) : program_(program), kernel_(kernel) {}
+
+    Variant& define(const char* name, int value) {
+        macros_.at(macroCount_++) = {name, value};
+        return *this;
+    }
+
+    /// Sets GROUP_SIZE to `preferred`, or to less on a device that takes less.
+    Variant& groupSize(int preferred);
+
+    [[nodiscard]] int groupSize() const { return groupSize_; }
+
+private:
+    friend class KernelCache;
+    using Macros = std::array<std::pair<const char*, int>, 20>;
+
+    [[nodiscard]] size_t hash() const;
+    [[nodiscard]] std::string options() const;
+
+    Program program_;
+    const char* kernel_;
+    Macros macros_{};
+    size_t macroCount_ = 0;
+    int groupSize_ = 1;
+};
+
+/// The kernels of one thread in one context. OpenCV caches the programs behind them, in memory for
+/// all threads and on disk. A kernel is not shared, because it holds its arguments.
+class KernelCache {
+public:
+    /// Returns a cl_kernel, or throws with the build log.
+    void* get(const Variant& variant);
+
+private:
+    struct Entry {
+        std::string program;
+        const char* kernelName;
+        Variant::Macros macros;
+        ocl::Kernel kernel;
+        String log;
+    };
+
+    const Entry& findOrBuild(const Variant& variant);
+
+    std::unordered_multimap<size_t, Entry> entries_;
+};
+
+}  // namespace cv::oclfilters::device

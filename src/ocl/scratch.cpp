@@ -1,0 +1,96 @@
+#include "ocl/scratch.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "ocl/stream.hpp"
+
+namespace cv::oclfilters::device {
+namespace {
+
+/// Rows that start on this boundary take the kernels' widest loads and stores.
+constexpr int ROW_ALIGNMENT = 16;
+
+struct Registry {
+    std::mutex mutex;
+    std::map<void*, std::weak_ptr<ScratchPool>> pools;
+};
+
+Registry& registry() {
+    static Registry instance;
+    return instance;
+}
+
+bool holdsLess(const UMat& buffer, size_t bytes) {
+    return buffer.total() < bytes;
+}
+
+}  // namespace
+
+UMat allocate(size_t bytes) {
+    // Rows of a page each, because one row could not count past 2 GiB.
+    constexpr int PAGE = 4096;
+    UMat buffer(static_cast<int>(divUp(bytes, PAGE)), PAGE, CV_8U);
+    if (buffer.u->handle == nullptr) {
+        CV_Error(Error::StsNoMem, format("could not allocate %zu bytes on the device", bytes));
+    }
+    return buffer;
+}
+
+std::shared_ptr<ScratchPool> ScratchPool::of(const ocl::Queue& queue) {
+    const std::lock_guard lock(registry().mutex);
+    auto& pools = registry().pools;
+    for (auto entry = pools.begin(); entry != pools.end();) {
+        entry = entry->second.expired() ? pools.erase(entry) : std::next(entry);
+    }
+    std::shared_ptr<ScratchPool> pool = pools[queue.ptr()].lock();
+    if (!pool) {
+        pool = std::make_shared<ScratchPool>();
+        pools[queue.ptr()] = pool;
+    }
+    return pool;
+}
+
+void ScratchPool::releaseAll() {
+    const std::lock_guard lock(registry().mutex);
+    for (const auto& entry : registry().pools) {
+        if (const auto pool = entry.second.lock()) {
+            const std::lock_guard poolLock(pool->mutex_);
+            pool->idle_.clear();
+        }
+    }
+}
+
+UMat ScratchPool::take(size_t bytes) {
+    const std::lock_guard lock(mutex_);
+    const auto fitting = std::lower_bound(idle_.begin(), idle_.end(), bytes, holdsLess);
+    if (fitting == idle_.end()) {
+        // The new buffer replaces one, so the pool never has more than were leased at once.
+        if (!idle_.empty()) {
+            idle_.pop_back();
+        }
+        return allocate(bytes);
+    }
+    UMat buffer = std::move(*fitting);
+    idle_.erase(fitting);
+    return buffer;
+}
+
+void ScratchPool::giveBack(UMat buffer) {
+    const std::lock_guard lock(mutex_);
+    const auto place = std::lower_bound(idle_.begin(), idle_.end(), buffer.total(), holdsLess);
+    idle_.insert(place, std::move(buffer));
+}
+
+Scratch::Scratch(Size size, int type) : pool_(Stream::current().scratchPool()) {
+    const size_t step = alignSize(size.width * size_t{1} * CV_ELEM_SIZE(type), ROW_ALIGNMENT);
+    buffer_ = pool_->take(step * size.height);
+    void* handle = Stream::current().attach(buffer_, ACCESS_RW).buffer;
+    image_ = {handle, 0, step, size.width, size.height, type};
+}
+
+Scratch::~Scratch() {
+    pool_->giveBack(std::move(buffer_));
+}
+
+}  // namespace cv::oclfilters::device

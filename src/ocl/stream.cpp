@@ -1,0 +1,148 @@
+#include "ocl/stream.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <exception>
+
+#include "ocl/api.hpp"
+
+namespace cv::oclfilters::device {
+namespace {
+
+constexpr size_t STREAMS_PER_THREAD = 8;
+constexpr size_t TABLES_PER_STREAM = 32;
+
+/// Most recently used first.
+std::list<Stream>& threadStreams() {
+    thread_local std::list<Stream> streams;
+    return streams;
+}
+
+Limits limitsOf(const ocl::Device& device) {
+    constexpr size_t AMPLE = 1 << 20;
+    return {static_cast<int>(std::min(device.maxWorkGroupSize(), AMPLE)),
+            static_cast<int>(std::min(device.localMemSize(), AMPLE))};
+}
+
+using Triple = std::array<size_t, 3>;
+
+Triple cornerOf(const Image& image) {
+    return {image.offset % image.step, image.offset / image.step, 0};
+}
+
+Triple extentOf(const Image& image) {
+    return {image.cols * image.elemSize(), static_cast<size_t>(image.rows), 1};
+}
+
+}  // namespace
+
+Stream& Stream::current() {
+    const auto& context = ocl::OpenCLExecutionContext::getCurrent();
+    std::list<Stream>& streams = threadStreams();
+    const auto found = std::find_if(streams.begin(), streams.end(), [&](const Stream& stream) {
+        return stream.queue().ptr() == context.getQueue().ptr();
+    });
+    if (found != streams.end()) {
+        streams.splice(streams.begin(), streams, found);
+        return streams.front();
+    }
+    if (streams.size() == STREAMS_PER_THREAD) {
+        streams.back().inFlight_.finish();
+        streams.pop_back();
+    }
+    return streams.emplace_front(context);
+}
+
+void Stream::finishAll() {
+    std::exception_ptr failure;
+    for (Stream& stream : threadStreams()) {
+        try {
+            stream.inFlight_.finish();
+        } catch (const Exception&) {
+            failure = std::current_exception();
+        }
+    }
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+}
+
+Stream::Stream(const ocl::OpenCLExecutionContext& context)
+    : context_(context),
+      deviceName_(context.getDevice().name()),
+      limits_(limitsOf(context.getDevice())),
+      scratchPool_(ScratchPool::of(context.getQueue())),
+      inFlight_(context.getQueue()) {}
+
+bool Stream::isForeign(const UMat& image) const {
+    if (image.u == nullptr || !image.u->allocatorContext) {
+        return false;
+    }
+    const auto* owner = static_cast<const ocl::Context*>(image.u->allocatorContext.get());
+    return owner->ptr() != context_.getContext().ptr();
+}
+
+Image Stream::attach(const UMat& image, AccessFlag access) {
+    if (image.u->handle == nullptr) {
+        CV_Error(Error::StsNoMem,
+                 "a UMat has no device memory: it is too large, or was made with OpenCL off");
+    }
+    if (image.u->refcount != 0) {
+        CV_Error(Error::StsError,
+                 "a UMat is mapped to the host: release the Mat from getMat first");
+    }
+    inFlight_.hold(image);
+    return {image.handle(access),
+            image.offset,
+            image.step[0],
+            image.cols,
+            image.rows,
+            image.type(),
+            reinterpret_cast<size_t>(image.u->origdata)};
+}
+
+void* Stream::table(const std::vector<float>& values) {
+    const size_t bytes = values.size() * sizeof(float);
+    auto table = std::find_if(tables_.begin(), tables_.end(), [&](const Table& known) {
+        return known.values && known.values->size() == values.size() &&
+               std::memcmp(known.values->data(), values.data(), bytes) == 0;
+    });
+    if (table == tables_.end()) {
+        if (tables_.size() < TABLES_PER_STREAM) {
+            tables_.emplace_back();
+        }
+        // Overwriting the oldest table is safe: the queue runs the kernels that read it first.
+        table = std::prev(tables_.end());
+        table->values.reset();
+        if (table->buffer.total() < bytes) {
+            table->buffer = allocate(bytes);
+        }
+        const auto sent = std::make_shared<const std::vector<float>>(values);
+        inFlight_.hold(sent);
+        check(clEnqueueWriteBuffer(handleOf(queue()), static_cast<cl_mem>(table->buffer.u->handle),
+                                   CL_FALSE, 0, bytes, sent->data(), 0, nullptr, nullptr),
+              "send weights to the device");
+        table->values = sent;
+    }
+    tables_.splice(tables_.begin(), tables_, table);
+    inFlight_.hold(table->buffer);
+    return table->buffer.u->handle;
+}
+
+void Stream::upload(const Mat& from, const Image& to) const {
+    check(clEnqueueWriteBufferRect(handleOf(queue()), static_cast<cl_mem>(to.buffer), CL_TRUE,
+                                   cornerOf(to).data(), Triple{}.data(), extentOf(to).data(),
+                                   to.step, 0, from.step[0], 0, from.data, 0, nullptr, nullptr),
+          "upload an image");
+}
+
+void Stream::copy(const Image& from, const Image& to) const {
+    check(clEnqueueCopyBufferRect(handleOf(queue()), static_cast<cl_mem>(from.buffer),
+                                  static_cast<cl_mem>(to.buffer), cornerOf(from).data(),
+                                  cornerOf(to).data(), extentOf(to).data(), from.step, 0, to.step,
+                                  0, 0, nullptr, nullptr),
+          "copy an image on the device");
+}
+
+}  // namespace cv::oclfilters::device

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <vector>
+
+#include <opencv2/core.hpp>
+#include <opencv2/core/ocl.hpp>
+
+#include "ocl/image.hpp"
+#include "ocl/in_flight.hpp"
+#include "ocl/program.hpp"
+#include "ocl/scratch.hpp"
+
+namespace cv::oclfilters::device {
+
+struct Limits {
+    int groupSize;
+    int localBytes;
+};
+
+/// What one thread has on one of OpenCV's queues. Whatever fails here throws cv::Exception.
+class Stream {
+public:
+    /// The stream of this thread's current OpenCL execution context.
+    static Stream& current();
+
+    /// Waits for all of this thread's streams.
+    static void finishAll();
+
+    explicit Stream(const ocl::OpenCLExecutionContext& context);
+
+    [[nodiscard]] const String& deviceName() const { return deviceName_; }
+    [[nodiscard]] const Limits& limits() const { return limits_; }
+    [[nodiscard]] const ocl::Queue& queue() const { return context_.getQueue(); }
+    [[nodiscard]] const std::shared_ptr<ScratchPool>& scratchPool() const { return scratchPool_; }
+    KernelCache& kernels() { return kernels_; }
+    InFlight& inFlight() { return inFlight_; }
+
+    /// Whether the UMat is known to belong to another OpenCL context.
+    [[nodiscard]] bool isForeign(const UMat& image) const;
+
+    /// Makes a UMat usable by the commands enqueued next, and holds it until they are done.
+    Image attach(const UMat& image, AccessFlag access);
+
+    /// Returns a cl_mem with these values, for the next launch. Recent tables are not sent again.
+    void* table(const std::vector<float>& values);
+
+    /// Copies host pixels to the device, and returns when `from` is no longer needed.
+    void upload(const Mat& from, const Image& to) const;
+    void copy(const Image& from, const Image& to) const;
+
+private:
+    struct Table {
+        std::shared_ptr<const std::vector<float>> values;
+        UMat buffer;
+    };
+
+    ocl::OpenCLExecutionContext context_;
+    String deviceName_;
+    Limits limits_;
+    KernelCache kernels_;
+    std::shared_ptr<ScratchPool> scratchPool_;
+    std::list<Table> tables_;  ///< Most recently used first.
+    InFlight inFlight_;        ///< Last, so that it waits for the queue before the rest is freed.
+};
+
+}  // namespace cv::oclfilters::device

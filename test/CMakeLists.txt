@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
+add_executable(opencv_test_oclfilters ${sources})
+target_link_libraries(opencv_test_oclfilters PRIVATE oclfilters::oclfilters GTest::gmock hwy::hwy)
+gtest_discover_tests(opencv_test_oclfilters DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+add_test(NAME Package.IsUsableOutsideTheCheckout
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/check" "${PROJECT_BINARY_DIR}")

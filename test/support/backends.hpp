@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include <gmock/gmock.h>
+#include <opencv2/core/ocl.hpp>
+#include <opencv2/oclfilters.hpp>
+
+#include "images.hpp"
+
+namespace cv::oclfilters::test {
+
+using Filter = std::function<void(InputArray src, OutputArray dst, int borderType)>;
+
+/// How images lie in memory. Kernels are built once for each, so a test keeps to one.
+enum class Layout {
+    ALIGNED,  ///< Rows start on 16-byte boundaries.
+    SKEWED    ///< An odd step and an odd offset.
+};
+
+Mat onCpu(const Filter& filter, const Mat& image, int border = BORDER_DEFAULT);
+
+/// Fails the test if the device did not run the call.
+Mat onDevice(const Filter& filter, const Mat& image, int border = BORDER_DEFAULT);
+
+/// Filters on every SIMD target and on the device, with guard pixels around the input and the
+/// output. Fails the test unless all give the same bytes, and returns those.
+Mat onEveryBackend(const Filter& filter, const Mat& image, int border = BORDER_DEFAULT,
+                   Layout layout = Layout::SKEWED);
+
+/// Fails the test unless regions of the image give crops of `whole`, on both backends.
+void expectRegionsMatch(const Filter& filter, const Mat& image, int border, const Mat& whole);
+
+/// Matches a call that throws a cv::Exception with this text in its message.
+inline auto refusedWith(const std::string& text) {
+    return testing::ThrowsMessage<Exception>(testing::HasSubstr(text));
+}
+
+/// Turns strict mode off while it lives.
+struct AllowFallback {
+    AllowFallback() { setStrict(false); }
+    AllowFallback(const AllowFallback&) = delete;
+    AllowFallback& operator=(const AllowFallback&) = delete;
+    ~AllowFallback() { setStrict(true); }
+};
+
+}  // namespace cv::oclfilters::test

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "backends.hpp"
+
+/// The public functions with their own arguments bound.
+namespace cv::oclfilters::test {
+
+inline Filter grayOf(int method = GRAY_BT601, int order = ORDER_BGR) {
+    return [=](InputArray src, OutputArray dst, int) { toGray(src, dst, method, order); };
+}
+
+inline Filter correlationWith(const Mat& kernel, int ddepth = -1, Point anchor = {-1, -1},
+                              double delta = 0) {
+    return [=](InputArray src, OutputArray dst, int border) {
+        oclfilters::filter2D(src, dst, ddepth, kernel, anchor, delta, border);
+    };
+}
+
+inline Filter sharpeningBy(double amount) {
+    return [=](InputArray src, OutputArray dst, int border) { sharpen(src, dst, amount, border); };
+}
+
+inline Filter gaussianOf(double sigmaX, double sigmaY = 0, Size ksize = {}) {
+    return [=](InputArray src, OutputArray dst, int border) {
+        oclfilters::GaussianBlur(src, dst, ksize, sigmaX, sigmaY, border);
+    };
+}
+
+/// Random weights of both signs, whose magnitudes sum to 1.
+inline Mat randomKernel(Size size) {
+    const Mat weights = randomImage(size, CV_32F, 5);
+    return weights / norm(weights, NORM_L1);
+}
+
+/// The documented error of a kernel whose weights' magnitudes sum to 1.
+inline double linearTolerance(const Mat& image, const Mat& result) {
+    const double rounding = result.depth() < CV_32F ? 0.5 : 0;
+    return rounding + 1e-5 * largestMagnitude(image);
+}
+
+/// Smaller than a kernel, one tile, and past a tile in each direction.
+inline std::vector<Size> awkwardSizes() {
+    return {{1, 1}, {2, 5}, {7, 1}, {37, 35}, {1043, 19}};
+}
+
+}  // namespace cv::oclfilters::test

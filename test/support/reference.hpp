@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include <opencv2/core.hpp>
+
+/// The filters' formulas, as plain loops in double precision. Results are 64F.
+namespace cv::oclfilters::test::reference {
+
+/// `weights` are those of the first three channels.
+Mat gray(const Mat& image, Vec3d weights);
+
+Mat correlate(const Mat& image, const Mat& kernel, int border, Point anchor = {-1, -1},
+              double delta = 0);
+
+Mat separable(const Mat& image, const Mat& kernelX, const Mat& kernelY, int border,
+              Point anchor = {-1, -1}, double delta = 0);
+
+/// Cut off at 7 sigma, where the weight beyond is under 1e-11.
+Mat gaussian(const Mat& image, Size2d sigma, int border);
+
+}  // namespace cv::oclfilters::test::reference

@@ -1,0 +1,139 @@
+#include <opencv2/imgproc.hpp>
+
+#include "support/filters.hpp"
+#include "support/reference.hpp"
+
+namespace cv::oclfilters::test {
+namespace {
+
+struct Case {
+    int type;
+    int ddepth;
+    Size taps;
+    Point anchor;
+    Layout layout;
+};
+
+std::string nameOf(const testing::TestParamInfo<Case>& test) {
+    const Case& c = test.param;
+    return format("%s_%dx%d", nameOfType(c.type).c_str(), c.taps.width, c.taps.height);
+}
+
+using Filter2DCase = testing::TestWithParam<Case>;
+
+TEST_P(Filter2DCase, MatchesTheFormula) {
+    const Case& c = GetParam();
+    const Mat kernel = randomKernel(c.taps);
+    const double delta = 3.25;
+    for (const Size size : awkwardSizes()) {
+        const Mat image = randomImage(size, c.type);
+        for (const int border : BORDERS) {
+            SCOPED_TRACE(format("border %d", border));
+            const Mat result = onEveryBackend(correlationWith(kernel, c.ddepth, c.anchor, delta),
+                                              image, border, c.layout);
+            EXPECT_TRUE(within(linearTolerance(image, result), result,
+                               reference::correlate(image, kernel, border, c.anchor, delta)));
+        }
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(, Filter2DCase,
+                         testing::Values(Case{CV_8UC3, -1, {3, 3}, {-1, -1}, Layout::ALIGNED},
+                                         Case{CV_8UC1, CV_16S, {1, 1}, {-1, -1}, Layout::SKEWED},
+                                         Case{CV_8UC4, CV_32F, {5, 5}, {4, 0}, Layout::ALIGNED},
+                                         Case{CV_16UC2, -1, {4, 2}, {-1, -1}, Layout::SKEWED},
+                                         Case{CV_16SC3, -1, {2, 3}, {0, 2}, Layout::ALIGNED},
+                                         Case{CV_32FC3, CV_8U, {3, 1}, {-1, -1}, Layout::SKEWED},
+                                         Case{CV_32FC1, -1, {3, 3}, {-1, -1}, Layout::ALIGNED},
+                                         Case{CV_8UC3, -1, {15, 15}, {-1, -1}, Layout::SKEWED},
+                                         Case{CV_16SC4, CV_16U, {6, 2}, {5, 1}, Layout::ALIGNED},
+                                         Case{CV_32FC1, -1, {17, 19}, {2, 18}, Layout::SKEWED},
+                                         Case{CV_64FC2, -1, {3, 7}, {-1, -1}, Layout::SKEWED},
+                                         Case{CV_8UC1, CV_64F, {3, 3}, {-1, -1}, Layout::SKEWED},
+                                         Case{CV_8UC(6), -1, {3, 3}, {-1, -1}, Layout::SKEWED}),
+                         nameOf);
+
+using GrayFilter2DCase = testing::TestWithParam<Case>;
+
+TEST_P(GrayFilter2DCase, FiltersTheUnroundedGray) {
+    const Case& c = GetParam();
+    const Mat kernel = randomKernel(c.taps);
+    const Filter filter = [&](InputArray src, OutputArray dst, int border) {
+        grayFilter2D(src, dst, c.ddepth, kernel, GRAY_BT601, ORDER_RGB, border);
+    };
+    for (const Size size : awkwardSizes()) {
+        const Mat image = randomImage(size, c.type);
+        const Mat gray = reference::gray(image, {0.299, 0.587, 0.114});
+        for (const int border : BORDERS) {
+            const Mat result = onEveryBackend(filter, image, border, c.layout);
+            EXPECT_TRUE(within(linearTolerance(image, result), result,
+                               reference::correlate(gray, kernel, border)))
+                << "border " << border;
+        }
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(, GrayFilter2DCase,
+                         testing::Values(Case{CV_8UC3, CV_32F, {3, 3}, {}, Layout::SKEWED},
+                                         Case{CV_16UC2, -1, {2, 2}, {}, Layout::ALIGNED},
+                                         Case{CV_32FC3, -1, {7, 7}, {}, Layout::SKEWED},
+                                         Case{CV_64FC4, -1, {3, 3}, {}, Layout::SKEWED}),
+                         nameOf);
+
+TEST(Filter2D, MeansWhatImgprocMeans) {
+    const Mat image = randomImage({40, 30}, CV_32FC1);
+    const Mat kernel = randomKernel({4, 3});
+    Mat stock;
+    cv::filter2D(image, stock, -1, kernel, {3, 0}, 7);
+    EXPECT_TRUE(within(0.01, onCpu(correlationWith(kernel, -1, {3, 0}, 7), image), stock));
+}
+
+TEST(Filter2D, RoundsTiesToEven) {
+    const Mat image = patternImage({40, 30});
+    const Mat halves(Matx33f(0, 0, 0, 0, 0.5, 0.5, 0, 0, 0));
+    EXPECT_TRUE(sameBytes(onEveryBackend(correlationWith(halves), image),
+                          converted(reference::correlate(image, halves, BORDER_DEFAULT), CV_8U)));
+}
+
+TEST(Filter2D, SaturatesAndTurnsNaNIntoZero) {
+    const Mat image(Matx<float, 1, 7>(NAN, INFINITY, -INFINITY, 1e20F, -1e20F, -2.5F, 3.5F));
+    const Mat wide = repeat(image, 1, 21);
+    const auto expectSamples = [&](int ddepth, double low, double high, double rounded) {
+        const Mat expected(Matx<double, 1, 7>(0, high, low, high, low, rounded, 4));
+        const Filter identity = correlationWith(Mat::ones(1, 1, CV_32F), ddepth);
+        for (const int depth : {CV_32F, CV_64F}) {
+            EXPECT_TRUE(within(0, onEveryBackend(identity, converted(wide, depth)),
+                               repeat(expected, 1, 21)));
+        }
+    };
+    expectSamples(CV_8U, 0, 255, 0);
+    expectSamples(CV_16U, 0, 65535, 0);
+    expectSamples(CV_16S, -32768, 32767, -2);
+}
+
+TEST(Filter2D, SpreadsANaNOverExactlyItsWindow) {
+    Mat_<float> image(50, 50, 1.0F);
+    image(25, 25) = NAN;
+    for (const Size taps : {Size(3, 3), Size(17, 19)}) {
+        const Mat zeros = Mat::zeros(taps, CV_32F);
+        EXPECT_EQ(countNaNs(onEveryBackend(correlationWith(zeros), image)), taps.area());
+    }
+}
+
+TEST(Filter2D, KeepsAFlatImageFlatUnderAHugeKernel) {
+    const Mat image(5, 70, CV_16UC1, Scalar(65535));
+    for (const int side : {16, 51, 201}) {
+        const Mat mean(side, side, CV_64F, Scalar(1.0 / (side * side)));
+        EXPECT_TRUE(sameBytes(onEveryBackend(correlationWith(mean), image), image)) << side;
+    }
+}
+
+TEST(Sharpen, IsExactForAWholeAmount) {
+    const Mat image = randomImage({523, 37}, CV_8UC3);
+    const Mat kernel(Matx33d(-2, -2, -2, -2, 17, -2, -2, -2, -2));
+    EXPECT_TRUE(sameBytes(onEveryBackend(sharpeningBy(2), image),
+                          converted(reference::correlate(image, kernel, BORDER_DEFAULT), CV_8U)));
+}
+
+}  // namespace
+}  // namespace cv::oclfilters::test

@@ -1,0 +1,170 @@
+// Programs, device memory, pinned memory and threads.
+
+#include <thread>
+
+#include "support/driver.hpp"
+#include "support/filters.hpp"
+
+namespace cv::oclfilters::test {
+namespace {
+
+class Resources : public testing::Test {
+protected:
+    const Mat image_ = randomImage({401, 60}, CV_8UC3);
+    const UMat src_ = uploaded(image_);
+    UMat dst_ = UMat(image_.size(), image_.type());
+};
+
+TEST_F(Resources, NewWeightsBuildAndAllocateNothingOnceWarm) {
+    const auto slide = [&](int first) {
+        for (int step = first; step < first + 40; ++step) {
+            GaussianBlur(src_, dst_, {5, 5}, 1 + step * 0.01);
+            GaussianBlur(src_, dst_, {}, 10 + step * 0.001);
+            sharpen(src_, dst_, step * 0.1);
+        }
+    };
+    slide(0);
+    const Intercept<clBuildProgram_pfn> builds;
+    const Intercept<clCreateBuffer_pfn> allocations;
+    slide(40);
+    EXPECT_EQ(builds.calls(), 0);
+    EXPECT_EQ(allocations.calls(), 0);
+    EXPECT_TRUE(sameBytes(downloaded(dst_), onCpu(sharpeningBy(79 * 0.1), image_)));
+}
+
+TEST_F(Resources, ASweepOfSigmaBuildsAtMost16Programs) {
+    const ocl::OpenCLExecutionContextScope scope(freshContext());
+    const Intercept<clBuildProgram_pfn> builds;
+    for (int step = 0; step <= 200; ++step) {
+        const Filter blur = gaussianOf(0.5 * std::pow(200, step / 200.0));
+        ASSERT_TRUE(sameBytes(onDevice(blur, image_), onCpu(blur, image_))) << "step " << step;
+    }
+    EXPECT_GT(builds.calls(), 0);
+    EXPECT_LE(builds.calls(), 16);
+}
+
+TEST_F(Resources, ABufferOutlivesItsUMatUntilTheWorkIsDone) {
+    sharpen(src_, dst_);
+    releaseScratch();
+    UMat dropped = uploaded(image_);
+    const Intercept<clReleaseMemObject_pfn> releases;
+    sharpen(dropped, dst_);
+    dropped.release();
+    EXPECT_EQ(releases.calls(), 0);
+    finish();
+    EXPECT_TRUE(sameBytes(downloaded(dst_), onCpu(sharpeningBy(1), image_)));
+    // Only Intel's devices keep freed buffers in OpenCV's pool.
+    EXPECT_TRUE(releases.calls() == 1 || ocl::Device::getDefault().isIntel());
+}
+
+TEST_F(Resources, DroppedBuffersAreFreedWithNoCallToFinish) {
+    sharpen(src_, dst_);
+    const UMat watched = uploaded(image_);
+    sharpen(watched, dst_);
+    EXPECT_EQ(watched.u->urefcount, 2);
+    for (int call = 0; call < 4; ++call) {
+        sharpen(uploaded(image_), dst_);
+        ocl::finish();
+    }
+    EXPECT_EQ(watched.u->urefcount, 1);
+}
+
+TEST_F(Resources, ReleaseScratchFreesWhatTheNextCallAllocates) {
+    GaussianBlur(src_, dst_, {}, 10);
+    releaseScratch();
+    const Intercept<clCreateBuffer_pfn> allocations;
+    const Intercept<clReleaseMemObject_pfn> releases;
+    GaussianBlur(src_, dst_, {}, 10);
+    releaseScratch();
+    if (ocl::Device::getDefault().isIntel()) {
+        GTEST_SKIP() << "OpenCV pools buffers itself on this device";
+    }
+    EXPECT_EQ(allocations.calls(), 2);
+    EXPECT_EQ(releases.calls(), 2);
+}
+
+void expectThreadsAgree(const UMat& shared, const Mat& sharedPixels, bool ownQueues) {
+    const auto context = ocl::OpenCLExecutionContext::getCurrent();
+    std::array<std::thread, 4> threads;
+    for (int i = 0; i < static_cast<int>(threads.size()); ++i) {
+        threads[i] = std::thread([&, i] {
+            const ocl::OpenCLExecutionContextScope scope(ownQueues ? context.cloneWithNewQueue()
+                                                                   : context);
+            const Filter blur = gaussianOf(10 + 0.1 * i);
+            const Mat own = randomImage(sharedPixels.size(), sharedPixels.type(), i);
+            for (int round = 0; round < 10; ++round) {
+                UMat fromShared;
+                blur(shared, fromShared, BORDER_DEFAULT);
+                EXPECT_TRUE(sameBytes(onDevice(blur, own), onCpu(blur, own)));
+                EXPECT_TRUE(sameBytes(downloaded(fromShared), onCpu(blur, sharedPixels)));
+            }
+        });
+    }
+    for (std::thread& thread : threads) {
+        thread.join();
+    }
+}
+
+TEST_F(Resources, ThreadsShareTheDefaultQueue) {
+    expectThreadsAgree(src_, image_, false);
+}
+
+TEST_F(Resources, ThreadsUseTheirOwnQueues) {
+    expectThreadsAgree(src_, image_, true);
+}
+
+TEST_F(Resources, AUMatCanBeHandedToAnotherThread) {
+    std::thread([&] { sharpen(src_, dst_); }).join();
+    UMat twice;
+    sharpen(dst_, twice);
+    EXPECT_TRUE(
+        sameBytes(downloaded(twice), onCpu(sharpeningBy(1), onCpu(sharpeningBy(1), image_))));
+}
+
+Mat pinned(Size size, int type) {
+    Mat image;
+    image.allocator = pinnedAllocator();
+    image.create(size, type);
+    return image;
+}
+
+TEST_F(Resources, PinnedMatsCarryPixelsBothWays) {
+    Mat in = pinned(image_.size(), image_.type());
+    Mat out = pinned(image_.size(), image_.type());
+    image_.copyTo(in);
+    sharpen(in, dst_);
+    dst_.copyTo(out);
+    EXPECT_EQ(out.u->currAllocator, pinnedAllocator());
+    EXPECT_TRUE(sameBytes(out, onCpu(sharpeningBy(1), image_)));
+
+    sharpen(out.getUMat(ACCESS_READ), dst_);
+    EXPECT_TRUE(sameBytes(downloaded(dst_), onCpu(sharpeningBy(1), out)));
+}
+
+TEST_F(Resources, PinnedBlocksArePooled) {
+    releaseScratch();
+    const Intercept<clCreateBuffer_pfn> allocations;
+    for (int frame = 0; frame < 5; ++frame) {
+        pinned({640, 480 - frame}, CV_8UC3) = Scalar::all(frame);
+    }
+    EXPECT_EQ(allocations.calls(), 1);
+    releaseScratch();
+    pinned({640, 480}, CV_8UC3);
+    EXPECT_EQ(allocations.calls(), 2);
+}
+
+TEST_F(Resources, PinnedMatsAreOrdinaryMemoryWithNoDevice) {
+    releaseScratch();
+    const Intercept<clCreateBuffer_pfn> fault(0);
+    Mat refused = pinned(image_.size(), image_.type());
+    ocl::setUseOpenCL(false);
+    Mat unasked = pinned(image_.size(), image_.type());
+    ocl::setUseOpenCL(true);
+    EXPECT_EQ(fault.calls(), 1);
+    image_.copyTo(refused);
+    refused.copyTo(unasked);
+    EXPECT_TRUE(sameBytes(unasked, image_));
+}
+
+}  // namespace
+}  // namespace cv::oclfilters::test

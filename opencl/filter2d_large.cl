@@ -61,9 +61,10 @@ KERNEL void filter2D(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global co
     __local long rows[LOCATED_ROWS];
     const int x = get_local_id(0);
 
-    float totals[TILE_ROWS];
+    float totals[TILE_ROWS];  // Of this row of blocks.
+    float earlierTotals[TILE_ROWS] = {0.0f};
     UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
-        totals[row] = delta;
+        totals[row] = ONE_BLOCK_ROW ? delta : 0.0f;
     }
     const int blocksX = CEIL_DIV(taps.x, BLOCK_SIDE);
     for (int block = 0; block < blocksX * CEIL_DIV(taps.y, BLOCK_SIDE); ++block) {
@@ -77,19 +78,23 @@ KERNEL void filter2D(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global co
 
         float sums[TILE_ROWS] = {0.0f};
         __local const float* first = (__local const float*)window + x;
-        if (BLOCK_ROWS < BLOCK_SIDE || extent.y == BLOCK_ROWS) {
+        if (ONE_BLOCK_ROW || extent.y == BLOCK_ROWS) {
             sumBlock(first, weights, extent.x, BLOCK_ROWS, sums);
         } else {
             sumBlock(first, weights, extent.x, extent.y, sums);
         }
         UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
             totals[row] += sums[row];
+            if (!ONE_BLOCK_ROW && block % blocksX == blocksX - 1) {
+                earlierTotals[row] += totals[row];
+                totals[row] = 0.0f;
+            }
         }
         weights += extent.x * (BLOCK_SIDE / 4);
     }
 
     UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
-        stageSample(tile, x, row, totals[row]);
+        stageSample(tile, x, row, ONE_BLOCK_ROW ? totals[row] : delta + earlierTotals[row]);
     }
     storeTile(tile);
 }

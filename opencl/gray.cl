@@ -13,19 +13,20 @@ INLINE float4 luma(const float4* colours, float4 weights) {
 
 #if PLANAR
 
-// The planes hold the same rows of their images.
 KERNEL void gray(SOURCE_PARAMETERS(first), SOURCE_PARAMETERS(second), SOURCE_PARAMETERS(third),
                  TARGET_PARAMETERS(dst), float4 weights) {
     const Source planes[3] = {SOURCE(first), SOURCE(second), SOURCE(third)};
     DECLARE_TILE(tile, dst);
-    __local long rows[TILE_ROWS];
-    locateRows(planes[0], tile.y, TILE_ROWS, rows);
+    __local long rows[3][TILE_ROWS];
+    UNROLL for (int plane = 0; plane < 3; ++plane) {
+        locateRows(planes[plane], tile.y, TILE_ROWS, rows[plane]);
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     FOR_EACH_TASK(quad, CEIL_DIV(tile.width, 4), TILE_WIDTH / 4) {
         Quad quads[3][TILE_ROWS];
         UNROLL for (int plane = 0; plane < 3; ++plane) {
-            readColumn(planes[plane], tile.x + 4 * quad, rows, quads[plane]);
+            readColumn(planes[plane], tile.x + 4 * quad, rows[plane], quads[plane]);
         }
         UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
             const float4 colours[3] = {quadFloats(quads[0][row], SRC_DEPTH),

@@ -68,7 +68,9 @@ Job gaussian(int type, double sigma) {
                     cv::GaussianBlur(src, dst, {side, side}, sigma, sigma, STOCK_BORDER);
                 }
             },
-            {NppJob::SEPARABLE, weights}};
+            {NppJob::SEPARABLE, weights},
+            // Past this its kernel does not build, and the CPU takes half a minute for 8K.
+            sigma <= 100};
 }
 
 Job gaussianOf61Taps() {
@@ -91,8 +93,8 @@ Mat_<float> denseKernel(int side) {
 std::vector<Job> jobs() {
     std::vector<Job> all{gray(), sharpening(), correlation("filter2D_3x3", denseKernel(3)),
                          correlation("filter2D_15x15", denseKernel(15)), gaussianOf61Taps()};
-    for (const double sigma : {0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 3.15, 3.2, 4.0, 4.75, 5.0, 7.0, 10.0,
-                               20.0, 50.0, 100.0, 200.0}) {
+    for (const double sigma :
+         {0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 3.2, 4.0, 5.0, 7.0, 10.0, 20.0, 50.0, 100.0, 200.0}) {
         all.push_back(gaussian(CV_8UC3, sigma));
     }
     all.insert(all.end(), {grayAndSharpen(), gaussian(CV_8UC4, 10), gaussian(CV_16UC3, 10),

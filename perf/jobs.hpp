@@ -25,6 +25,7 @@ struct Job {
     Call ours;
     Call imgproc;  ///< At its fastest, on a Mat or a UMat.
     NppJob npp;
+    bool imgprocUsesDevice = true;
 };
 
 std::vector<Job> jobs();

@@ -1,6 +1,5 @@
 #include <array>
 
-#include <opencv2/core/bufferpool.hpp>
 #include <opencv2/core/ocl.hpp>
 #include <opencv2/oclfilters.hpp>
 
@@ -54,7 +53,9 @@ void addContenders(const Job& job, Size size, const std::string& kind) {
     addOne("", job.ours, Placement::WHOLE);
     addOne("_odd_width", job.ours, Placement::ODD_WIDTH);
     addOne("_region", job.ours, Placement::REGION);
-    addOne("_imgproc", job.imgproc, Placement::WHOLE);
+    if (job.imgprocUsesDevice || std::is_same_v<Image, Mat>) {
+        addOne("_imgproc", job.imgproc, Placement::WHOLE);
+    }
     addOne(
         "_copy", [](auto& src, auto&, auto& dst) { src.copyTo(dst); }, Placement::WHOLE);
 }

@@ -22,7 +22,7 @@ const Size FRAME(3840, 2160);
 
 /// Reports the host's time for one call, with the wait for the device left out.
 void timeIssuing(benchmark::State& state, const std::function<void()>& call) {
-    constexpr int CALLS = 64;
+    constexpr int CALLS = 128;
     while (state.KeepRunning()) {
         std::array<double, 101> times{};
         for (double& seconds : times) {

@@ -46,6 +46,8 @@ TEST_F(Refusal, OfPlanes) {
 }
 
 TEST_F(Refusal, OfAKernel) {
+    EXPECT_THAT([&] { filter2D(image_, dst_, -1, Matx12d(1, 1e39)); },
+                refusedWith("kernel holds 1e+39"));
     EXPECT_THAT([&] { filter2D(image_, dst_, -1, Mat()); },
                 refusedWith("filter2D: kernel is empty"));
     EXPECT_THAT([&] { filter2D(image_, dst_, -1, image_); }, refusedWith("3 channels"));

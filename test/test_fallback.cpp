@@ -88,8 +88,10 @@ TEST_F(Fallback, IsNoAnswerToAFailureAfterEnqueueing) {
         EXPECT_THAT(finish, refusedWith("could not complete work"));
     }
     const Intercept<clGetEventInfo_pfn> fault(0);
+    blur_(src, dst, BORDER_DEFAULT);
+    EXPECT_THAT(finish, refusedWith("could not complete work"));
     const auto manyCalls = [&] {
-        for (int call = 0; call < 40; ++call) {
+        for (int call = 0; call < 100; ++call) {
             blur_(src, dst, BORDER_DEFAULT);
         }
     };

@@ -121,8 +121,8 @@ TEST(Filter2D, SpreadsANaNOverExactlyItsWindow) {
 }
 
 TEST(Filter2D, KeepsAFlatImageFlatUnderAHugeKernel) {
-    const Mat image(5, 70, CV_16UC1, Scalar(65535));
-    for (const int side : {16, 51, 201}) {
+    const Mat image(2, 9, CV_16UC1, Scalar(65000));
+    for (const int side : {16, 51, 417, 507}) {
         const Mat mean(side, side, CV_64F, Scalar(1.0 / (side * side)));
         EXPECT_TRUE(sameBytes(onEveryBackend(correlationWith(mean), image), image)) << side;
     }

@@ -84,6 +84,20 @@ TEST(GrayPlanar, EqualsPacked) {
     }
 }
 
+TEST(GrayPlanar, TakesPlanesWithDifferentSteps) {
+    const Rect area(0, 0, 101, 20);
+    const std::vector planes{randomImage({4001, 20}, CV_8U), randomImage({101, 20}, CV_8U),
+                             randomImage({333, 20}, CV_8U)};
+    Mat fromCpu;
+    UMat fromDevice;
+    toGrayPlanar(std::vector{planes[0](area), planes[1](area), planes[2](area)}, fromCpu);
+    toGrayPlanar(
+        std::vector{uploaded(planes[0])(area), uploaded(planes[1]), uploaded(planes[2])(area)},
+        fromDevice);
+    EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+    EXPECT_TRUE(sameBytes(downloaded(fromDevice), fromCpu));
+}
+
 TEST(GrayPlanar, MayOverwriteAPlane) {
     const Mat image = randomImage({601, 9}, CV_8UC3);
     std::vector<Mat> planes;

@@ -133,12 +133,23 @@ TEST(Regions, TwoUMatsOfOneMatOverlap) {
     const Mat image = patternImage({241, 64});
     Mat shared = image.clone();
     {
-        const UMat src = shared.getUMat(ACCESS_READ);
+        // OpenCV writes each UMat back to the Mat when it dies, so the output must die last.
         UMat dst = shared.getUMat(ACCESS_WRITE);
+        const UMat src = shared.getUMat(ACCESS_READ);
         sharpen(src, dst);
         EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
     }
     EXPECT_TRUE(sameBytes(shared, onCpu(sharpeningBy(1), image)));
+}
+
+TEST(Regions, AMisalignedMatDoesNotPassForAligned) {
+    Mat storage = randomImage({64, 9}, CV_8UC4);
+    const Mat image(8, 64, CV_8UC4, storage.data + 4);
+    const Rect region(3, 0, 60, 8);
+    UMat gray;
+    toGray(image.getUMat(ACCESS_READ)(region), gray);
+    EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+    EXPECT_TRUE(sameBytes(downloaded(gray), onCpu(grayOf(), image(region))));
 }
 
 TEST(Regions, AnImageMayBeTallerThanAGridOfWorkGroups) {

@@ -85,6 +85,11 @@ Mat_<double> Arguments::kernel(const char* name, InputArray array) const {
     }
     Mat_<double> weights;
     given.convertTo(weights, CV_64F);
+    for (int i = 0; i < static_cast<int>(weights.total()); ++i) {
+        if (!std::isfinite(static_cast<float>(weights(i)))) {
+            refuse(format("%s holds %g; use weights that are finite as floats", name, weights(i)));
+        }
+    }
     return weights;
 }
 

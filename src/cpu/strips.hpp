@@ -13,7 +13,7 @@ namespace cv::oclfilters::cpu {
 void forEachStrip(const Target<Mat>& target, int minRows,
                   const std::function<void(const Target<Mat>&)>& compute);
 
-/// Cuts the target into columns of about equal width, at most `maxCols`, and computes them in turn.
+/// Cuts the target into columns of equal width, up to about `maxCols`, and computes them in turn.
 void forEachBand(const Target<Mat>& target, int maxCols,
                  const std::function<void(const Target<Mat>&)>& compute);
 

@@ -7,7 +7,7 @@
 namespace cv::oclfilters::device {
 namespace {
 
-constexpr int CALLS_PER_BATCH = 16;
+constexpr int CALLS_PER_BATCH = 64;
 constexpr const char* COMPLETE_WORK = "complete work that was queued on the OpenCL device";
 
 }  // namespace
@@ -32,13 +32,18 @@ void InFlight::hold(std::shared_ptr<const void> hostData) {
 
 void InFlight::collect() {
     if (isBatchDue()) {
-        closeBatch();
-        check(retireBatches(), COMPLETE_WORK);
+        if (closeBatch()) {
+            check(retireBatches(), COMPLETE_WORK);
+        } else {
+            finish();
+        }
     }
     ++callsInBatch_;
 }
 
 void InFlight::finish() {
+    // clFinish need not report a command that ended badly, but the event after it does.
+    closeBatch();
     const cl_int waited = clFinish(handleOf(queue_));
     const cl_int ended = retireBatches();
     closed_.clear();
@@ -58,16 +63,16 @@ bool InFlight::isBatchDue() const {
            std::any_of(buffers_.begin(), buffers_.end(), isAbandoned);
 }
 
-void InFlight::closeBatch() {
+bool InFlight::closeBatch() {
     cl_event end = nullptr;
     if (clEnqueueMarkerWithWaitList(handleOf(queue_), 0, nullptr, &end) != CL_SUCCESS) {
-        finish();
-        return;
+        return false;
     }
     open_.end.reset(end, [](cl_event event) { clReleaseEvent(event); });
     closed_.push_back(std::exchange(open_, {}));
     callsInBatch_ = 0;
     clFlush(handleOf(queue_));
+    return true;
 }
 
 int InFlight::retireBatches() {

@@ -43,7 +43,8 @@ private:
 
     [[nodiscard]] uint64_t openBatch() const { return retired_ + closed_.size(); }
     [[nodiscard]] bool isBatchDue() const;
-    void closeBatch();
+    /// Returns false if the queue took no event.
+    bool closeBatch();
     /// Returns the first error among the batches that have ended.
     int retireBatches();
 

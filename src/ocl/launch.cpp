@@ -45,10 +45,10 @@ bool hasAlignedRows(const Image& image) {
 bool isAligned(const Source<Image>& source, int x, int quads) {
     const Image& image = source.pixels;
     // Unsigned wrap-around keeps the low bits right for a column left of the buffer.
-    const size_t address =
-        image.hostAddress + image.offset + (x - source.origin.x) * image.elemSize();
-    return (address | image.step) % std::gcd(4 * image.elemSize1() * quads, size_t{CHUNK_BYTES}) ==
-           0;
+    const size_t offset = image.offset + (x - source.origin.x) * image.elemSize();
+    // A buffer that wraps host memory starts either at that address or, as a copy, aligned.
+    const size_t alignment = std::gcd(4 * image.elemSize1() * quads, size_t{CHUNK_BYTES});
+    return (image.hostAddress | offset | image.step) % alignment == 0;
 }
 
 void describeSource(Variant& variant, const Source<Image>& source, bool aligned) {

@@ -29,10 +29,9 @@ bool holdsLess(const UMat& buffer, size_t bytes) {
 
 UMat allocate(size_t bytes) {
     // Rows of a page each, because one row could not count past 2 GiB.
-    constexpr int PAGE = 4096;
-    UMat buffer(static_cast<int>(divUp(bytes, PAGE)), PAGE, CV_8U);
+    UMat buffer(static_cast<int>(divUp(bytes, PAGE_BYTES)), PAGE_BYTES, CV_8U);
     if (buffer.u->handle == nullptr) {
-        CV_Error(Error::StsNoMem, format("could not allocate %zu bytes on the device", bytes));
+        CV_Error(Error::StsNoMem, format("could not allocate device memory (%zu bytes)", bytes));
     }
     return buffer;
 }
@@ -45,7 +44,7 @@ std::shared_ptr<ScratchPool> ScratchPool::of(const ocl::Queue& queue) {
     }
     std::shared_ptr<ScratchPool> pool = pools[queue.ptr()].lock();
     if (!pool) {
-        pool = std::make_shared<ScratchPool>();
+        pool = std::make_shared<ScratchPool>(queue);
         pools[queue.ptr()] = pool;
     }
     return pool;
@@ -56,6 +55,7 @@ void ScratchPool::releaseAll() {
     for (const auto& entry : registry().pools) {
         if (const auto pool = entry.second.lock()) {
             const std::lock_guard poolLock(pool->mutex_);
+            pool->queue_.finish();
             pool->idle_.clear();
         }
     }
@@ -67,6 +67,7 @@ UMat ScratchPool::take(size_t bytes) {
     if (fitting == idle_.end()) {
         // The new buffer replaces one, so the pool never has more than were leased at once.
         if (!idle_.empty()) {
+            Stream::current().inFlight().hold(idle_.back());
             idle_.pop_back();
         }
         return allocate(bytes);
@@ -85,8 +86,7 @@ void ScratchPool::giveBack(UMat buffer) {
 Scratch::Scratch(Size size, int type) : pool_(Stream::current().scratchPool()) {
     const size_t step = alignSize(size.width * size_t{1} * CV_ELEM_SIZE(type), ROW_ALIGNMENT);
     buffer_ = pool_->take(step * size.height);
-    void* handle = Stream::current().attach(buffer_, ACCESS_RW).buffer;
-    image_ = {handle, 0, step, size.width, size.height, type};
+    image_ = {buffer_.u->handle, 0, step, size.width, size.height, type};
 }
 
 Scratch::~Scratch() {

@@ -11,7 +11,9 @@
 
 namespace cv::oclfilters::device {
 
-/// Allocates at least this much device memory, or throws. UMat alone would settle for the host's.
+constexpr int PAGE_BYTES = 4096;
+
+/// Allocates whole pages of device memory, or throws. UMat alone would settle for the host's.
 UMat allocate(size_t bytes);
 
 /// The idle scratch buffers of one queue. A buffer can be lent again as soon as its last command is
@@ -22,10 +24,13 @@ public:
     static std::shared_ptr<ScratchPool> of(const ocl::Queue& queue);
     static void releaseAll();
 
+    explicit ScratchPool(ocl::Queue queue) : queue_(std::move(queue)) {}
+
     UMat take(size_t bytes);
     void giveBack(UMat buffer);
 
 private:
+    ocl::Queue queue_;
     std::mutex mutex_;
     std::vector<UMat> idle_;  ///< Smallest first.
 };

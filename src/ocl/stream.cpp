@@ -115,7 +115,11 @@ void* Stream::table(const std::vector<float>& values) {
         // Overwriting the oldest table is safe: the queue runs the kernels that read it first.
         table = std::prev(tables_.end());
         table->values.reset();
-        if (table->buffer.total() < bytes) {
+        // No larger than needed, because devices limit the size of a __constant buffer.
+        if (table->buffer.total() != alignSize(bytes, PAGE_BYTES)) {
+            if (!table->buffer.empty()) {
+                inFlight_.hold(table->buffer);
+            }
             table->buffer = allocate(bytes);
         }
         const auto sent = std::make_shared<const std::vector<float>>(values);
@@ -126,7 +130,6 @@ void* Stream::table(const std::vector<float>& values) {
         table->values = sent;
     }
     tables_.splice(tables_.begin(), tables_, table);
-    inFlight_.hold(table->buffer);
     return table->buffer.u->handle;
 }
 

@@ -28,11 +28,12 @@ std::atomic<bool>& strictMode() {
 
 /// A video loop must not print the same warning for every frame.
 bool isNewCause(const String& cause) {
-    constexpr size_t MAX_WARNINGS = 256;
     static std::mutex mutex;
     static std::set<String> seen;
+    // What follows the first line, or stands in brackets, is detail: a build log, or a size.
+    String kind = cause.substr(0, cause.find_first_of("(\n"));
     const std::lock_guard lock(mutex);
-    return seen.size() < MAX_WARNINGS && seen.insert(cause.substr(0, cause.find('\n'))).second;
+    return seen.insert(std::move(kind)).second;
 }
 
 }  // namespace

@@ -5,12 +5,10 @@
 
 namespace cv::oclfilters {
 
-std::vector<Rect> Filter2D::blocks() const {
+std::vector<Rect> Filter2D::blocksFrom(int top) const {
     std::vector<Rect> blocks;
-    for (int y = 0; y < size().height; y += BLOCK_SIDE) {
-        for (int x = 0; x < size().width; x += BLOCK_SIDE) {
-            blocks.push_back(Rect(x, y, BLOCK_SIDE, BLOCK_SIDE) & Rect(Point(), size()));
-        }
+    for (int x = 0; x < size().width; x += BLOCK_SIDE) {
+        blocks.push_back(Rect(x, top, BLOCK_SIDE, BLOCK_SIDE) & Rect(Point(), size()));
     }
     return blocks;
 }

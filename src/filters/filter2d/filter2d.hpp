@@ -14,7 +14,8 @@ namespace cv::oclfilters {
 /// Correlation with a dense kernel, optionally of the source's gray.
 ///
 /// A small kernel is one chain of fused multiply-adds, row by row. A larger one is cut into blocks,
-/// each a chain that runs column by column; short chains keep the rounding error from growing.
+/// each a chain that runs column by column. Blocks are added up row by row, and then the rows are.
+/// Short chains keep the rounding error small.
 class Filter2D final : public Operation {
 public:
     static constexpr int MAX_SMALL_SIDE = 5;
@@ -43,8 +44,8 @@ private:
         return std::max(size().width, size().height) <= MAX_SMALL_SIDE;
     }
 
-    /// The blocks of a large kernel, in the order of summation.
-    [[nodiscard]] std::vector<Rect> blocks() const;
+    /// The blocks from this row of the kernel on, left to right.
+    [[nodiscard]] std::vector<Rect> blocksFrom(int top) const;
 
     template <class Sum>
     void computeBand(const Source<Mat>& source, const Target<Mat>& band) const;

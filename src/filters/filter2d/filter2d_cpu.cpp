@@ -12,23 +12,46 @@ namespace {
 /// the first level defeat the prefetcher: sharpen_8UC3 took 11 ms with 24 KB, against 7.
 constexpr int RING_BYTES = 256 << 10;
 
+/// The sum over one row of blocks, and where in the kernel each of its taps lies.
+template <class Sum>
+struct BlockRow {
+    cpu::WeightedSum<Sum> sum;
+    std::vector<Point> taps;
+
+    BlockRow(const std::vector<Rect>& blocks, const Mat_<double>& weights, bool rowByRow) {
+        for (const Rect block : blocks) {
+            for (int i = 0; i < block.area(); ++i) {
+                const Point tap = rowByRow ? Point(i % block.width, i / block.width)
+                                           : Point(i / block.height, i % block.height);
+                taps.push_back(block.tl() + tap);
+                sum.weights.push_back(static_cast<Sum>(weights(taps.back())));
+            }
+            sum.blockEnds.push_back(taps.size());
+        }
+        sum.rows.resize(taps.size());
+    }
+
+    void evaluate(const std::vector<Sum*>& window, Mat out) {
+        for (size_t i = 0; i < taps.size(); ++i) {
+            sum.rows[i] = window[taps[i].y] + taps[i].x * out.channels();
+        }
+        cpu::evaluate(sum, DataType<Sum>::depth, out.data, out.depth(), out.cols * out.channels());
+    }
+};
+
 }  // namespace
 
 template <class Sum>
 void Filter2D::computeBand(const Source<Mat>& source, const Target<Mat>& band) const {
-    cpu::WeightedSum<Sum> sum;
-    sum.delta = static_cast<Sum>(kernel_.delta);
-    std::vector<Point> taps;
-    for (const Rect block : blocks()) {
-        for (int i = 0; i < block.area(); ++i) {
-            const Point tap = isSmall() ? Point(i % block.width, i / block.width)
-                                        : Point(i / block.height, i % block.height);
-            taps.push_back(block.tl() + tap);
-            sum.weights.push_back(static_cast<Sum>(kernel_.weights(taps.back())));
-        }
-        sum.blockEnds.push_back(taps.size());
+    std::vector<BlockRow<Sum>> blockRows;
+    for (int top = 0; top < size().height; top += BLOCK_SIDE) {
+        blockRows.emplace_back(blocksFrom(top), kernel_.weights, isSmall());
     }
-    sum.rows.resize(taps.size());
+    const auto rowCount = static_cast<int>(blockRows.size());
+    const Mat rowSums(rowCount, band.pixels.cols,
+                      CV_MAKETYPE(DataType<Sum>::depth, band.pixels.channels()));
+    auto total = cpu::WeightedSum<Sum>::inBlocks(std::vector<double>(rowCount, 1), rowCount);
+    (rowCount > 1 ? total : blockRows.front().sum).delta = static_cast<Sum>(kernel_.delta);
 
     Mat output = band.pixels;
     const int channels = output.channels();
@@ -53,11 +76,14 @@ void Filter2D::computeBand(const Source<Mat>& source, const Target<Mat>& band) c
                 cpu::widen(rows.at(newest, column), CV_MAT_DEPTH(type), out, count * channels);
             }
         });
-        if (y >= 0) {
-            for (size_t i = 0; i < taps.size(); ++i) {
-                sum.rows[i] = window[taps[i].y] + taps[i].x * channels;
+        if (y >= 0 && rowCount == 1) {
+            blockRows.front().evaluate(window, output.row(y));
+        } else if (y >= 0) {
+            for (int i = 0; i < rowCount; ++i) {
+                blockRows[i].evaluate(window, rowSums.row(i));
+                total.rows[i] = rowSums.ptr(i);
             }
-            cpu::evaluate(sum, DataType<Sum>::depth, output.ptr(y), output.depth(),
+            cpu::evaluate(total, DataType<Sum>::depth, output.ptr(y), output.depth(),
                           output.cols * channels);
         }
     }

@@ -54,12 +54,14 @@ void Filter2D::launchSmall(const Source<device::Image>& source,
 void Filter2D::launchLarge(const Source<device::Image>& source,
                            const Target<device::Image>& target) const {
     std::vector<float> weights;
-    for (const Rect block : blocks()) {
-        for (int x = block.x; x < block.br().x; ++x) {
-            for (int y = block.y; y < block.br().y; ++y) {
-                weights.push_back(static_cast<float>(kernel_.weights(y, x)));
+    for (int top = 0; top < size().height; top += BLOCK_SIDE) {
+        for (const Rect block : blocksFrom(top)) {
+            for (int x = block.x; x < block.br().x; ++x) {
+                for (int y = block.y; y < block.br().y; ++y) {
+                    weights.push_back(static_cast<float>(kernel_.weights(y, x)));
+                }
+                weights.resize(alignSize(weights.size(), BLOCK_SIDE));
             }
-            weights.resize(alignSize(weights.size(), BLOCK_SIDE));
         }
     }
 
@@ -67,6 +69,7 @@ void Filter2D::launchLarge(const Source<device::Image>& source,
     variant.groupSize(128)
         .define("TO_GRAY", static_cast<int>(gray_.has_value()))
         .define("BLOCK_SIDE", BLOCK_SIDE)
+        .define("ONE_BLOCK_ROW", static_cast<int>(size().height <= BLOCK_SIDE))
         .define("BLOCK_ROWS", std::min(size().height, BLOCK_SIDE));
     const int width = variant.groupSize();
     const int windowWidth = roundUp(width + (BLOCK_SIDE - 1) * target.pixels.channels(), 4);

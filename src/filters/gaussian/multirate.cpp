@@ -40,10 +40,12 @@ void Multirate::computeSteps(const Source<Image>& source, const Target<Image>& t
 }
 
 void Multirate::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
-    // Strips keep the cells small and in cache, but each decimates its own halo. Where there would
-    // be too few for the threads, the whole image takes each step together.
-    const int stripRows = 12 * reach().height + 32;
-    if (target.pixels.rows / stripRows < 2 * getNumThreads()) {
+    // Strips keep the cells few and in cache, but each decimates its own halo. A coarse grid has
+    // few cells anyway, so unless the image is very tall its threads take each step together.
+    constexpr int COARSE_CELL_PIXELS = 36;
+    const int stripRows = std::max(8 * reach().height, 1);
+    if (alignment().area() >= COARSE_CELL_PIXELS &&
+        target.pixels.rows / stripRows < 2 * getNumThreads()) {
         computeSteps(sources.front(), target);
         return;
     }

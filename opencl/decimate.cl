@@ -10,7 +10,9 @@
 
 #define COLUMN_PITCH (COLUMNS + 4)
 
-INLINE void shrinkColumn(Source src, int x, __local const long* rows, int factor, __constant float4* spline, float4* sums) {
+typedef WEIGHTS(4 * MAX_FACTOR) Spline;  // A quad for each phase.
+
+INLINE void shrinkColumn(Source src, int x, __local const long* rows, int factor, const float4* spline, float4* sums) {
     ROLLED for (int phase = 0; phase < factor; ++phase) {
         Quad quads[COLUMN_ROWS];
         readColumn(src, x, rows + phase * COLUMN_ROWS, quads);
@@ -24,7 +26,7 @@ INLINE void shrinkColumn(Source src, int x, __local const long* rows, int factor
     }
 }
 
-INLINE void shrinkRows(__local const float* columns, int factor, __constant float4* spline, float* sums) {
+INLINE void shrinkRows(__local const float* columns, int factor, const float4* spline, float* sums) {
     ROLLED for (int phase = 0; phase < factor; ++phase) {
         float weights[4];
         spread(spline[phase], weights);
@@ -53,7 +55,7 @@ INLINE int2 edgesFirst(void) {
 
 // `cells` is a whole scratch buffer, so its rows need no staging.
 KERNEL void decimate(SOURCE_PARAMETERS(src), __global float* restrict cells, int cellStep, int2 cellCount,
-                     int tileCells, int2 factor, __constant float4* splineX, __constant float4* splineY) {
+                     int tileCells, int2 factor, Spline splineX, Spline splineY) {
     const Source src = SOURCE(src);
     __local float4 columns[CELL_ROWS * COLUMN_PITCH / 4];
     const int2 corner = edgesFirst() * (int2)(tileCells, CELL_ROWS);
@@ -69,7 +71,7 @@ KERNEL void decimate(SOURCE_PARAMETERS(src), __global float* restrict cells, int
 
     FOR_EACH_TASK(quad, CEIL_DIV(skew + (extent.x + SPAN_X - 1) * blockSamples, 4), COLUMNS / 4) {
         float4 sums[CELL_ROWS] = {0.0f};
-        shrinkColumn(src, left - skew + 4 * quad, rows, factor.y, splineY, sums);
+        shrinkColumn(src, left - skew + 4 * quad, rows, factor.y, splineY.quads, sums);
         UNROLL for (int row = 0; row < CELL_ROWS; ++row) {
             columns[row * (COLUMN_PITCH / 4) + quad] = sums[row];
         }
@@ -79,7 +81,7 @@ KERNEL void decimate(SOURCE_PARAMETERS(src), __global float* restrict cells, int
     FOR_EACH_TASK(sample, extent.x * SRC_CHANNELS, COLUMNS) {
         const int x = skew + sample / SRC_CHANNELS * blockSamples + sample % SRC_CHANNELS;
         float sums[CELL_ROWS] = {0.0f};
-        shrinkRows((__local const float*)columns + x, factor.x, splineX, sums);
+        shrinkRows((__local const float*)columns + x, factor.x, splineX.quads, sums);
         __global float* out = cells + (long)corner.y * cellStep + corner.x * SRC_CHANNELS + sample;
         UNROLL for (int row = 0; row < CELL_ROWS; ++row) {
             if (row < extent.y) {

@@ -21,6 +21,8 @@
 #define WINDOW_QUADS (LEFT_QUADS + TILE_WIDTH / 4 + RIGHT_QUADS)
 #define FIRST_TAP (4 * LEFT_QUADS - ANCHOR_X * TAP_STRIDE)
 
+typedef WEIGHTS(TAPS_X * TAPS_Y) Weights;
+
 INLINE void readLine(__local const uint4* window, int quad, int row, float* line) {
     UNROLL for (int i = 0; i < LINE_QUADS; ++i) {
         const Quad samples = getQuad(window, row * WINDOW_QUADS + quad + i, INPUT_DEPTH);
@@ -28,7 +30,7 @@ INLINE void readLine(__local const uint4* window, int quad, int row, float* line
     }
 }
 
-KERNEL void filter2D(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __constant float* weights,
+KERNEL void filter2D(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), Weights table,
                      int anchorY, float delta, float4 grayWeights) {
     const Source src = SOURCE(src);
     DECLARE_TILE(tile, dst);
@@ -49,6 +51,10 @@ KERNEL void filter2D(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __constant 
     FOR_EACH_TASK(task, TILE_WIDTH / 4, TILE_WIDTH / 4) {
         const int quad = (uint)task % ITEMS_ACROSS * ITEM_QUADS;
         const int top = (uint)task / ITEMS_ACROSS * ITEM_ROWS;
+        float weights[TAPS_X * TAPS_Y + 3];
+        UNROLL for (int i = 0; i < CEIL_DIV(TAPS_X * TAPS_Y, 4); ++i) {
+            spread(table.quads[i], weights + 4 * i);
+        }
         float lines[ITEM_ROWS + TAPS_Y - 1][4 * LINE_QUADS];
         UNROLL for (int row = 0; row < TAPS_Y - 1; ++row) {
             readLine(window, quad, top + row, lines[row]);

@@ -6,6 +6,8 @@
 #include "prelude.cl"
 #include "target.cl"
 
+typedef WEIGHTS(4 * MAX_FACTOR) Spline;  // A quad for each phase.
+
 // How the four samples of a quad read a row of cells.
 typedef struct {
     int firstCell[4];  // As a sample index.
@@ -25,8 +27,8 @@ INLINE float4 interpolateAcross(__global const float* cells, const Across* acros
 
 // `cells` starts with the first cell that covers the output, whose first pixel has `firstPhase`.
 KERNEL void interpolate(__global const float* restrict cells, int cellStep, TARGET_PARAMETERS(dst),
-                      int2 firstPhase, int2 factor, __global const float4* splineX,
-                      __constant float4* splineY) {
+                      int2 firstPhase, int2 factor, Spline splineX,
+                      Spline splineY) {
     DECLARE_TILE(tile, dst);
     FOR_EACH_TASK(quad, CEIL_DIV(tile.width, 4), TILE_WIDTH / 4) {
         Across across;
@@ -34,7 +36,7 @@ KERNEL void interpolate(__global const float* restrict cells, int cellStep, TARG
             const uint sample = tile.x + min(4 * quad + i, tile.width - 1);
             const uint x = firstPhase.x + sample / CHANNELS;
             across.firstCell[i] = x / factor.x * CHANNELS + sample % CHANNELS;
-            spread(splineX[x % factor.x], across.weights[i]);
+            spread(splineX.quads[x % factor.x], across.weights[i]);
         }
 
         const uint y = firstPhase.y + tile.y;
@@ -52,7 +54,7 @@ KERNEL void interpolate(__global const float* restrict cells, int cellStep, TARG
             const int bottom = min(top + factor.y, tile.rows);
             ROLLED for (int row = max(top, 0); row < bottom; ++row) {
                 float weights[4];
-                spread(splineY[row - top], weights);
+                spread(splineY.quads[row - top], weights);
                 float4 sum = 0.0f;
                 UNROLL for (int back = 0; back < SPAN_Y; ++back) {
                     sum = fma(weights[back], recent[back], sum);

@@ -18,6 +18,12 @@
 
 #define CEIL_DIV(value, divisor) (((value) + (divisor) - 1) / (divisor))
 
+// Short lists of weights are kernel arguments, since each buffer adds to the cost of a launch.
+#define WEIGHTS(count)                     \
+    struct {                               \
+        float4 quads[CEIL_DIV(count, 4)]; \
+    }
+
 // OpenCV's numbers.
 #define DEPTH_8U 0
 #define DEPTH_16U 2

@@ -24,14 +24,17 @@
 #define RUNS(samples) (CEIL_DIV(samples, RUN * SRC_CHANNELS) * SRC_CHANNELS)
 #define SPARE_COLUMNS ((RUN + GROUP_TAPS_X) * SRC_CHANNELS)  // The last run reads past the tile.
 
-// The host pads the weights, so that a whole group can be loaded.
-INLINE void loadWeights(__constant float4* table, int first, int count, float* weights) {
+// Padded, so that the last group can be loaded whole.
+typedef WEIGHTS(CEIL_DIV(MAX_TAPS_X, GROUP_TAPS_X) * GROUP_TAPS_X) WeightsX;
+typedef WEIGHTS(CEIL_DIV(MAX_TAPS_Y, GROUP_TAPS_Y) * GROUP_TAPS_Y) WeightsY;
+
+INLINE void loadWeights(const float4* table, int first, int count, float* weights) {
     UNROLL for (int i = 0; i < CEIL_DIV(count, 4); ++i) {
         spread(table[first / 4 + i], weights + 4 * i);
     }
 }
 
-INLINE void sumColumn(Source src, int x, __local const long* rows, __constant float4* table, int taps, float4* sums) {
+INLINE void sumColumn(Source src, int x, __local const long* rows, const float4* table, int taps, float4* sums) {
     Quad quads[CARRIED_ROWS + COLUMN_ROWS];
     if (CARRIED_ROWS > 0) {
         readColumn(src, x, rows, quads);
@@ -59,7 +62,7 @@ INLINE void sumColumn(Source src, int x, __local const long* rows, __constant fl
     }
 }
 
-INLINE void sumRun(__local const float* columns, __constant float4* table, int taps, float* sums) {
+INLINE void sumRun(__local const float* columns, const float4* table, int taps, float* sums) {
     ROLLED for (int first = 0; first < (MAX_TAPS_X > GROUP_TAPS_X ? taps : 1); first += GROUP_TAPS_X) {
         float weights[GROUP_TAPS_X + 3];
         loadWeights(table, first, GROUP_TAPS_X, weights);
@@ -78,8 +81,8 @@ INLINE void sumRun(__local const float* columns, __constant float4* table, int t
     }
 }
 
-KERNEL void separable(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __constant float4* weightsX,
-                      __constant float4* weightsY, int2 taps, int2 anchor, float delta) {
+KERNEL void separable(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), WeightsX weightsX,
+                      WeightsY weightsY, int2 taps, int2 anchor, float delta) {
     const Source src = SOURCE(src);
     DECLARE_TILE(tile, dst);
     __local float4 columns[(TILE_ROWS * COLUMN_PITCH + SPARE_COLUMNS) / 4 + 1];
@@ -92,7 +95,7 @@ KERNEL void separable(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __constant
 
     FOR_EACH_TASK(quad, CEIL_DIV(skew + tile.width + (taps.x - 1) * SRC_CHANNELS, 4), COLUMNS / 4) {
         float4 sums[TILE_ROWS] = {0.0f};
-        sumColumn(src, left - skew + 4 * quad, rows, weightsY, taps.y, sums);
+        sumColumn(src, left - skew + 4 * quad, rows, weightsY.quads, taps.y, sums);
         UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
             columns[row * (COLUMN_PITCH / 4) + quad] = sums[row];
         }
@@ -104,7 +107,7 @@ KERNEL void separable(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __constant
         const int row = (uint)task % TILE_ROWS;
         const int x = run / SRC_CHANNELS * (RUN * SRC_CHANNELS) + run % SRC_CHANNELS;
         float sums[RUN] = {0.0f};
-        sumRun((__local const float*)columns + row * COLUMN_PITCH + skew + x, weightsX, taps.x, sums);
+        sumRun((__local const float*)columns + row * COLUMN_PITCH + skew + x, weightsX.quads, taps.x, sums);
         UNROLL for (int i = 0; i < RUN; ++i) {
             stageSample(tile, x + i * SRC_CHANNELS, row, ADDS_DELTA ? delta + sums[i] : sums[i]);
         }

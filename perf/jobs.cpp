@@ -61,8 +61,8 @@ Job gaussian(int type, double sigma) {
             type,
             [=](auto& src, auto&, auto& dst) { oclfilters::GaussianBlur(src, dst, {}, sigma); },
             [=](auto& src, auto&, auto& dst) {
-                // On 16 bits only sepFilter2D stays on the device, and it is the faster on a Mat.
-                if (src.depth() == CV_16U) {
+                // On 16 bits only sepFilter2D stays on the device.
+                if (src.depth() == CV_16U && src.isUMat()) {
                     cv::sepFilter2D(src, dst, -1, weights, weights, {-1, -1}, 0, STOCK_BORDER);
                 } else {
                     cv::GaussianBlur(src, dst, {side, side}, sigma, sigma, STOCK_BORDER);

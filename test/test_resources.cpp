@@ -20,6 +20,7 @@ TEST_F(Resources, NewWeightsBuildAndAllocateNothingOnceWarm) {
         for (int step = first; step < first + 40; ++step) {
             GaussianBlur(src_, dst_, {5, 5}, 1 + step * 0.01);
             GaussianBlur(src_, dst_, {}, 10 + step * 0.001);
+            filter2D(src_, dst_, -1, Mat(randomKernel({15, 15}) * step));
             sharpen(src_, dst_, step * 0.1);
         }
     };

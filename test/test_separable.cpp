@@ -46,7 +46,7 @@ INSTANTIATE_TEST_SUITE_P(, SeparableCase,
                                          Case{CV_16UC2, -1, {4, 11}, {0, 10}, Layout::ALIGNED},
                                          Case{CV_16SC3, CV_32F, {21, 2}, {20, 0}, Layout::SKEWED},
                                          Case{CV_8UC3, -1, {61, 61}, {-1, -1}, Layout::SKEWED},
-                                         Case{CV_32FC4, -1, {127, 33}, {3, 30}, Layout::ALIGNED},
+                                         Case{CV_32FC4, -1, {95, 33}, {3, 30}, Layout::ALIGNED},
                                          Case{CV_8UC3, -1, {128, 20}, {100, 3}, Layout::SKEWED},
                                          Case{CV_32FC1, CV_8U, {3, 150}, {-1, -1}, Layout::SKEWED},
                                          Case{CV_64FC1, -1, {5, 9}, {-1, -1}, Layout::SKEWED},
@@ -86,7 +86,7 @@ TEST(Separable, SpreadsANaNOverExactlyItsWindow) {
 
 TEST(Separable, KeepsAFlatImageFlatUnderALongKernel) {
     const Mat image(3, 70, CV_16UC1, Scalar(65535));
-    for (const int taps : {127, 1001, 6001}) {
+    for (const int taps : {95, 1001, 6001}) {
         const Mat mean(1, taps, CV_64F, Scalar(1.0 / taps));
         EXPECT_TRUE(sameBytes(onEveryBackend(separableOf(mean, mean), image), image)) << taps;
     }

@@ -62,27 +62,77 @@ HWY_INLINE hn::Vec<D> loadAsFloats(D d, const Sample* from) {
     return toFloats(d, hn::LoadU(hn::Rebind<Sample, D>(), from));
 }
 
-/// Stores floats as samples. Integers are rounded to even and saturated, and NaN becomes 0.
+/// The nearest integer samples, in the low bits of each lane: ties go to even, the range saturates,
+/// and NaN becomes 0.
+template <class Sample, class D>
+HWY_INLINE auto roundedBits(D d, hn::Vec<D> values) {
+    using Limits = std::numeric_limits<Sample>;
+    // NaN goes first, because what Min and Max do with it depends on the target.
+    if constexpr (std::is_signed_v<Sample>) {
+        values = hn::IfThenElseZero(hn::Eq(values, values), values);
+        values = hn::Max(values, hn::Set(d, Limits::min()));
+    } else {
+        values = hn::IfThenElseZero(hn::Gt(values, hn::Zero(d)), values);
+    }
+    values = hn::Min(values, hn::Set(d, Limits::max()));
+    // Floats from 2^23 to 2^24 are integers. An unsigned sample leaves only the top byte set above
+    // it.
+    const auto shifted =
+        hn::Add(values, hn::Set(d, std::is_signed_v<Sample> ? 0x1.8p23F : 0x1p23F));
+    return hn::BitCast(hn::RebindToUnsigned<D>(), shifted);
+}
+
 template <class D, class Sample>
 HWY_INLINE void storeAsSamples(D d, hn::Vec<D> values, Sample* to) {
     if constexpr (std::is_same_v<Sample, float>) {
         hn::StoreU(values, d, to);
     } else {
-        using Limits = std::numeric_limits<Sample>;
         using Unsigned = std::make_unsigned_t<Sample>;
-        // NaN goes first, because what Min and Max do with it depends on the target.
-        if constexpr (std::is_signed_v<Sample>) {
-            values = hn::IfThenElseZero(hn::Eq(values, values), values);
-            values = hn::Max(values, hn::Set(d, Limits::min()));
-        } else {
-            values = hn::IfThenElseZero(hn::Gt(values, hn::Zero(d)), values);
-        }
-        values = hn::Min(values, hn::Set(d, Limits::max()));
-        // Adding 1.5 * 2^23 leaves the rounded integer in the low bits.
-        const auto bits =
-            hn::BitCast(hn::RebindToUnsigned<D>(), hn::Add(values, hn::Set(d, 0x1.8p23F)));
         const hn::Rebind<Unsigned, D> narrow;
-        hn::StoreU(hn::TruncateTo(narrow, bits), narrow, reinterpret_cast<Unsigned*>(to));
+        hn::StoreU(hn::TruncateTo(narrow, roundedBits<Sample>(d, values)), narrow,
+                   reinterpret_cast<Unsigned*>(to));
+    }
+}
+
+/// Narrows four vectors to one of bytes, with two shuffles where each alone would take three.
+template <class D>
+HWY_INLINE void storeFourAsBytes(D d, const hn::Vec<D>* values, uint8_t* to) {
+    const hn::RebindToUnsigned<D> words;
+    const hn::Repartition<uint8_t, D> bytes;
+    const auto bitsOf = [&](int i) HWY_ATTR { return roundedBits<uint8_t>(d, values[i]); };
+    const auto interleaved =
+        hn::Or(hn::Or(hn::And(bitsOf(0), hn::Set(words, 0xff)), hn::ShiftLeft<8>(bitsOf(1))),
+               hn::Or(hn::ShiftLeft<16>(bitsOf(2)), hn::ShiftLeft<24>(bitsOf(3))));
+
+    // Each 16-byte block is transposed to hold a word from each vector, and the words are sorted.
+    alignas(16) static constexpr std::array<uint8_t, 16> TRANSPOSE{0, 4, 8,  12, 1, 5, 9,  13,
+                                                                   2, 6, 10, 14, 3, 7, 11, 15};
+    static constexpr auto WORD_ORDER = [] {
+        std::array<uint32_t, hn::MaxLanes(D())> order{};
+        for (uint32_t i = 0, blocks = order.size() / 4; i < order.size(); ++i) {
+            order[i] = i % blocks * 4 + i / blocks;
+        }
+        return order;
+    }();
+    const auto transposed = hn::TableLookupBytes(hn::BitCast(bytes, interleaved),
+                                                 hn::LoadDup128(bytes, TRANSPOSE.data()));
+    const auto sorted = hn::TableLookupLanes(hn::BitCast(words, transposed),
+                                             hn::SetTableIndices(words, WORD_ORDER.data()));
+    hn::StoreU(hn::BitCast(bytes, sorted), bytes, to);
+}
+
+template <class D, size_t COUNT, class Sample>
+HWY_INLINE void storeAsSamples(D d, const std::array<hn::Vec<D>, COUNT>& values, Sample* to) {
+    constexpr bool IN_FOURS =
+        std::is_same_v<Sample, uint8_t> && COUNT % 4 == 0 && hn::MaxLanes(D()) >= 4;
+    constexpr size_t STRIDE = IN_FOURS ? 4 : 1;
+    HWY_UNROLL(8)
+    for (size_t i = 0; i < COUNT; i += STRIDE) {
+        if constexpr (IN_FOURS) {
+            storeFourAsBytes(d, &values[i], to + i * hn::Lanes(d));
+        } else {
+            storeAsSamples(d, values[i], to + i * hn::Lanes(d));
+        }
     }
 }
 

@@ -54,10 +54,7 @@ void evaluateRow(const cpu::WeightedSum<float>& sum, Out* out, size_t count) {
                 totals[v] = hn::Add(totals[v], sums[v]);
             }
         }
-        HWY_UNROLL(8)
-        for (size_t v = 0; v < VECTORS; ++v) {
-            storeAsSamples(d, totals[v], out + at + v * hn::Lanes(d));
-        }
+        storeAsSamples(d, totals, out + at);
     });
 }
 

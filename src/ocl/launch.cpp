@@ -1,5 +1,6 @@
 #include "ocl/launch.hpp"
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 
@@ -90,6 +91,14 @@ Launch& Launch::target(const Image& image) {
     return value(image.buffer)
         .value(TargetLayout{static_cast<cl_long>(image.offset), static_cast<cl_long>(image.step),
                             targetSamples_.width, targetSamples_.height});
+}
+
+Launch& Launch::weights(const double* values, size_t count, size_t room) {
+    constexpr size_t MAX_ROOM = 96;
+    CV_Assert(count <= room && room <= MAX_ROOM);
+    std::array<float, MAX_ROOM> floats{};
+    std::copy_n(values, count, floats.begin());
+    return set(floats.data(), alignSize(room, 4) * sizeof(float));
 }
 
 Launch& Launch::table(const std::vector<float>& values) {

@@ -54,7 +54,11 @@ public:
     /// Fills TARGET_PARAMETERS.
     Launch& target(const Image& image);
 
-    /// Fills a pointer to constant or global floats.
+    /// Fills WEIGHTS(room) with `count` weights and then zeros. OpenCL promises only 1024 bytes
+    /// for all of a kernel's arguments.
+    Launch& weights(const double* values, size_t count, size_t room);
+
+    /// Fills a pointer to global floats.
     Launch& table(const std::vector<float>& values);
 
     template <class T>

@@ -11,7 +11,7 @@ namespace cv::oclfilters::device {
 namespace {
 
 constexpr size_t STREAMS_PER_THREAD = 8;
-constexpr size_t TABLES_PER_STREAM = 32;
+constexpr size_t TABLES_PER_STREAM = 8;
 
 /// Most recently used first.
 std::list<Stream>& threadStreams() {
@@ -115,8 +115,7 @@ void* Stream::table(const std::vector<float>& values) {
         // Overwriting the oldest table is safe: the queue runs the kernels that read it first.
         table = std::prev(tables_.end());
         table->values.reset();
-        // No larger than needed, because devices limit the size of a __constant buffer.
-        if (table->buffer.total() != alignSize(bytes, PAGE_BYTES)) {
+        if (table->buffer.total() < bytes) {
             if (!table->buffer.empty()) {
                 inFlight_.hold(table->buffer);
             }

@@ -44,7 +44,7 @@ void Filter2D::launchSmall(const Source<device::Image>& source,
     device::Launch(variant)
         .source(source, target.origin)
         .target(target.pixels)
-        .table({kernel_.weights[0], kernel_.weights[0] + size().area()})
+        .weights(kernel_.weights[0], size().area(), size().area())
         .value(kernel_.anchor.y)
         .value(static_cast<float>(kernel_.delta))
         .value(gray_ ? gray_->floats() : Vec4f())

@@ -93,6 +93,17 @@ std::vector<double> sizedGaussian(const Arguments& arguments, const char* name, 
     return sampledGaussian(side / 2, 0.15 * side + 0.35);
 }
 
+/// A video loop asks for the same blur over and over, and planning it takes a tenth of the call.
+std::shared_ptr<const Operation> recentGaussian(Size2d sigma, int type) {
+    thread_local Size2d recentSigma;
+    thread_local std::shared_ptr<const Operation> recent;
+    if (!recent || recent->outputType() != type || recentSigma != sigma) {
+        recent = makeGaussian(sigma, CV_MAT_DEPTH(type), type);
+        recentSigma = sigma;
+    }
+    return recent;
+}
+
 void checkSigma(const Arguments& arguments, const char* name, double sigma, int side) {
     arguments.checkFinite(name, sigma);
     if (side <= 0 && (sigma <= 0 || sigma > MAX_GAUSSIAN_SIGMA)) {
@@ -126,8 +137,7 @@ void GaussianBlur(InputArray src, OutputArray dst, Size ksize, double sigmaX, do
     checkSigma(arguments, "sigmaY", sigmaY, ksize.height);
 
     if (ksize.width <= 0 && ksize.height <= 0) {
-        run(arguments, *makeGaussian({sigmaX, sigmaY}, input.depth(), input.type()), {input}, dst,
-            borderType);
+        run(arguments, *recentGaussian({sigmaX, sigmaY}, input.type()), {input}, dst, borderType);
         return;
     }
     auto x = sizedGaussian(arguments, "ksize.width", ksize.width, sigmaX, input.depth());

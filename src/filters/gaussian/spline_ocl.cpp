@@ -1,3 +1,5 @@
+#include <array>
+
 #include "core/geometry.hpp"
 #include "filters/gaussian/spline.hpp"
 #include "ocl/launch.hpp"
@@ -9,10 +11,11 @@ namespace {
 /// From here on two launches beat one: 97 us against 116 for gaussian_sigma50 on an H100.
 constexpr int WIDE_FACTOR = 16;
 
-/// One float4 for each phase.
-std::vector<float> tableOf(const Spline& spline, double (Spline::*weight)(int, int) const) {
-    std::vector<float> table(spline.factor() * size_t{Spline::MAX_SPAN});
-    for (int i = 0; i < static_cast<int>(table.size()); ++i) {
+using Table = std::array<float, Spline::MAX_FACTOR * size_t{Spline::MAX_SPAN}>;
+
+Table tableOf(const Spline& spline, double (Spline::*weight)(int, int) const) {
+    Table table{};
+    for (int i = 0; i < spline.factor() * Spline::MAX_SPAN; ++i) {
         table[i] = static_cast<float>((spline.*weight)(i / Spline::MAX_SPAN, i % Spline::MAX_SPAN));
     }
     return table;
@@ -65,8 +68,8 @@ void Grid::decimate(const Source<device::Image>& source, const Target<device::Im
         .value(area.size())
         .value(tile.width)
         .value(Size(x.factor(), y.factor()))
-        .table(tableOf(x, &Spline::toCell))
-        .table(tableOf(y, &Spline::toCell))
+        .value(tableOf(x, &Spline::toCell))
+        .value(tableOf(y, &Spline::toCell))
         .overGroups({ceilDiv(area.width, tile.width), ceilDiv(area.height, tile.height)});
 }
 
@@ -76,6 +79,7 @@ void Grid::interpolate(const device::Image& cells, const Target<device::Image>& 
 
     device::Variant variant(programs::INTERPOLATE, "interpolate");
     variant.groupSize(groupSize)
+        .define("MAX_FACTOR", Spline::MAX_FACTOR)
         .define("CHANNELS", cells.channels())
         .define("SPAN_X", x.span())
         .define("SPAN_Y", y.span());
@@ -88,8 +92,8 @@ void Grid::interpolate(const device::Image& cells, const Target<device::Image>& 
         .target(target.pixels)
         .value(first - Point(roundDown(first.x, x.factor()), roundDown(first.y, y.factor())))
         .value(Size(x.factor(), y.factor()))
-        .table(tableOf(x, &Spline::toPixel))
-        .table(tableOf(y, &Spline::toPixel))
+        .value(tableOf(x, &Spline::toPixel))
+        .value(tableOf(y, &Spline::toPixel))
         .overTiles(tile);
 }
 

@@ -15,7 +15,7 @@ namespace cv::oclfilters {
 /// both are summed in Filter2D's blocks instead.
 class Separable final : public Operation {
 public:
-    static constexpr int MAX_FUSED_TAPS = 127;
+    static constexpr int MAX_FUSED_TAPS = 95;
 
     struct Kernel {
         std::vector<double> x;

@@ -29,14 +29,6 @@ TapClass classOf(int taps) {
     return {taps <= 63 ? 63 : Separable::MAX_FUSED_TAPS, LONG_GROUP, 1, 29};
 }
 
-/// Long enough for the kernel to load any group of taps whole.
-std::vector<float> paddedWeights(const std::vector<double>& weights) {
-    constexpr int LONGEST_GROUP = 32;
-    std::vector<float> padded(alignSize(weights.size(), LONGEST_GROUP));
-    std::copy(weights.begin(), weights.end(), padded.begin());
-    return padded;
-}
-
 }  // namespace
 
 void Separable::compute(const Sources<device::Image>& sources,
@@ -83,8 +75,8 @@ void Separable::launchFused(const Source<device::Image>& source,
     device::Launch(variant)
         .source(source, target.origin)
         .target(target.pixels)
-        .table(paddedWeights(kernel_.x))
-        .table(paddedWeights(kernel_.y))
+        .weights(kernel_.x.data(), kernel_.x.size(), roundUp(across.maxTaps, across.groupTaps))
+        .weights(kernel_.y.data(), kernel_.y.size(), roundUp(down.maxTaps, down.groupTaps))
         .value(kernel_.size())
         .value(kernel_.anchor)
         .value(static_cast<float>(kernel_.delta))

@@ -52,7 +52,7 @@ KERNEL void interpolate(__global const float* restrict cells, int cellStep, TARG
             recent[0] = interpolateAcross(cellRow, &across);
 
             const int bottom = min(top + factor.y, tile.rows);
-            ROLLED for (int row = max(top, 0); row < bottom; ++row) {
+            _Pragma("unroll 2") for (int row = max(top, 0); row < bottom; ++row) {
                 float weights[4];
                 spread(splineY.quads[row - top], weights);
                 float4 sum = 0.0f;

@@ -80,7 +80,7 @@ Launch::Launch(const Variant& variant)
 
 Launch& Launch::source(const Source<Image>& source, Point start) {
     const Image& image = source.pixels;
-    return value(image.buffer)
+    return buffer(image.buffer)
         .value(SourceLayout{static_cast<cl_long>(image.offset), static_cast<cl_long>(image.step),
                             source.axisX(), source.axisY(), start.x, start.y,
                             static_cast<cl_int>(source.border == BORDER_CONSTANT), 0});
@@ -88,7 +88,7 @@ Launch& Launch::source(const Source<Image>& source, Point start) {
 
 Launch& Launch::target(const Image& image) {
     targetSamples_ = Size(image.cols * image.channels(), image.rows);
-    return value(image.buffer)
+    return buffer(image.buffer)
         .value(TargetLayout{static_cast<cl_long>(image.offset), static_cast<cl_long>(image.step),
                             targetSamples_.width, targetSamples_.height});
 }
@@ -98,11 +98,11 @@ Launch& Launch::weights(const double* values, size_t count, size_t room) {
     CV_Assert(count <= room && room <= MAX_ROOM);
     std::array<float, MAX_ROOM> floats{};
     std::copy_n(values, count, floats.begin());
-    return set(floats.data(), alignSize(room, 4) * sizeof(float));
+    return setValue(floats.data(), alignSize(room, 4) * sizeof(float));
 }
 
 Launch& Launch::table(const std::vector<float>& values) {
-    return value(stream_.table(values));
+    return buffer(stream_.table(values));
 }
 
 void Launch::overTiles(Size tile) {
@@ -113,14 +113,35 @@ void Launch::overTiles(Size tile) {
 void Launch::overGroups(Size groups) {
     const std::array<size_t, 2> group{static_cast<size_t>(groupSize_), 1};
     const std::array<size_t, 2> grid{group[0] * groups.width, group[1] * groups.height};
-    check(clEnqueueNDRangeKernel(handleOf(stream_.queue()), static_cast<cl_kernel>(kernel_), 2,
-                                 nullptr, grid.data(), group.data(), 0, nullptr, nullptr),
+    check(clEnqueueNDRangeKernel(handleOf(stream_.queue()),
+                                 static_cast<cl_kernel>(kernel_.handle.ptr()), 2, nullptr,
+                                 grid.data(), group.data(), 0, nullptr, nullptr),
           "enqueue a kernel");
 }
 
+// Always set, because a new buffer may have the handle of one that was freed.
+Launch& Launch::buffer(void* memory) {
+    return set(&memory, sizeof memory);
+}
+
+Launch& Launch::setValue(const void* bytes, size_t size) {
+    kernel_.values.resize(std::max<size_t>(kernel_.values.size(), nextArgument_ + 1));
+    std::string& last = kernel_.values[nextArgument_];
+    const std::string_view value(static_cast<const char*>(bytes), size);
+    if (last == value) {
+        ++nextArgument_;
+        return *this;
+    }
+    last.clear();
+    set(bytes, size);
+    last = value;
+    return *this;
+}
+
 Launch& Launch::set(const void* bytes, size_t size) {
-    check(clSetKernelArg(static_cast<cl_kernel>(kernel_), nextArgument_++, size, bytes),
-          "set a kernel argument");
+    check(
+        clSetKernelArg(static_cast<cl_kernel>(kernel_.handle.ptr()), nextArgument_++, size, bytes),
+        "set a kernel argument");
     return *this;
 }
 

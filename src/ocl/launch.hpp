@@ -61,10 +61,14 @@ public:
     /// Fills a pointer to global floats.
     Launch& table(const std::vector<float>& values);
 
+    /// Fills a pointer with a cl_mem.
+    Launch& buffer(void* memory);
+
     template <class T>
     Launch& value(const T& argument) {
-        static_assert(std::is_standard_layout_v<T> && !std::is_same_v<T, double>);
-        return set(&argument, sizeof(T));
+        static_assert(std::is_standard_layout_v<T> && !std::is_same_v<T, double> &&
+                      !std::is_pointer_v<T>);
+        return setValue(&argument, sizeof(T));
     }
 
     /// Starts one work-group for each tile of the target. The width counts samples.
@@ -73,10 +77,12 @@ public:
     void overGroups(Size groups);
 
 private:
+    /// Skips the driver when the argument already has these bytes, as most do in a loop.
+    Launch& setValue(const void* bytes, size_t size);
     Launch& set(const void* bytes, size_t size);
 
     Stream& stream_;
-    void* kernel_;
+    Kernel& kernel_;
     int groupSize_;
     unsigned nextArgument_ = 0;
     Size targetSamples_;

@@ -25,19 +25,19 @@ std::string Variant::options() const {
     return options;
 }
 
-void* KernelCache::get(const Variant& variant) {
-    const Entry& entry = findOrBuild(variant);
-    if (entry.kernel.empty()) {
+Kernel& KernelCache::get(const Variant& variant) {
+    Entry& entry = findOrBuild(variant);
+    if (entry.kernel.handle.empty()) {
         CV_Error(Error::OpenCLApiCallError,
                  "could not build " + entry.program + variant.options() + "\n" + entry.log);
     }
-    return entry.kernel.ptr();
+    return entry.kernel;
 }
 
-const KernelCache::Entry& KernelCache::findOrBuild(const Variant& variant) {
+KernelCache::Entry& KernelCache::findOrBuild(const Variant& variant) {
     const size_t hash = variant.hash();
     for (auto [known, end] = entries_.equal_range(hash); known != end; ++known) {
-        const Entry& entry = known->second;
+        Entry& entry = known->second;
         if (entry.macros == variant.macros_ && entry.kernelName == variant.kernel_ &&
             entry.program == variant.program_.name) {
             return entry;
@@ -46,7 +46,7 @@ const KernelCache::Entry& KernelCache::findOrBuild(const Variant& variant) {
     Entry entry{std::string(variant.program_.name), variant.kernel_, variant.macros_, {}, {}};
     // With an empty hash OpenCV hashes the text itself, so the disk cache is never stale.
     const ocl::ProgramSource source("oclfilters", entry.program, String(variant.program_.text), "");
-    entry.kernel.create(variant.kernel_, source, variant.options(), &entry.log);
+    entry.kernel.handle.create(variant.kernel_, source, variant.options(), &entry.log);
     return entries_.emplace(hash, std::move(entry))->second;
 }
 

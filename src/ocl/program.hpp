@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include <opencv2/core/ocl.hpp>
 
@@ -46,23 +47,29 @@ private:
     int groupSize_ = 1;
 };
 
+/// A built kernel, which keeps its arguments from one launch to the next.
+struct Kernel {
+    ocl::Kernel handle;
+    std::vector<std::string> values;  ///< The bytes last given to each argument.
+};
+
 /// The kernels of one thread in one context. OpenCV caches the programs behind them, in memory for
 /// all threads and on disk. A kernel is not shared, because it holds its arguments.
 class KernelCache {
 public:
-    /// Returns a cl_kernel, or throws with the build log.
-    void* get(const Variant& variant);
+    /// Throws with the build log if the variant does not build.
+    Kernel& get(const Variant& variant);
 
 private:
     struct Entry {
         std::string program;
         const char* kernelName;
         Variant::Macros macros;
-        ocl::Kernel kernel;
+        Kernel kernel;
         String log;
     };
 
-    const Entry& findOrBuild(const Variant& variant);
+    Entry& findOrBuild(const Variant& variant);
 
     std::unordered_multimap<size_t, Entry> entries_;
 };

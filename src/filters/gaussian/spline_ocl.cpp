@@ -63,7 +63,7 @@ void Grid::decimate(const Source<device::Image>& source, const Target<device::Im
     const Rect area = cells.area();
     device::Launch(variant)
         .source(source, {area.x * x.factor(), area.y * y.factor()})
-        .value(cells.pixels.buffer)
+        .buffer(cells.pixels.buffer)
         .value(stepInFloats(cells.pixels))
         .value(area.size())
         .value(tile.width)
@@ -87,7 +87,7 @@ void Grid::interpolate(const device::Image& cells, const Target<device::Image>& 
 
     const Point first = target.origin;
     device::Launch(variant)
-        .value(cells.buffer)
+        .buffer(cells.buffer)
         .value(stepInFloats(cells))
         .target(target.pixels)
         .value(first - Point(roundDown(first.x, x.factor()), roundDown(first.y, y.factor())))

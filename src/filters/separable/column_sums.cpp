@@ -14,32 +14,44 @@ namespace {
 
 constexpr size_t ROWS = cpu::SHARED_ROWS;
 
+/// Adds one input row to the output rows from FIRST to LAST, whose windows hold it. `weight` is its
+/// weight for row FIRST, and each later row takes the weight before.
+template <size_t FIRST, size_t LAST, class D, class Sample, class Sums>
+HWY_INLINE void addRow(D d, const Sample* samples, const float* weight, Sums& sums) {
+    HWY_UNROLL(2)
+    for (size_t v = 0; v < std::tuple_size_v<Sums> / ROWS; ++v) {
+        const auto values = loadAsFloats(d, samples + v * hn::Lanes(d));
+        HWY_UNROLL(4)
+        for (size_t row = FIRST; row <= LAST; ++row) {
+            auto& chain = sums[v * ROWS + row];
+            chain = fusedMulAdd(d, hn::Set(d, *(weight - (row - FIRST))), values, chain);
+        }
+    }
+}
+
 template <class Sample>
 void sumSharedRowsOf(const cpu::WeightedSum<float>& sum, float* out, size_t pitch, size_t count) {
-    std::vector<float> padded(sum.weights.size() + 2 * (ROWS - 1));
-    std::copy(sum.weights.begin(), sum.weights.end(), padded.begin() + ROWS - 1);
-    const float* weights = padded.data() + ROWS - 1;
+    static_assert(ROWS == 4);
+    const float* weights = sum.weights.data();
     const void* const* rows = sum.rows.data();
-    const size_t rowCount = sum.rows.size();
+    const size_t taps = sum.weights.size();
 
     // Two vectors in four rows make the eight chains that cover the latency of two FMA units.
     forEachVectorGroup<float, 2>(count, [=](auto d, auto vectors, size_t at) HWY_ATTR {
-        constexpr size_t VECTORS = decltype(vectors)::value;
-        auto sums = zeroVectors<ROWS * VECTORS>(d);
-        for (size_t input = 0; input < rowCount; ++input) {
-            const Sample* samples = static_cast<const Sample*>(rows[input]) + at;
-            HWY_UNROLL(2)
-            for (size_t v = 0; v < VECTORS; ++v) {
-                const auto values = loadAsFloats(d, samples + v * hn::Lanes(d));
-                HWY_UNROLL(4)
-                for (size_t row = 0; row < ROWS; ++row) {
-                    auto& chain = sums[v * ROWS + row];
-                    chain = fusedMulAdd(d, hn::Set(d, *(weights + input - row)), values, chain);
-                }
-            }
+        constexpr size_t CHAINS = ROWS * decltype(vectors)::value;
+        const auto row = [=](size_t input) { return static_cast<const Sample*>(rows[input]) + at; };
+        auto sums = zeroVectors<CHAINS>(d);
+        addRow<0, 0>(d, row(0), weights, sums);
+        addRow<0, 1>(d, row(1), weights + 1, sums);
+        addRow<0, 2>(d, row(2), weights + 2, sums);
+        for (size_t input = 3; input < taps; ++input) {
+            addRow<0, 3>(d, row(input), weights + input, sums);
         }
+        addRow<1, 3>(d, row(taps), weights + taps - 1, sums);
+        addRow<2, 3>(d, row(taps + 1), weights + taps - 1, sums);
+        addRow<3, 3>(d, row(taps + 2), weights + taps - 1, sums);
         HWY_UNROLL(8)
-        for (size_t i = 0; i < ROWS * VECTORS; ++i) {
+        for (size_t i = 0; i < CHAINS; ++i) {
             hn::StoreU(sums[i], d, out + i % ROWS * pitch + at + i / ROWS * hn::Lanes(d));
         }
     });

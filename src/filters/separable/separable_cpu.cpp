@@ -30,7 +30,8 @@ void Separable::computeBand(const Source<Mat>& source, const Target<Mat>& band) 
     const cpu::BorderedLine line(source, first.x, lineWidth);
     const cpu::BorderedRows rows(source);
 
-    const bool sharesRows = std::is_same_v<Sum, float> && depth != CV_32F && !isLong();
+    const bool sharesRows =
+        std::is_same_v<Sum, float> && taps.height >= cpu::SHARED_ROWS - 1 && !isLong();
     Mat_<Sum> columns(sharesRows ? cpu::SHARED_ROWS : 1,
                       cpu::cacheFriendlyPitch(lineWidth * channels));
     down.rows.resize(taps.height + columns.rows - 1);

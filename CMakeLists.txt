@@ -4,6 +4,7 @@ project(oclfilters VERSION 0.1.0 LANGUAGES CXX)
 option(OCLFILTERS_BUILD_TESTS "Build opencv_test_oclfilters" ${PROJECT_IS_TOP_LEVEL})
 option(OCLFILTERS_BUILD_PERF "Build opencv_perf_oclfilters" ${PROJECT_IS_TOP_LEVEL})
 option(OCLFILTERS_BUILD_SAMPLES "Build the samples and the demo" ${PROJECT_IS_TOP_LEVEL})
+option(OCLFILTERS_FUZZ "Link the libFuzzer target; see scripts/fuzz" OFF)
 option(OCLFILTERS_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

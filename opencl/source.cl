@@ -10,7 +10,7 @@ typedef struct {
     long offset, step;
     Axis x, y;
     int startX, startY;  // The whole-image pixel that the kernel calls (0, 0).
-    int zeroOutside, padding;
+    int zeroOutside, periodic;
 } SourceLayout;
 
 typedef struct {

@@ -8,24 +8,39 @@ typedef struct {
     int samples, rows;
 } TargetLayout;
 
+#define DST_BYTES SAMPLE_BYTES(DST_DEPTH)
+#define CHUNK_BYTES 16
+#define TILE_CHUNKS CEIL_DIV(TILE_WIDTH * DST_BYTES, CHUNK_BYTES)
+
+#ifdef BLEND_PARAMETERS
+#include "blend.cl"
+#define IF_BLENDING(...) __VA_ARGS__
+#define STAGES_FLOATS true
+#else
+#define IF_BLENDING(...)
+#define STAGES_FLOATS (DST_DEPTH == DEPTH_32F)
+#endif
+
 typedef struct {
     __global uchar* pixels;  // The tile's first sample.
     long step;
     int x, y;         // Where the tile lies in the output, in samples and rows.
     int width, rows;  // How much of the tile the output covers.
     __local uint4* staged;
+    IF_BLENDING(Parameters parameters;)
 } Tile;
 
-#define DST_BYTES SAMPLE_BYTES(DST_DEPTH)
-#define CHUNK_BYTES 16
-#define TILE_CHUNKS CEIL_DIV(TILE_WIDTH * DST_BYTES, CHUNK_BYTES)
-
-#define TARGET_PARAMETERS(name) __global uchar* restrict name##Buffer, TargetLayout name##Layout
+#define TARGET_PARAMETERS(name)                                    \
+    __global uchar* restrict name##Buffer, TargetLayout name##Layout \
+    IF_BLENDING(, __global const uchar* baseBuffer, TargetLayout base, Parameters parameters)
 
 // Rows are TILE_PITCH chunks apart. The spare chunk lets a shifted read run past the last row.
-#define DECLARE_TILE(tile, target)                          \
-    __local uint4 tile##Staged[TILE_ROWS * TILE_PITCH + 1]; \
-    const Tile tile = groupTile(target##Buffer, target##Layout, tile##Staged)
+#define DECLARE_TILE(tile, target)                                                                \
+    __local uint4 tile##Staged[TILE_ROWS * TILE_PITCH + 1];                                       \
+    Tile tile = groupTile(target##Buffer, target##Layout, tile##Staged)                           \
+    IF_BLENDING(; tile.parameters = parameters;                                                   \
+                stageBase(tile.staged, baseBuffer + base.offset + tile.y * base.step + tile.x * DST_BYTES, \
+                          base.step, tile.width * DST_BYTES, tile.rows))
 
 INLINE Tile groupTile(__global uchar* buffer, TargetLayout layout, __local uint4* staged) {
     const int x = get_group_id(0) * TILE_WIDTH;
@@ -42,6 +57,7 @@ INLINE Tile groupTile(__global uchar* buffer, TargetLayout layout, __local uint4
 
 INLINE void stageQuad(Tile tile, int quad, int row, float4 values) {
     __local uint4* samples = tile.staged + row * TILE_PITCH;
+    IF_BLENDING(values = blend(values, quadFloats(getQuad(samples, quad, DST_DEPTH), DST_DEPTH), tile.parameters);)
     if (DST_DEPTH == DEPTH_8U) {
         // The compiler packs these bytes in fewer instructions than shifts would take.
         ((__local uchar4*)samples)[quad] = convert_uchar4_sat_rte(values);
@@ -54,6 +70,7 @@ INLINE void stageQuad(Tile tile, int quad, int row, float4 values) {
 
 INLINE void stageSample(Tile tile, int x, int row, float value) {
     __local uint4* samples = tile.staged + row * TILE_PITCH;
+    IF_BLENDING(value = blend(value, stagedSample(samples, x), tile.parameters).x;)
     const uint bits = sampleBits(value, DST_DEPTH);
     if (DST_BYTES == 1) {
         ((__local uchar*)samples)[x] = bits;

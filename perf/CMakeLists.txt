@@ -1,6 +1,7 @@
 find_package(benchmark REQUIRED)
 
-add_executable(opencv_perf_oclfilters main.cpp jobs.cpp overhead.cpp ratio_table.cpp timing.cpp)
+file(GLOB job_files CONFIGURE_DEPENDS *jobs.cpp)
+add_executable(opencv_perf_oclfilters main.cpp ${job_files} overhead.cpp ratio_table.cpp timing.cpp)
 target_link_libraries(opencv_perf_oclfilters PRIVATE oclfilters::oclfilters benchmark::benchmark)
 
 find_path(NPP_INCLUDE_DIR nppi.h PATHS /usr/local/cuda/include)

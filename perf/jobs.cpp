@@ -6,13 +6,6 @@
 namespace cv::oclfilters::perf {
 namespace {
 
-/// Without this flag imgproc's Gaussian takes a UMat to the host and back.
-constexpr int STOCK_BORDER = BORDER_DEFAULT | BORDER_ISOLATED;
-
-std::string nameOf(const std::string& filter, int type) {
-    return filter + "_" + typeToString(type).substr(3);
-}
-
 Mat_<float> sharpeningKernel() {
     return Mat_<float>(Matx33f(-1, -1, -1, -1, 9, -1, -1, -1, -1));
 }
@@ -39,18 +32,6 @@ Job sharpening() {
     Job job = correlation("sharpen", sharpeningKernel());
     job.ours = [](auto& src, auto&, auto& dst) { sharpen(src, dst); };
     return job;
-}
-
-Job grayAndSharpen() {
-    const Mat_<float> kernel = sharpeningKernel();
-    return {"gray_sharpen_8UC4",
-            CV_8UC4,
-            [=](auto& src, auto&, auto& dst) { grayFilter2D(src, dst, -1, kernel); },
-            [=](auto& src, auto& gray, auto& dst) {
-                cvtColor(src, gray, COLOR_BGRA2GRAY);
-                cv::filter2D(gray, dst, -1, kernel, {-1, -1}, 0, STOCK_BORDER);
-            },
-            {NppJob::GRAY_FILTER, kernel}};
 }
 
 /// The peers get the size that imgproc takes from sigma. Given Size() it would not use the device.
@@ -90,6 +71,22 @@ Mat_<float> denseKernel(int side) {
 
 }  // namespace
 
+std::string nameOf(const std::string& filter, int type) {
+    return filter + "_" + typeToString(type).substr(3);
+}
+
+Job grayAndSharpen() {
+    const Mat_<float> kernel = sharpeningKernel();
+    return {"gray_sharpen_8UC4",
+            CV_8UC4,
+            [=](auto& src, auto&, auto& dst) { grayFilter2D(src, dst, -1, kernel); },
+            [=](auto& src, auto& gray, auto& dst) {
+                cvtColor(src, gray, COLOR_BGRA2GRAY);
+                cv::filter2D(gray, dst, -1, kernel, {-1, -1}, 0, STOCK_BORDER);
+            },
+            {NppJob::GRAY_FILTER, kernel}};
+}
+
 std::vector<Job> jobs() {
     std::vector<Job> all{gray(), sharpening(), correlation("filter2D_3x3", denseKernel(3)),
                          correlation("filter2D_15x15", denseKernel(15)), gaussianOf61Taps()};
@@ -99,6 +96,9 @@ std::vector<Job> jobs() {
     }
     all.insert(all.end(), {grayAndSharpen(), gaussian(CV_8UC4, 10), gaussian(CV_16UC3, 10),
                            gaussian(CV_16UC3, 50), gaussian(CV_32FC1, 10), gaussian(CV_32FC1, 50)});
+    for (const std::vector<Job>& family : {pipelineJobs()}) {
+        all.insert(all.end(), family.begin(), family.end());
+    }
     return all;
 }
 

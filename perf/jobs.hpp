@@ -16,7 +16,7 @@ struct NppJob {
     enum Kind { NONE, GRAY, FILTER, GRAY_FILTER, SEPARABLE };
 
     Kind kind = NONE;
-    Mat_<float> kernel;
+    Mat_<float> kernel{};
 };
 
 struct Job {
@@ -24,10 +24,18 @@ struct Job {
     int type;
     Call ours;
     Call imgproc;  ///< At its fastest, on a Mat or a UMat.
-    NppJob npp;
+    NppJob npp{};
     bool imgprocUsesDevice = true;
 };
 
+/// Without this flag imgproc's Gaussian takes a UMat to the host and back.
+constexpr int STOCK_BORDER = BORDER_DEFAULT | BORDER_ISOLATED;
+
+/// Such as "gray_8UC3".
+std::string nameOf(const std::string& filter, int type);
+
+Job grayAndSharpen();
+std::vector<Job> pipelineJobs();
 std::vector<Job> jobs();
 
 }  // namespace cv::oclfilters::perf

@@ -9,6 +9,7 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/oclfilters.hpp>
 
+#include "chart.hpp"
 #include "picture.hpp"
 
 namespace {
@@ -32,21 +33,6 @@ std::vector<Filter> filters() {
              [](auto& src, auto& dst) {
                  cv::filter2D(src, dst, -1, cv::Matx33f(-1, -1, -1, -1, 9, -1, -1, -1, -1));
              }}};
-}
-
-/// Colour ramps, with rings and text for the edges.
-Picture drawChart() {
-    cv::Mat_<cv::Vec3b> chart(1080, 1920);
-    chart.forEach([&](cv::Vec3b& pixel, const int* at) {
-        pixel = cv::Vec3i(255 * at[1] / chart.cols, 255 * at[0] / chart.rows,
-                          200 - 200 * at[1] / chart.cols);
-    });
-    for (int radius = 20; radius < 400; radius += radius / 4) {
-        cv::circle(chart, {960, 440}, radius, cv::Scalar::all(230), radius / 16, cv::LINE_AA);
-    }
-    cv::putText(chart, "oclfilters", {590, 990}, cv::FONT_HERSHEY_DUPLEX, 5, cv::Scalar::all(20), 9,
-                cv::LINE_AA);
-    return {chart};
 }
 
 /// The best of a few runs, since the first builds the device's program.
@@ -114,7 +100,7 @@ int main(int argc, char** argv) try {
         std::cerr << "usage: " << argv[0] << " OUTPUT_FOLDER [IMAGE]\n";
         return 2;
     }
-    const Picture picture = argc == 3 ? Picture::read(argv[2]) : drawChart();
+    const Picture picture = argc == 3 ? Picture::read(argv[2]) : Picture{drawChart()};
     const std::filesystem::path folder = argv[1];
     std::filesystem::create_directories(folder);
 

@@ -5,3 +5,11 @@ gtest_discover_tests(opencv_test_oclfilters DISCOVERY_MODE PRE_TEST NO_PRETTY_VA
 
 add_test(NAME Package.IsUsableOutsideTheCheckout
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/check" "${PROJECT_BINARY_DIR}")
+
+# Every build compiles the fuzz target. Only scripts/fuzz links it, since that takes Clang.
+add_library(fuzz_parser_code OBJECT fuzz/fuzz_parser.cpp)
+target_link_libraries(fuzz_parser_code PUBLIC oclfilters::oclfilters)
+if(OCLFILTERS_FUZZ)
+  add_executable(fuzz_parser)
+  target_link_libraries(fuzz_parser PRIVATE fuzz_parser_code -fsanitize=fuzzer)
+endif()

@@ -1,6 +1,7 @@
 // Regions, overlap and memory layout, for one filter of each kernel.
 
 #include "support/filters.hpp"
+#include "support/pipelines.hpp"
 
 namespace cv::oclfilters::test {
 namespace {
@@ -16,7 +17,9 @@ std::vector<Case> cases() {
             {"LargeKernel", correlationWith(randomKernel({15, 15}), -1, {1, 12})},
             {"Separable", gaussianOf(1, 0, {5, 5})},
             {"LongSeparable", gaussianOf(30, 0, {129, 21})},
-            {"Multirate", gaussianOf(10)}};
+            {"Multirate", gaussianOf(10)},
+            {"Blend", formulaOf("(2 * in - gaussian(in, 10)).at(1, 1)")},
+            {"Pipeline", formulaOf("x = in - gaussian(in.at(1, 0), 10); 128 + x.at(0, -2)")}};
 }
 
 class EveryKernel : public testing::TestWithParam<Case> {

@@ -18,6 +18,7 @@ every filter:
 
 #include "opencv2/oclfilters/gray.hpp"
 #include "opencv2/oclfilters/linear.hpp"
+#include "opencv2/oclfilters/pipeline.hpp"
 #include "opencv2/oclfilters/runtime.hpp"
 
 #endif

@@ -23,6 +23,14 @@ constexpr int roundUp(int value, int multiple) {
     return ceilDiv(value, multiple) * multiple;
 }
 
+inline Size larger(Size a, Size b) {
+    return {std::max(a.width, b.width), std::max(a.height, b.height)};
+}
+
+inline Size reachOf(Point offset) {
+    return {std::abs(offset.x), std::abs(offset.y)};
+}
+
 inline Rect expanded(Rect area, Size by) {
     return {area.x - by.width, area.y - by.height, area.width + 2 * by.width,
             area.height + 2 * by.height};
@@ -47,6 +55,17 @@ inline Rect footprint(Rect area, Size reach, Size whole, int border) {
         held.height = whole.height;
     }
     return held;
+}
+
+/// As footprint, but for a buffer of our own. Under BORDER_WRAP it runs past the image's edge and
+/// holds the periodic pixels there, unless a whole axis is shorter.
+inline Rect withHalo(Rect area, Size reach, Size whole, int border) {
+    if (border != BORDER_WRAP) {
+        return footprint(area, reach, whole, border);
+    }
+    const Rect wanted = expanded(area, reach);
+    return {wanted.width < whole.width ? wanted.x : 0, wanted.height < whole.height ? wanted.y : 0,
+            std::min(wanted.width, whole.width), std::min(wanted.height, whole.height)};
 }
 
 }  // namespace cv::oclfilters

@@ -9,8 +9,9 @@
 namespace cv::oclfilters {
 
 namespace device {
+struct Blend;
 struct Image;
-}
+}  // namespace device
 
 /// A buffer that holds part of a whole image. `Image` is Mat or device::Image.
 template <class Image>
@@ -26,6 +27,12 @@ struct Source {
     [[nodiscard]] Axis axisY() const {
         return Axis::make(origin.y, pixels.rows, whole.height, border);
     }
+    [[nodiscard]] Axis wholeAxisX() const {
+        return Axis::make(0, whole.width, whole.width, border);
+    }
+    [[nodiscard]] Axis wholeAxisY() const {
+        return Axis::make(0, whole.height, whole.height, border);
+    }
 };
 
 /// A rectangle of the whole result to compute, and the buffer that receives it.
@@ -33,6 +40,7 @@ template <class Image>
 struct Target {
     Image pixels;
     Point origin;
+    const device::Blend* blend = nullptr;  ///< Only for an operation that takesBlend().
 
     [[nodiscard]] Rect area() const { return {origin.x, origin.y, pixels.cols, pixels.rows}; }
 };
@@ -53,8 +61,14 @@ public:
     /// How far an output pixel reads, in either direction along each axis.
     [[nodiscard]] virtual Size reach() const = 0;
 
+    /// The same for one of several sources.
+    [[nodiscard]] virtual Size reachInto(int /*source*/) const { return reach(); }
+
     /// The steps in which the image's origin can move without changing any output.
     [[nodiscard]] virtual Size alignment() const { return {1, 1}; }
+
+    /// Whether its last kernel can apply a Target's blend. The target then has the blend's type.
+    [[nodiscard]] virtual bool takesBlend() const { return false; }
 
     virtual void compute(const Sources<Mat>& sources, const Target<Mat>& target) const = 0;
 

@@ -2,8 +2,7 @@
 
 namespace cv::oclfilters::cpu {
 
-BorderedLine::BorderedLine(const Source<Mat>& source, int left, int width) {
-    const Axis axis = source.axisX();
+BorderedLine::BorderedLine(Axis axis, int border, int left, int width) {
     const int insideBegin = std::clamp(axis.origin, left, left + width);
     const int insideEnd = std::clamp(axis.origin + axis.count, left, left + width);
     if (insideBegin < insideEnd) {
@@ -11,7 +10,7 @@ BorderedLine::BorderedLine(const Source<Mat>& source, int left, int width) {
             {insideBegin - axis.origin, insideBegin - left, insideEnd - insideBegin});
     }
     for (const Range outside : {Range(left, insideBegin), Range(insideEnd, left + width)}) {
-        if (source.border == BORDER_CONSTANT) {
+        if (border == BORDER_CONSTANT) {
             zeroed_.push_back({0, outside.start - left, outside.size()});
             continue;
         }

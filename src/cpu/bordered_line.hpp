@@ -22,7 +22,9 @@ constexpr int cacheFriendlyPitch(int samples) {
 class BorderedLine {
 public:
     /// The line covers `width` whole-image columns, starting at `left`.
-    BorderedLine(const Source<Mat>& source, int left, int width);
+    BorderedLine(Axis axis, int border, int left, int width);
+    BorderedLine(const Source<Mat>& source, int left, int width)
+        : BorderedLine(source.axisX(), source.border, left, width) {}
 
     /// `produce(column, count, out)` writes the values of `count` pixels from that buffer column.
     template <class T, class Produce>

@@ -62,6 +62,10 @@ HWY_INLINE hn::Vec<D> loadAsFloats(D d, const Sample* from) {
     return toFloats(d, hn::LoadU(hn::Rebind<Sample, D>(), from));
 }
 
+/// Floats from 2^23 to 2^24 are integers. An unsigned sample leaves only the top byte set above it.
+template <class Sample>
+constexpr float ROUNDING_BIAS = std::is_signed_v<Sample> ? 0x1.8p23F : 0x1p23F;
+
 /// The nearest integer samples, in the low bits of each lane: ties go to even, the range saturates,
 /// and NaN becomes 0.
 template <class Sample, class D>
@@ -75,23 +79,27 @@ HWY_INLINE auto roundedBits(D d, hn::Vec<D> values) {
         values = hn::IfThenElseZero(hn::Gt(values, hn::Zero(d)), values);
     }
     values = hn::Min(values, hn::Set(d, Limits::max()));
-    // Floats from 2^23 to 2^24 are integers. An unsigned sample leaves only the top byte set above
-    // it.
-    const auto shifted =
-        hn::Add(values, hn::Set(d, std::is_signed_v<Sample> ? 0x1.8p23F : 0x1p23F));
-    return hn::BitCast(hn::RebindToUnsigned<D>(), shifted);
+    return hn::BitCast(hn::RebindToUnsigned<D>(),
+                       hn::Add(values, hn::Set(d, ROUNDING_BIAS<Sample>)));
+}
+
+/// Highway narrows only unsigned lanes without saturating.
+template <class Sample>
+using StoredLane = std::conditional_t<std::is_same_v<Sample, int16_t>, uint16_t, Sample>;
+
+template <class Sample, class D>
+HWY_INLINE auto toSamples([[maybe_unused]] D d, hn::Vec<D> values) {
+    if constexpr (std::is_same_v<Sample, float>) {
+        return values;
+    } else {
+        return hn::TruncateTo(hn::Rebind<StoredLane<Sample>, D>(), roundedBits<Sample>(d, values));
+    }
 }
 
 template <class D, class Sample>
 HWY_INLINE void storeAsSamples(D d, hn::Vec<D> values, Sample* to) {
-    if constexpr (std::is_same_v<Sample, float>) {
-        hn::StoreU(values, d, to);
-    } else {
-        using Unsigned = std::make_unsigned_t<Sample>;
-        const hn::Rebind<Unsigned, D> narrow;
-        hn::StoreU(hn::TruncateTo(narrow, roundedBits<Sample>(d, values)), narrow,
-                   reinterpret_cast<Unsigned*>(to));
-    }
+    using Lane = StoredLane<Sample>;
+    hn::StoreU(toSamples<Sample>(d, values), hn::Rebind<Lane, D>(), reinterpret_cast<Lane*>(to));
 }
 
 /// Narrows four vectors to one of bytes, with two shuffles where each alone would take three.

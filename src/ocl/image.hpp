@@ -6,6 +6,12 @@
 
 namespace cv::oclfilters::device {
 
+inline void checkNative(int type) {
+    if (CV_MAT_DEPTH(type) == CV_64F || CV_MAT_CN(type) > 4) {
+        CV_Error(Error::StsNotImplemented, "the kernels take neither 64F nor more than 4 channels");
+    }
+}
+
 /// A view of pixels in a device buffer, with Mat's names so that code can be written for both.
 /// It owns nothing: the Stream that gave it out keeps the buffer alive.
 struct Image {
@@ -22,6 +28,14 @@ struct Image {
     [[nodiscard]] int channels() const { return CV_MAT_CN(pixelType); }
     [[nodiscard]] size_t elemSize() const { return CV_ELEM_SIZE(pixelType); }
     [[nodiscard]] size_t elemSize1() const { return CV_ELEM_SIZE1(pixelType); }
+
+    /// The same samples with another channel count.
+    [[nodiscard]] Image reshape(int newChannels) const {
+        Image reshaped = *this;
+        reshaped.cols = cols * channels() / newChannels;
+        reshaped.pixelType = CV_MAKETYPE(depth(), newChannels);
+        return reshaped;
+    }
 
     Image operator()(Rect area) const {
         Image part = *this;

@@ -6,6 +6,7 @@
 
 #include "core/geometry.hpp"
 #include "ocl/api.hpp"
+#include "ocl/blend.hpp"
 
 namespace cv::oclfilters::device {
 namespace {
@@ -20,7 +21,7 @@ struct SourceLayout {
     cl_int startX;
     cl_int startY;
     cl_int zeroOutside;
-    cl_int padding;
+    cl_int periodic;
 };
 
 struct TargetLayout {
@@ -29,6 +30,22 @@ struct TargetLayout {
     cl_int samples;
     cl_int rows;
 };
+
+SourceLayout layoutOf(const Source<Image>& source, Axis x, Axis y, Point start) {
+    return {static_cast<cl_long>(source.pixels.offset),
+            static_cast<cl_long>(source.pixels.step),
+            x,
+            y,
+            start.x,
+            start.y,
+            static_cast<cl_int>(source.border == BORDER_CONSTANT),
+            static_cast<cl_int>(source.border == BORDER_WRAP)};
+}
+
+TargetLayout layoutOf(const Image& image) {
+    return {static_cast<cl_long>(image.offset), static_cast<cl_long>(image.step),
+            image.cols * image.channels(), image.rows};
+}
 
 constexpr int CHUNK_BYTES = 16;
 
@@ -65,6 +82,15 @@ void describeTile(Variant& variant, int depth, Size tile, int capacity) {
         .define("TILE_PITCH", chunksPerRow(depth, capacity));
 }
 
+void describeBlend(Variant& variant, const Target<Image>& target) {
+    if (const Blend* blend = target.blend) {
+        variant.append(blend->program).define("BLEND_PARAMETERS", blend->parameterRoom());
+        if (blend->divides) {
+            variant.divideExactly();
+        }
+    }
+}
+
 void describeDelta(Variant& variant, double delta, int depth) {
     variant.define("ADDS_DELTA", static_cast<int>(delta != 0 || depth == CV_32F));
 }
@@ -79,18 +105,26 @@ Launch::Launch(const Variant& variant)
       groupSize_(variant.groupSize()) {}
 
 Launch& Launch::source(const Source<Image>& source, Point start) {
-    const Image& image = source.pixels;
-    return buffer(image.buffer)
-        .value(SourceLayout{static_cast<cl_long>(image.offset), static_cast<cl_long>(image.step),
-                            source.axisX(), source.axisY(), start.x, start.y,
-                            static_cast<cl_int>(source.border == BORDER_CONSTANT), 0});
+    return buffer(source.pixels.buffer)
+        .value(layoutOf(source, source.axisX(), source.axisY(), start));
+}
+
+Launch& Launch::frame(const Source<Image>& source, Point start) {
+    return value(layoutOf(source, source.wholeAxisX(), source.wholeAxisY(), start));
 }
 
 Launch& Launch::target(const Image& image) {
     targetSamples_ = Size(image.cols * image.channels(), image.rows);
-    return buffer(image.buffer)
-        .value(TargetLayout{static_cast<cl_long>(image.offset), static_cast<cl_long>(image.step),
-                            targetSamples_.width, targetSamples_.height});
+    return buffer(image.buffer).value(layoutOf(image));
+}
+
+Launch& Launch::target(const Target<Image>& blended) {
+    target(blended.pixels);
+    if (const Blend* blend = blended.blend) {
+        target(blend->base)
+            .weights(blend->parameters, blend->parameterCount, blend->parameterRoom());
+    }
+    return *this;
 }
 
 Launch& Launch::weights(const double* values, size_t count, size_t room) {

@@ -25,6 +25,9 @@ void describeSource(Variant& variant, const Source<Image>& source, bool aligned)
 /// row has room for `capacity`.
 void describeTile(Variant& variant, int depth, Size tile, int capacity);
 
+/// Adds the target's blend, if it has one.
+void describeBlend(Variant& variant, const Target<Image>& target);
+
 /// Defines ADDS_DELTA. Adding zero matters only to a float output, where it turns -0 into 0.
 void describeDelta(Variant& variant, double delta, int depth);
 
@@ -51,8 +54,14 @@ public:
     /// Fills SOURCE_PARAMETERS. The kernel's coordinates count from `start` in the whole image.
     Launch& source(const Source<Image>& source, Point start);
 
+    /// Fills a SourceLayout that has the axes of the source's whole image.
+    Launch& frame(const Source<Image>& source, Point start);
+
     /// Fills TARGET_PARAMETERS.
     Launch& target(const Image& image);
+
+    /// The same, with the blend that describeBlend added.
+    Launch& target(const Target<Image>& blended);
 
     /// Fills WEIGHTS(room) with `count` weights and then zeros. OpenCL promises only 1024 bytes
     /// for all of a kernel's arguments.

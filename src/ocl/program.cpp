@@ -9,6 +9,15 @@ Variant& Variant::groupSize(int preferred) {
     return define("GROUP_SIZE", groupSize_);
 }
 
+Variant& Variant::divideExactly() {
+    if (!Stream::current().limits().dividesExactly) {
+        CV_Error(Error::StsNotImplemented,
+                 "the device has no correctly rounded divide and square root");
+    }
+    dividesExactly_ = true;
+    return *this;
+}
+
 size_t Variant::hash() const {
     size_t hash = std::hash<std::string_view>()(program_.name);
     for (const auto& macro : macros_) {
@@ -18,7 +27,7 @@ size_t Variant::hash() const {
 }
 
 std::string Variant::options() const {
-    std::string options;
+    std::string options = dividesExactly_ ? " -cl-fp32-correctly-rounded-divide-sqrt" : "";
     for (size_t i = 0; i < macroCount_; ++i) {
         options += format(" -D %s=%d", macros_[i].first, macros_[i].second);
     }
@@ -39,13 +48,19 @@ KernelCache::Entry& KernelCache::findOrBuild(const Variant& variant) {
     for (auto [known, end] = entries_.equal_range(hash); known != end; ++known) {
         Entry& entry = known->second;
         if (entry.macros == variant.macros_ && entry.kernelName == variant.kernel_ &&
-            entry.program == variant.program_.name) {
+            entry.program == variant.program_.name && entry.suffix == variant.suffix_.name) {
             return entry;
         }
     }
-    Entry entry{std::string(variant.program_.name), variant.kernel_, variant.macros_, {}, {}};
+    Entry entry{std::string(variant.program_.name),
+                std::string(variant.suffix_.name),
+                variant.kernel_,
+                variant.macros_,
+                {},
+                {}};
     // With an empty hash OpenCV hashes the text itself, so the disk cache is never stale.
-    const ocl::ProgramSource source("oclfilters", entry.program, String(variant.program_.text), "");
+    const ocl::ProgramSource source("oclfilters", entry.program + entry.suffix,
+                                    String(variant.program_.text).append(variant.suffix_.text), "");
     entry.kernel.handle.create(variant.kernel_, source, variant.options(), &entry.log);
     return entries_.emplace(hash, std::move(entry))->second;
 }

@@ -31,6 +31,15 @@ public:
     /// Sets GROUP_SIZE to `preferred`, or to less on a device that takes less.
     Variant& groupSize(int preferred);
 
+    /// Adds source to the end of the program.
+    Variant& append(const Program& suffix) {
+        suffix_ = suffix;
+        return *this;
+    }
+
+    /// Asks for division and square root as the CPU has them. Throws if the device has neither.
+    Variant& divideExactly();
+
     [[nodiscard]] int groupSize() const { return groupSize_; }
 
 private:
@@ -41,10 +50,12 @@ private:
     [[nodiscard]] std::string options() const;
 
     Program program_;
+    Program suffix_;
     const char* kernel_;
     Macros macros_{};
     size_t macroCount_ = 0;
     int groupSize_ = 1;
+    bool dividesExactly_ = false;  ///< The same for every variant of a program.
 };
 
 /// A built kernel, which keeps its arguments from one launch to the next.
@@ -63,6 +74,7 @@ public:
 private:
     struct Entry {
         std::string program;
+        std::string suffix;
         const char* kernelName;
         Variant::Macros macros;
         Kernel kernel;

@@ -22,7 +22,8 @@ std::list<Stream>& threadStreams() {
 Limits limitsOf(const ocl::Device& device) {
     constexpr size_t AMPLE = 1 << 20;
     return {static_cast<int>(std::min(device.maxWorkGroupSize(), AMPLE)),
-            static_cast<int>(std::min(device.localMemSize(), AMPLE))};
+            static_cast<int>(std::min(device.localMemSize(), AMPLE)),
+            (device.singleFPConfig() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0};
 }
 
 using Triple = std::array<size_t, 3>;

@@ -17,6 +17,7 @@ namespace cv::oclfilters::device {
 struct Limits {
     int groupSize;
     int localBytes;
+    bool dividesExactly;
 };
 
 /// What one thread has on one of OpenCV's queues. Whatever fails here throws cv::Exception.

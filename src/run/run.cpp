@@ -91,13 +91,9 @@ void runOnCpu(const Operation& operation, const std::vector<Input>& inputs,
 
 void enqueue(const Operation& operation, const std::vector<Input>& inputs,
              const Placement& placement, const UMat& dst, device::Stream& stream) {
-    const auto isNative = [](int type) {
-        return CV_MAT_DEPTH(type) != CV_64F && CV_MAT_CN(type) <= 4;
-    };
-    if (!isNative(dst.type()) ||
-        !std::all_of(inputs.begin(), inputs.end(),
-                     [&](const Input& input) { return isNative(input.type()); })) {
-        CV_Error(Error::StsNotImplemented, "the kernels take neither 64F nor more than 4 channels");
+    device::checkNative(dst.type());
+    for (const Input& input : inputs) {
+        device::checkNative(input.type());
     }
 
     std::list<device::Scratch> scratch;

@@ -64,6 +64,16 @@ TEST_F(Samples, NameWhatWentWrong) {
     }
 }
 
+TEST_F(Samples, CustomSketchesEdgesOnWhite) {
+    cv::Mat image(80, 80, CV_8UC3, cv::Scalar::all(200));
+    image.row(40) = cv::Scalar::all(0);
+    cv::imwrite(folder_ / "in.png", image);
+    ASSERT_TRUE(succeeds("custom in.png out.png")) << printed_;
+    const cv::Mat_<uchar> sketch = cv::imread(folder_ / "out.png", cv::IMREAD_GRAYSCALE);
+    EXPECT_EQ(sketch(40, 40), 0);
+    EXPECT_EQ(sketch(2, 40), 255);
+}
+
 TEST_F(Samples, DemoDrawsItsSheet) {
     ASSERT_TRUE(succeeds("demo results")) << printed_;
     EXPECT_THAT(printed_, HasSubstr("Device: none"));

@@ -36,6 +36,20 @@ Mat gray(const Mat& image, Vec3d weights) {
     return weights[0] * planes[0] + weights[1] * planes[1] + weights[2] * planes[2];
 }
 
+Mat shifted(const Mat& image, Point offset, int border) {
+    Mat result = Mat::zeros(image.size(), image.type());
+    for (int y = 0; y < image.rows; ++y) {
+        for (int x = 0; x < image.cols; ++x) {
+            const int row = borderInterpolate(y + offset.y, image.rows, border);
+            const int col = borderInterpolate(x + offset.x, image.cols, border);
+            if (row >= 0 && col >= 0) {
+                std::copy_n(image.ptr(row, col), image.elemSize(), result.ptr(y, x));
+            }
+        }
+    }
+    return result;
+}
+
 Mat correlate(const Mat& image, const Mat& kernel, int border, Point anchor, double delta) {
     const int channels = image.channels();
     const Mat_<double> samples = converted(image, CV_64F).reshape(1);

@@ -10,6 +10,9 @@ namespace cv::oclfilters::test::reference {
 /// `weights` are those of the first three channels.
 Mat gray(const Mat& image, Vec3d weights);
 
+/// Each pixel is the one at `offset` from it. This one keeps the image's type.
+Mat shifted(const Mat& image, Point offset, int border);
+
 Mat correlate(const Mat& image, const Mat& kernel, int border, Point anchor = {-1, -1},
               double delta = 0);
 

@@ -38,12 +38,12 @@ public:
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;
 
-private:
     [[nodiscard]] Size size() const { return kernel_.weights.size(); }
     [[nodiscard]] bool isSmall() const {
         return std::max(size().width, size().height) <= MAX_SMALL_SIDE;
     }
 
+private:
     /// The blocks from this row of the kernel on, left to right.
     [[nodiscard]] std::vector<Rect> blocksFrom(int top) const;
 

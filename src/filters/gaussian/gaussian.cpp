@@ -114,6 +114,13 @@ void checkSigma(const Arguments& arguments, const char* name, double sigma, int 
 
 }  // namespace
 
+Size2d gaussianSigma(const Arguments& arguments, double sigmaX, double sigmaY, Size ksize) {
+    const Size2d sigma(sigmaX, sigmaY <= 0 ? sigmaX : sigmaY);
+    checkSigma(arguments, "sigmaX", sigma.width, ksize.width);
+    checkSigma(arguments, "sigmaY", sigma.height, ksize.height);
+    return sigma;
+}
+
 std::unique_ptr<Operation> makeGaussian(Size2d sigma, int accuracyDepth, int outputType) {
     const Accuracy& accuracy = accuracyDepth == CV_8U ? FOR_8_BITS : FOR_OTHER_DEPTHS;
     AxisPlan x = planAxis(sigma.width, accuracy);
@@ -130,18 +137,14 @@ void GaussianBlur(InputArray src, OutputArray dst, Size ksize, double sigmaX, do
                   int borderType) {
     const Arguments arguments("GaussianBlur");
     const Input input = arguments.image("src", src);
-    if (sigmaY <= 0) {
-        sigmaY = sigmaX;
-    }
-    checkSigma(arguments, "sigmaX", sigmaX, ksize.width);
-    checkSigma(arguments, "sigmaY", sigmaY, ksize.height);
+    const Size2d sigma = gaussianSigma(arguments, sigmaX, sigmaY, ksize);
 
     if (ksize.width <= 0 && ksize.height <= 0) {
-        run(arguments, *recentGaussian({sigmaX, sigmaY}, input.type()), {input}, dst, borderType);
+        run(arguments, *recentGaussian(sigma, input.type()), {input}, dst, borderType);
         return;
     }
-    auto x = sizedGaussian(arguments, "ksize.width", ksize.width, sigmaX, input.depth());
-    auto y = sizedGaussian(arguments, "ksize.height", ksize.height, sigmaY, input.depth());
+    auto x = sizedGaussian(arguments, "ksize.width", ksize.width, sigma.width, input.depth());
+    auto y = sizedGaussian(arguments, "ksize.height", ksize.height, sigma.height, input.depth());
     run(arguments, Separable(Separable::Kernel::centred(std::move(x), std::move(y)), input.type()),
         {input}, dst, borderType);
 }

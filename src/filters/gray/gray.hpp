@@ -36,12 +36,12 @@ public:
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;
 
-private:
     /// Fixed point matches cvtColor, and is exact enough for any method on 8 bits.
     [[nodiscard]] bool usesFixedPoint() const {
         return depth_ == CV_8U || (depth_ == CV_16U && weights_.isBt601);
     }
 
+private:
     GrayWeights weights_;
     int depth_;
 };

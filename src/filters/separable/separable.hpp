@@ -37,6 +37,7 @@ public:
     [[nodiscard]] Size reach() const override {
         return windowReach(kernel_.size(), kernel_.anchor);
     }
+    [[nodiscard]] bool takesBlend() const override { return !isLong(); }
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;

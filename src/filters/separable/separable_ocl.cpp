@@ -70,11 +70,12 @@ void Separable::launchFused(const Source<device::Image>& source,
         .define("SURE_TAPS_Y", down.sureTaps);
     device::describeSource(variant, source, device::hasAlignedRows(source.pixels));
     device::describeTile(variant, depth, tile, capacity);
-    device::describeDelta(variant, kernel_.delta, depth);
+    device::describeBlend(variant, target);
+    device::describeDelta(variant, kernel_.delta, CV_MAT_DEPTH(outputType_));
 
     device::Launch(variant)
         .source(source, target.origin)
-        .target(target.pixels)
+        .target(target)
         .weights(kernel_.x.data(), kernel_.x.size(), roundUp(across.maxTaps, across.groupTaps))
         .weights(kernel_.y.data(), kernel_.y.size(), roundUp(down.maxTaps, down.groupTaps))
         .value(kernel_.size())

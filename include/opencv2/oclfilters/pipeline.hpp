@@ -1,0 +1,70 @@
+#ifndef OPENCV_OCLFILTERS_PIPELINE_HPP
+#define OPENCV_OCLFILTERS_PIPELINE_HPP
+
+#include <memory>
+#include <vector>
+
+#include <opencv2/core.hpp>
+
+#include "opencv2/oclfilters/expr.hpp"
+
+namespace cv {
+namespace oclfilters {
+
+//! @addtogroup oclfilters
+//! @{
+
+/** @brief A filter made from a formula. It keeps the rules of every other filter, but refuses 64F.
+
+It is cheap to copy, and its const functions may be called from several threads at once.
+*/
+class CV_EXPORTS_W_SIMPLE Pipeline {
+public:
+    /** @brief The formula `in`, which copies its input. */
+    CV_WRAP Pipeline();
+
+    explicit Pipeline(const Expr& output);
+
+    /** @brief Reads a formula from text, such as `param k = 2; in + k * (in - gaussian(in, 3))`.
+
+    A mistake throws cv::Exception with its line and column.
+    */
+    CV_WRAP static Pipeline parse(const String& text);
+
+    /** @brief Changes a parameter of this copy. Nothing is built anew. */
+    CV_WRAP void set(const String& parameter, double value);
+
+    /** @brief Computes the formula, and rounds and saturates the result once.
+
+    @param src One image, or a vector of images of one size: `in`, `in1` and so on.
+    @param ddepth The output's depth, or -1 for that of the first image.
+    @param borderType Governs every node.
+    */
+    CV_WRAP void apply(InputArrayOfArrays src, OutputArray dst, int ddepth = -1,
+                       int borderType = BORDER_DEFAULT) const;
+
+    /** @brief How far an output pixel reads along each axis, when the inputs have this type. */
+    CV_WRAP Size reach(int type) const;
+
+    /** @brief A piece that is cut out at a multiple of this, with a margin of reach(), gives the
+    bytes of the whole image. Along an axis whose coordinate the formula reads, no cut does, and
+    this exceeds any image. */
+    CV_WRAP Size alignment(int type) const;
+
+    /** @brief The passes, their reach and the generated OpenCL source, for people to read. */
+    CV_WRAP String describe(int type) const;
+
+private:
+    class Impl;
+    explicit Pipeline(std::shared_ptr<const Impl> impl);
+
+    std::shared_ptr<const Impl> impl_;
+    std::vector<double> parameters_;
+};
+
+//! @}
+
+}  // namespace oclfilters
+}  // namespace cv
+
+#endif

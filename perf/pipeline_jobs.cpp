@@ -1,0 +1,65 @@
+#include <opencv2/imgproc.hpp>
+#include <opencv2/oclfilters.hpp>
+
+#include "jobs.hpp"
+
+namespace cv::oclfilters::perf {
+namespace {
+
+Call formula(const char* text) {
+    return [pipeline = Pipeline::parse(text)](auto& src, auto&, auto& dst) {
+        pipeline.apply(src, dst);
+    };
+}
+
+/// Calls `steps(src, temporaries, dst)` with temporaries of the input's kind, which last.
+template <class Steps>
+Call withTemporaries(const Steps& steps) {
+    const auto host = std::make_shared<std::array<Mat, 4>>();
+    const auto device = std::make_shared<std::array<UMat, 4>>();
+    return [=](auto& src, auto&, auto& dst) {
+        src.isUMat() ? steps(src.getUMat(), *device, dst) : steps(src.getMat(), *host, dst);
+    };
+}
+
+Job grayAndSharpenWithAt() {
+    Job job = grayAndSharpen();
+    job.name = "pipeline_gray_sharpen_8UC4";
+    job.ours = formula(R"(
+        g = gray(in)
+        9 * g - (g.at(-1, -1) + g.at(0, -1) + g.at(1, -1) + g.at(-1, 0) +
+                 g.at(1, 0) + g.at(-1, 1) + g.at(0, 1) + g.at(1, 1)))");
+    return job;
+}
+
+/// OpenCV stays in 8 bits, which rounds after each call but is its fastest way.
+Job tenOperations() {
+    return {"pipeline_pointwise_8UC3", CV_8UC3,
+            formula("0.9 * max(clamp(2 * abs(0.8 * in + 3 - 128), 10, 240) - 5, in)"),
+            withTemporaries([](const auto& src, auto& spare, auto& dst) {
+                auto& x = spare[0];
+                convertScaleAbs(src, x, 1.6, -250);
+                cv::max(_InputArray(x), Scalar::all(10), x);
+                cv::min(_InputArray(x), Scalar::all(240), x);
+                subtract(x, Scalar::all(5), x);
+                cv::max(x, src, x);
+                x.convertTo(dst, -1, 0.9);
+            })};
+}
+
+Job unsharpMasking() {
+    return {"pipeline_unsharp_8UC3", CV_8UC3,
+            formula("param amount = 1.5;  in + amount * (in - gaussian(in, 3))"),
+            [](auto& src, auto& blurred, auto& dst) {
+                cv::GaussianBlur(src, blurred, {19, 19}, 3, 3, STOCK_BORDER);
+                addWeighted(src, 2.5, blurred, -1.5, 0, dst);
+            }};
+}
+
+}  // namespace
+
+std::vector<Job> pipelineJobs() {
+    return {grayAndSharpenWithAt(), tenOperations(), unsharpMasking()};
+}
+
+}  // namespace cv::oclfilters::perf

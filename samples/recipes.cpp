@@ -1,0 +1,73 @@
+// Draws the pictures of docs/pipelines.md: each recipe's input beside its result.
+
+#include "recipes.hpp"
+
+#include <filesystem>
+#include <iostream>
+
+#include "chart.hpp"
+#include "picture.hpp"
+
+namespace {
+
+using cv::oclfilters::Pipeline;
+
+/// As BGR bytes, with NaN in black and a chequerboard behind alpha.
+cv::Mat shown(const cv::Mat& image) {
+    const char* text = image.channels() == 1   ? "merge(in, in, in)"
+                       : image.channels() == 3 ? "in"
+                                               : R"(
+        square = floor(col / 12) + floor(row / 12)
+        behind = select(square / 2 == floor(square / 2), 255, 215)
+        behind + (merge(in[0], in[1], in[2]) - behind) * in[3] / 255)";
+    cv::Mat bytes;
+    Pipeline::parse(text).apply(image, bytes, CV_8U);
+    return bytes;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+    if (argc != 2) {
+        std::cerr << "usage: " << argv[0] << " OUTPUT_FOLDER\n";
+        return 2;
+    }
+    const std::filesystem::path folder = argv[1];
+    std::filesystem::create_directories(folder);
+    const auto save = [&](const std::string& name, const Pipeline& recipe,
+                          const std::vector<cv::Mat>& inputs) {
+        cv::Mat result;
+        recipe.apply(inputs, result);
+        Picture pair;
+        cv::hconcat(shown(inputs.front()), shown(result), pair.pixels);
+        pair.write(folder / (name + ".jpg"), pair.pixels);
+    };
+
+    cv::Mat chart;
+    cv::resize(drawChart(), chart, {320, 180}, 0, 0, cv::INTER_AREA);
+    cv::Mat disc = cv::Mat::zeros(chart.size(), CV_8U);
+    cv::circle(disc, {190, 100}, 70, 255, cv::FILLED);
+    cv::Mat noise(chart.size(), CV_16SC3);
+    cv::randn(noise, cv::Scalar::all(0), cv::Scalar::all(12));
+    const auto made = [&](const char* text, int depth) {
+        cv::Mat image;
+        Pipeline::parse(text).apply(std::vector{chart, disc, noise}, image, depth);
+        return image;
+    };
+
+    save("emboss", Pipeline::parse(recipes::EMBOSS), {chart});
+    save("sepia", Pipeline::parse(recipes::SEPIA), {chart});
+    save("difference_of_gaussians", Pipeline::parse(recipes::DIFFERENCE_OF_GAUSSIANS), {chart});
+    save("local_contrast", Pipeline::parse(recipes::LOCAL_CONTRAST),
+         {made("in * (col + 20) / 400", CV_8U)});
+    save("kuwahara", Pipeline(recipes::kuwahara(recipes::Expr::input(), 3)),
+         {made("in + in2", CV_8U)});
+    save("blur_inside_mask", Pipeline::parse(recipes::BLUR_INSIDE_MASK), {chart, disc});
+    save("blur_skipping_nans", Pipeline::parse(recipes::BLUR_SKIPPING_NANS),
+         {made("select(in2[0] > 8, 0 / 0, in)", CV_32F)});
+    save("blur_with_alpha", Pipeline::parse(recipes::BLUR_WITH_ALPHA),
+         {made("merge(select(in1, in, merge(0, 255, 0)), in1)", CV_8U)});
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <opencv2/oclfilters.hpp>
+
+/// The recipes of docs/pipelines.md.
+namespace recipes {
+
+constexpr const char* EMBOSS = R"(
+g = gray(in)
+128 + g.at(1, 1) - g.at(-1, -1)
+)";
+
+constexpr const char* SEPIA = R"(
+b = in[0];  g = in[1];  r = in[2]
+merge(0.131 * b + 0.534 * g + 0.272 * r,
+      0.168 * b + 0.686 * g + 0.349 * r,
+      0.189 * b + 0.769 * g + 0.393 * r)
+)";
+
+constexpr const char* DIFFERENCE_OF_GAUSSIANS = R"(
+param gain = 4
+g = gray(in)
+128 + gain * (gaussian(g, 1) - gaussian(g, 2))
+)";
+
+constexpr const char* LOCAL_CONTRAST = R"(
+param noise = 5    # weaker detail is not amplified
+detail = gray(in) - gaussian(gray(in), 8)
+128 + 48 * detail / sqrt(gaussian(detail * detail, 8) + noise * noise)
+)";
+
+constexpr const char* BLUR_INSIDE_MASK = R"(
+inside = in1 > 0
+select(inside, gaussian(in * inside, 6) / gaussian(inside, 6), in)
+)";
+
+constexpr const char* BLUR_SKIPPING_NANS = R"(
+known = 1 - isnan(in)
+gaussian(select(known, in, 0), 2) / gaussian(known, 2)
+)";
+
+constexpr const char* BLUR_WITH_ALPHA = R"(
+alpha = gaussian(in[3], 6)
+colour = gaussian(merge(in[0], in[1], in[2]) * in[3], 6) / alpha
+merge(select(alpha > 0, colour, 0), alpha)
+)";
+
+using cv::oclfilters::Expr;
+
+inline Expr kuwahara(const Expr& in, int radius) {
+    const int count = (radius + 1) * (radius + 1);
+    Expr best;
+    Expr calmest = INFINITY;
+    for (const cv::Point quadrant : {cv::Point(-1, -1), {1, -1}, {-1, 1}, {1, 1}}) {
+        Expr colour, sum, squares;
+        for (int i = 0; i < count; ++i) {
+            const int dx = quadrant.x * (i % (radius + 1));
+            const int dy = quadrant.y * (i / (radius + 1));
+            const Expr light = gray(in).at(dx, dy);
+            colour += in.at(dx, dy);
+            sum += light;
+            squares += light * light;
+        }
+        const Expr spread = squares - sum * sum / count;
+        best = select(spread < calmest, colour, best);
+        calmest = min(calmest, spread);
+    }
+    return best / count;
+}
+
+}  // namespace recipes

@@ -1,0 +1,149 @@
+// The arithmetic of formulas, with the same bits on every Highway target and in the twin,
+// opencl/arithmetic.cl. Included once per target.
+#if defined(OCLFILTERS_PIPELINE_ARITHMETIC_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef OCLFILTERS_PIPELINE_ARITHMETIC_INL
+#undef OCLFILTERS_PIPELINE_ARITHMETIC_INL
+#else
+#define OCLFILTERS_PIPELINE_ARITHMETIC_INL
+#endif
+
+#include <cfloat>
+
+#include "cpu/simd-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cv::oclfilters::HWY_NAMESPACE::arithmetic {
+
+using Floats = hn::Vec<hn::ScalableTag<float>>;
+constexpr hn::ScalableTag<float> FLOATS;
+constexpr hn::ScalableTag<int32_t> INTEGERS;
+constexpr hn::ScalableTag<uint32_t> WORDS;
+
+constexpr float LOG2_E = 1.44269502F;
+constexpr float LN2_HIGH = 0.693147182F;
+constexpr float LN2_LOW = -1.90465421e-9F;
+
+HWY_INLINE Floats all(float value) {
+    return hn::Set(FLOATS, value);
+}
+
+HWY_INLINE Floats fma(Floats a, Floats b, Floats c) {
+    return fusedMulAdd(FLOATS, a, b, c);
+}
+
+template <class Mask>
+HWY_INLINE Floats truth(Mask mask) {
+    return hn::IfThenElseZero(mask, all(1));
+}
+
+// What Highway's Min and Max do with NaN and with zeros of both signs depends on the target.
+
+HWY_INLINE Floats smaller(Floats a, Floats b) {
+    return hn::IfThenElse(hn::Lt(b, a), b, a);
+}
+
+HWY_INLINE Floats larger(Floats a, Floats b) {
+    return hn::IfThenElse(hn::Lt(a, b), b, a);
+}
+
+/// Highway's own rounding loses the sign of a zero on some targets.
+HWY_INLINE Floats rint(Floats x) {
+    const Floats whole = all(0x1p23F);
+    const Floats size = hn::Abs(x);
+    return hn::IfThenElse(hn::Lt(size, whole),
+                          hn::CopySign(hn::Sub(hn::Add(size, whole), whole), x), x);
+}
+
+HWY_INLINE Floats floor(Floats x) {
+    const Floats nearest = rint(x);
+    return hn::IfThenElse(hn::Gt(nearest, x), hn::Sub(nearest, all(1)), nearest);
+}
+
+template <class Sample>
+HWY_INLINE Floats toDepth(Floats x) {
+    return hn::Sub(hn::BitCast(FLOATS, roundedBits<Sample>(FLOATS, x)), all(ROUNDING_BIAS<Sample>));
+}
+
+/// 2^n e^r, for a whole n of at most 250 either way and a small r. The power of two is applied in
+/// halves, so that the result can overflow or become denormal.
+HWY_INLINE Floats scaledExp(Floats n, Floats r) {
+    Floats sum = all(1.0F / 720);
+    for (const float coefficient : {1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1.0F, 1.0F}) {
+        sum = fma(r, sum, all(coefficient));
+    }
+    const auto biased = hn::BitCast(WORDS, hn::Add(n, all(0x1p23F + 254)));
+    const auto first = hn::ShiftRight<1>(biased);
+    return hn::Mul(hn::Mul(sum, hn::BitCast(FLOATS, hn::ShiftLeft<23>(first))),
+                   hn::BitCast(FLOATS, hn::ShiftLeft<23>(hn::Sub(biased, first))));
+}
+
+HWY_INLINE Floats exponential(Floats x) {
+    x = smaller(larger(x, all(-110)), all(90));
+    const Floats n = rint(hn::Mul(x, all(LOG2_E)));
+    return scaledExp(n, fma(n, all(-LN2_LOW), fma(n, all(-LN2_HIGH), x)));
+}
+
+/// ln x = exponent ln 2 + linear + rest, for a finite x above zero. The first two parts are exact.
+struct Logarithm {
+    Floats exponent;
+    Floats linear;
+    Floats rest;
+};
+
+HWY_INLINE Logarithm splitLog(Floats x) {
+    constexpr uint32_t ROOT_OF_A_HALF = 0x3f3504f3;
+    const auto tiny = hn::Lt(x, all(FLT_MIN));
+    const auto bits = hn::BitCast(WORDS, hn::IfThenElse(tiny, hn::Mul(x, all(0x1p23F)), x));
+    const auto exponent =
+        hn::ShiftRight<23>(hn::BitCast(INTEGERS, hn::Sub(bits, hn::Set(WORDS, ROOT_OF_A_HALF))));
+    const auto mantissa = hn::Sub(bits, hn::ShiftLeft<23>(hn::BitCast(WORDS, exponent)));
+    const Floats t = hn::Sub(hn::BitCast(FLOATS, mantissa), all(1));
+    // A least-squares fit of (ln(1 + t) - t) / t^2, which leaves 7e-9 of the logarithm.
+    Floats sum = all(-0.0765141025F);
+    for (const float coefficient : {0.128917083F, -0.132232159F, 0.141829833F, -0.166119397F,
+                                    0.200019792F, -0.250014395F, 0.333333254F, -0.499999911F}) {
+        sum = fma(t, sum, all(coefficient));
+    }
+    return {hn::Sub(hn::ConvertTo(FLOATS, exponent), hn::IfThenElseZero(tiny, all(23))), t,
+            hn::Mul(hn::Mul(t, t), sum)};
+}
+
+HWY_INLINE Floats joinLog(const Logarithm& parts, Floats x) {
+    const Floats finite = fma(parts.exponent, all(LN2_HIGH), hn::Add(parts.linear, parts.rest));
+    return hn::IfThenElse(hn::Gt(x, all(0)), hn::IfThenElse(hn::Lt(x, all(INFINITY)), finite, x),
+                          hn::IfThenElse(hn::Eq(x, all(0)), all(-INFINITY), all(NAN)));
+}
+
+HWY_INLINE Floats logarithm(Floats x) {
+    return joinLog(splitLog(x), x);
+}
+
+/// y ln x reaches 88, where one rounding of it would use up most of the allowed error. So it only
+/// picks the power of two, and the remainder comes from the logarithm's parts.
+HWY_INLINE Floats power(Floats x, Floats y) {
+    const Floats size = hn::Abs(x);
+    const Logarithm parts = splitLog(size);
+    const Floats rough = hn::Mul(y, joinLog(parts, size));
+    const Floats n = rint(hn::Mul(rough, all(LOG2_E)));
+    const Floats twos = fma(y, parts.exponent, hn::Neg(n));
+    const Floats product = hn::Mul(y, parts.linear);
+    const Floats r = hn::Add(fma(y, parts.rest, fma(twos, all(LN2_HIGH), product)),
+                             fma(twos, all(LN2_LOW), fma(y, parts.linear, hn::Neg(product))));
+    Floats result = hn::IfThenElse(hn::Lt(hn::Abs(rough), all(110)), scaledExp(n, r),
+                                   hn::Mul(larger(rough, all(0)), all(0x1p127F)));
+    result = hn::IfThenElse(hn::And(hn::Eq(size, all(1)), hn::Eq(hn::Abs(y), all(INFINITY))),
+                            all(1), result);
+
+    const Floats half = hn::Mul(all(0.5F), y);
+    const auto whole = hn::Eq(rint(y), y);
+    result = hn::IfThenElse(hn::AndNot(hn::Eq(rint(half), half), whole), hn::CopySign(result, x),
+                            result);
+    const auto negative = hn::And(hn::Lt(x, all(0)), hn::Lt(size, all(INFINITY)));
+    result = hn::IfThenElse(hn::AndNot(whole, negative), all(NAN), result);
+    return hn::IfThenElse(hn::Or(hn::Eq(y, all(0)), hn::Eq(x, all(1))), all(1), result);
+}
+
+}  // namespace cv::oclfilters::HWY_NAMESPACE::arithmetic
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,35 @@
+#include "pipeline/builtin.hpp"
+
+#include "core/arguments.hpp"
+#include "pipeline/node.hpp"
+
+namespace cv::oclfilters {
+
+Expr filtered(const Expr& x, std::shared_ptr<const Builtin> filter) {
+    Action action{Op::FILTER};
+    action.filter = std::move(filter);
+    return ExprNode::make(std::move(action), {x});
+}
+
+std::vector<double> listed(const Mat_<double>& matrix) {
+    std::vector<double> numbers{static_cast<double>(matrix.cols)};
+    numbers.insert(numbers.end(), matrix.begin(), matrix.end());
+    return numbers;
+}
+
+Mat_<double> matrixOfRows(const char* function, const std::vector<std::vector<double>>& rows) {
+    Mat_<double> matrix;
+    for (const std::vector<double>& row : rows) {
+        if (row.size() != rows.front().size()) {
+            Arguments(function).refuse(
+                format("a row has %zu numbers; each must have %zu, like the first", row.size(),
+                       rows.front().size()));
+        }
+        if (!row.empty()) {
+            matrix.push_back(Mat(row).reshape(1, 1));
+        }
+    }
+    return matrix;
+}
+
+}  // namespace cv::oclfilters

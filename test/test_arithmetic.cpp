@@ -1,0 +1,126 @@
+// Each operation of a formula against C's, on every backend.
+
+#include <cfloat>
+#include <cmath>
+
+#include "support/pipelines.hpp"
+
+namespace cv::oclfilters::test {
+namespace {
+
+const std::vector<float> AWKWARD{
+    0,   -0.0F, 1,       -1,      0.5F,     -0.5F,  0.3F,     -0.3F,     1.5F,        2.5F,  -2.5F,
+    2,   -2,    3,       -3,      254.5F,   255.5F, 65535.5F, 8388609,   -8388607.5F, 1e10F, 88.7F,
+    -87, -100,  FLT_MIN, FLT_MAX, -FLT_MAX, 1e-42F, INFINITY, -INFINITY, NAN};
+
+/// Every pair of awkward values, and then random pairs, as two channels.
+Mat_<Vec2f> operands(const std::function<Vec2f(RNG&)>& random) {
+    std::vector<Vec2f> pairs;
+    for (const float a : AWKWARD) {
+        for (const float b : AWKWARD) {
+            pairs.emplace_back(a, b);
+        }
+    }
+    RNG rng(1);
+    while (pairs.size() < 100000) {
+        pairs.push_back(random(rng));
+    }
+    return Mat(pairs, true).reshape(2, 100);
+}
+
+template <class Result>
+Mat formulaOver(const Mat_<Vec2f>& pairs, const std::function<Result(float, float)>& formula) {
+    Mat_<Result> values(pairs.size());
+    std::transform(pairs.begin(), pairs.end(), values.begin(),
+                   [&](Vec2f pair) { return formula(pair[0], pair[1]); });
+    return values;
+}
+
+/// Four results at a time, since each pipeline is a program to build.
+void expectExact(const std::string& results, const std::function<Vec4f(float, float)>& formula) {
+    const Mat pairs = operands([](RNG& rng) {
+        return Vec2f(rng.uniform(-300.F, 300.F), static_cast<float>(rng.gaussian(3)));
+    });
+    EXPECT_TRUE(
+        sameBytes(onEveryBackend(formulaOf("a = in[0]; b = in[1]; merge(" + results + ")"), pairs),
+                  formulaOver(pairs, formula)));
+}
+
+void expectClose(const std::string& text, const Mat& pairs,
+                 const std::function<double(float, float)>& formula) {
+    const Mat_<float> actual = onEveryBackend(formulaOf(text), pairs);
+    const Mat_<double> exact = formulaOver(pairs, formula);
+    for (int i = 0; i < static_cast<int>(actual.total()); ++i) {
+        const auto rounded = static_cast<float>(exact(i));
+        const double tolerance = 1e-5 * std::abs(exact(i)) + FLT_TRUE_MIN;
+        const bool close = actual(i) == rounded || std::abs(actual(i) - exact(i)) <= tolerance;
+        ASSERT_TRUE(std::isnan(rounded) ? std::isnan(actual(i))
+                                        : close && std::signbit(actual(i)) == std::signbit(rounded))
+            << pairs.at<Vec2f>(i) << " gives " << actual(i) << ", not " << exact(i);
+    }
+}
+
+float truth(bool condition) {
+    return condition ? 1 : 0;
+}
+
+float rounded(float x, float highest) {
+    return x > 0 ? std::rint(std::min(x, highest)) : 0;
+}
+
+TEST(Arithmetic, IsCorrectlyRoundedAndNeverFused) {
+    expectExact("a * b + a, a - b, a / b, sqrt(a)", [](float a, float b) {
+        const volatile float product = a * b;
+        return Vec4f(product + a, a - b, a / b, std::sqrt(a));
+    });
+}
+
+TEST(Arithmetic, RoundsAsC) {
+    expectExact("floor(a), round(a), u8(a), u16(a)", [](float a, float) {
+        return Vec4f(std::floor(a), std::rint(a), rounded(a, 255), rounded(a, 65535));
+    });
+}
+
+TEST(Arithmetic, PicksAsTheStandardLibrary) {
+    expectExact("min(a, b), max(a, b), clamp(a, -1, b), select(a, -b, abs(b))",
+                [](float a, float b) {
+                    return Vec4f(std::min(a, b), std::max(a, b), std::min(std::max(a, -1.0F), b),
+                                 a != 0 ? -b : std::abs(b));
+                });
+}
+
+TEST(Arithmetic, ComparesToZeroOrOne) {
+    expectExact("(a < b) + 2 * (a <= b), (a > b) + 2 * (a >= b), (a == b) + 2 * (a != b), isnan(a)",
+                [](float a, float b) {
+                    return Vec4f(truth(a < b) + 2 * truth(a <= b), truth(a > b) + 2 * truth(a >= b),
+                                 truth(a == b) + 2 * truth(a != b), truth(std::isnan(a)));
+                });
+}
+
+TEST(Arithmetic, ExpIsAccurate) {
+    expectClose("exp(in[0])",
+                operands([](RNG& rng) { return Vec2f(rng.uniform(-105.F, 90.F), 0); }),
+                [](double a, double) { return std::exp(a); });
+}
+
+/// Of any magnitude, but half of the time near 1.
+float positive(RNG& rng) {
+    const double spread = rng.uniform(0, 2) == 0 ? 88 : std::pow(10, rng.uniform(-6.0, 0.5));
+    return static_cast<float>(std::exp(spread * rng.uniform(-1.0, 1.0)));
+}
+
+TEST(Arithmetic, LogIsAccurate) {
+    expectClose("log(in[0])", operands([](RNG& rng) { return Vec2f(positive(rng), 0); }),
+                [](double a, double) { return std::log(a); });
+}
+
+TEST(Arithmetic, PowIsAccurateOverTheWholeRangeOfResults) {
+    const Mat pairs = operands([](RNG& rng) {
+        const float base = positive(rng);
+        return Vec2f(base, rng.uniform(-88.F, 88.F) / std::log(base));
+    });
+    expectClose("pow(in[0], in[1])", pairs, [](double a, double b) { return std::pow(a, b); });
+}
+
+}  // namespace
+}  // namespace cv::oclfilters::test

@@ -31,7 +31,7 @@ detail = gray(in) - gaussian(gray(in), 8)
 
 constexpr const char* BLUR_INSIDE_MASK = R"(
 inside = in1 > 0
-select(inside, gaussian(in * inside, 6) / gaussian(inside, 6), in)
+select(inside, gaussian(select(inside, in, 0), 6) / gaussian(inside, 6), in)
 )";
 
 constexpr const char* BLUR_SKIPPING_NANS = R"(

@@ -83,7 +83,7 @@ TEST_F(Refusal, OfAGaussian) {
         refusedWith("GaussianBlur: ksize.height is 4; use an odd number"));
     EXPECT_THAT([&] { GaussianBlur(image_, dst_, {INT_MAX, 3}, 1); }, refusedWith("up to 32767"));
     EXPECT_THAT([&] { GaussianBlur(image_, dst_, {}, 0); },
-                refusedWith("sigmaX is 0; with no ksize"));
+                refusedWith("sigmaX is 0; unless a size is given"));
     EXPECT_THAT([&] { GaussianBlur(image_, dst_, {}, 1, 1e9); }, refusedWith("sigmaY is 1e+09"));
     EXPECT_THAT([&] { GaussianBlur(image_, dst_, {3, 3}, NAN); }, refusedWith("sigmaX is nan"));
 }

@@ -81,6 +81,9 @@ TEST(Parser, SaysWhereAndWhatItExpected) {
         {"1 + gaussian(in, -2)", "column 5: gaussian: sigmaX is -2"},
         {"in.at(0.5, 0)", "column 7: expected a whole number up to 1e9, but found 0.5"},
         {"in.at(0 / 0, 0)", "expected a whole number"},
+        {"in(1, 0)", "'in' is no function; write .at(dx, dy)"},
+        {"g = gray(in)\n-g", "line 2 starts with a sign"},
+        {"g = gray(in)\n-in", "line 2 starts with a sign"},
         {"in.x", "expected 'at'"},
         {"in[-1]", "the channel is -1"},
         {"convolve(in, [[1, 2], [3]])", "column 14: matrix: a row has 1 numbers; each must have 2"},
@@ -115,7 +118,9 @@ TEST(Parser, RefusesTextPastTheLimits) {
         {times(50000, "[["), "the limit of nesting is 100"},
         {"in" + times(50000, "+in"), "more than 4096 nodes"},
         {"in" + times(50000, "[0]"), "more than 4096 nodes"},
-        {"in" + times(2, ".at(20000, 0)"), "the limit of reach is 32767"},
+        {"in" + times(2, ".at(20000, 0)"), "column 16: in.at(20000, 0).at(20000, 0) reads"},
+        {"k = [[" + times(30000, "1,") + "]];" + times(5000, "x = convolve(in, k);") + "x",
+         "the limit is 1048576 matrix elements"},
         {parameters + "in", "the limit is 64 parameters"}};
     for (const auto& excess : excesses) {
         EXPECT_THAT([&] { Pipeline::parse(excess.first); }, refusedWith(excess.second));

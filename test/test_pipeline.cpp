@@ -108,6 +108,15 @@ TEST(Pipelines, LooksUpAFormulaOfOneByte) {
     expectRegionsMatch(gamma, image, BORDER_DEFAULT, result);
 }
 
+TEST(Pipelines, LooksUpMoreSamplesThanAnIntCounts) {
+    // Pages that are only read take no memory.
+    const Size size(1 << 16, (1 << 15) + 1);
+    const std::unique_ptr<void, void (*)(void*)> zeros(calloc(size.width, size.height), free);
+    Mat result;
+    Pipeline::parse("255 - in").apply(Mat(size, CV_8U, zeros.get()), result);
+    EXPECT_EQ(countNonZero(result.col(size.width - 1) == 255), size.height);
+}
+
 TEST(Pipelines, CoordinatesAreTheParentsUnlessIsolated) {
     const Mat parent(30, 40, CV_32F);
     const Pipeline place = Pipeline::parse("merge(col, row)");
@@ -204,6 +213,25 @@ TEST(Pipelines, NestedNeighbourhoodsGrowLinearly) {
     EXPECT_EQ(Pipeline(repeated(200, crossMean)).reach(CV_8UC1), Size(200, 200));
 }
 
+TEST(Pipelines, StoresLongArithmeticThatPassesShare) {
+    const auto branches = [](int count) {
+        const Expr shared = repeated(20 * count, [](const Expr& x) { return sqrt(x); });
+        Expr sum;
+        for (int i = 1; i <= count; ++i) {
+            sum += gaussian(shared + i, 2);
+        }
+        return Pipeline(sum).describe(CV_8UC1);
+    };
+    EXPECT_EQ(countOf("= sqrt(", branches(5)), 100);
+}
+
+TEST(Pipelines, DescribesInputsOfDifferentTypes) {
+    const Pipeline pipeline = Pipeline::parse("merge(in, gaussian(in1, 2))");
+    EXPECT_THAT(pipeline.describe({CV_8UC3, CV_32FC1}), HasSubstr("gives CV_8UC4"));
+    EXPECT_EQ(pipeline.reach({CV_8UC3, CV_32FC1}), pipeline.reach(CV_32F));
+    EXPECT_NE(pipeline.reach(CV_8U), pipeline.reach(CV_32F));
+}
+
 TEST(Pipelines, StoresWhatLocalMemoryCannotHold) {
     Expr sum;
     Mat expected = Mat::zeros(40, 50, CV_32FC1);
@@ -257,7 +285,7 @@ TEST(Pipelines, RefusesBadImages) {
     const Mat image(4, 4, CV_8UC1);
     const Pipeline sum = Pipeline::parse("in + in1");
     Mat dst;
-    EXPECT_THAT([&] { sum.apply(image, dst); }, refusedWith("src has 1 of the 2 images"));
+    EXPECT_THAT([&] { sum.apply(image, dst); }, refusedWith("has 1 of the 2 images"));
     EXPECT_THAT(
         [&] {
             sum.apply(std::vector{image, image.row(0)}, dst);
@@ -269,7 +297,7 @@ TEST(Pipelines, RefusesBadImages) {
         },
         refusedWith("place them alike"));
     EXPECT_THAT([&] { Pipeline().apply(Mat(4, 4, CV_64F), dst); },
-                refusedWith("an input has depth CV_64F"));
+                refusedWith("input 0 has depth CV_64F"));
     EXPECT_THAT([&] { Pipeline().apply(image, dst, CV_64F); },
                 refusedWith("the output has depth CV_64F"));
     EXPECT_TRUE(dst.empty());
@@ -288,6 +316,9 @@ TEST(Pipelines, RefusesGraphsPastTheLimits) {
     EXPECT_THAT([] { return Expr::input(64); }, refusedWith("use 0 to 63"));
     EXPECT_THAT([] { return Pipeline(Expr::param("k", 1) + Expr::param("k", 2)); },
                 refusedWith("'k' is both 1 and 2"));
+    EXPECT_THAT(
+        [&] { return refusal(4000, [](const Expr& x) { return -x; })().reach(CV_8UC(100)); },
+        refusedWith("the limit of 65536 channels"));
     // Written out, this has 2^4000 terms.
     EXPECT_EQ(passesOf(refusal(4000, [](const Expr& x) { return x + x; })(), CV_8U), 1);
 }

@@ -18,7 +18,7 @@ std::vector<Case> cases() {
             {"Separable", gaussianOf(1, 0, {5, 5})},
             {"LongSeparable", gaussianOf(30, 0, {129, 21})},
             {"Multirate", gaussianOf(10)},
-            {"Blend", formulaOf("(2 * in - gaussian(in, 10)).at(1, 1)")},
+            {"Blend", formulaOf("2 * in - gaussian(in, 10)")},
             {"Pipeline", formulaOf("x = in - gaussian(in.at(1, 0), 10); 128 + x.at(0, -2)")}};
 }
 

@@ -41,9 +41,8 @@ public:
     [[nodiscard]] virtual std::shared_ptr<const Operation> operation(int argumentDepth,
                                                                      int outputType) const = 0;
 
-    /// The reach of `expand`, if it can stand in for the operation between these depths.
-    [[nodiscard]] virtual std::optional<Size> inlineReach(int /*argumentDepth*/,
-                                                          int /*outputDepth*/) const {
+    /// The reach of `expand`, if it can stand in for the operation with this output.
+    [[nodiscard]] virtual std::optional<Size> inlineReach(int /*outputDepth*/) const {
         return std::nullopt;
     }
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <optional>
 
+#include "core/arguments.hpp"
 #include "cpu/bordered_line.hpp"
 #include "cpu/strips.hpp"
 #include "pipeline/fused.hpp"
@@ -296,7 +297,13 @@ void Fused::compute(const Sources<Mat>& sources, const Target<Mat>& target) cons
         const Mat table(bytes.size(), target.pixels.depth());
         computeBand(formula_, parameters_, {{bytes, {}, bytes.size(), BORDER_REPLICATE}},
                     {table, {}});
-        LUT(sources.front().pixels(target.area() - sources.front().origin), table, target.pixels);
+        const Mat source = sources.front().pixels(target.area() - sources.front().origin);
+        // LUT counts samples in an int, and does nothing if they overflow it.
+        const int blockRows = Arguments::MAX_IMAGE_SIDE / (source.cols * source.channels());
+        for (int top = 0; top < source.rows; top += blockRows) {
+            const Range block(top, std::min(top + blockRows, source.rows));
+            LUT(source.rowRange(block), table, target.pixels.rowRange(block));
+        }
         return;
     }
     const int planeRows = formula_.planes() * (2 * formula_.stages.front().margin.height + 1);

@@ -96,9 +96,8 @@ private:
         reach += node.action.filter ? node.action.filter->operation(CV_32F, CV_32F)->reach()
                                     : reachOf(node.action.offset);
         if (std::max(reach.width, reach.height) > limits::REACH) {
-            ARGUMENTS.refuse(format("%s reads %d by %d pixels away; the limit of reach is %d",
-                                    graph_.describe(node).c_str(), reach.width, reach.height,
-                                    limits::REACH));
+            graph_.refuse(node, format("reads %d by %d pixels away; the limit of reach is %d",
+                                       reach.width, reach.height, limits::REACH));
         }
         reaches_.push_back(reach);
     }
@@ -126,6 +125,12 @@ Graph Graph::of(const Expr& output, const std::vector<Expr>& declared) {
     }
     flattener.add(output);
     return flattener.take();
+}
+
+void Graph::refuse(const Node& node, const std::string& problem) const {
+    const TextPosition position = node.action.position;
+    ARGUMENTS.refuse((position.line > 0 ? position.describe() + ": " : "") + describe(node) + " " +
+                     problem);
 }
 
 std::string Graph::describe(const Node& node, int levels) const {

@@ -37,6 +37,9 @@ struct Graph {
     /// under a rounding has taken the rounding's depth. Refuses channels that do not match.
     [[nodiscard]] Graph typed(const std::vector<int>& inputTypes, int outputDepth) const;
 
+    /// Throws with the node, and its place if it came from text.
+    [[noreturn]] void refuse(const Node& node, const std::string& problem) const;
+
     /// The node as text, with all but the nearest operands left out.
     [[nodiscard]] std::string describe(const Node& node, int levels = 2) const;
 };

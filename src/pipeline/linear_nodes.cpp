@@ -22,8 +22,7 @@ public:
         return std::make_shared<Gray>(weights_, outputType);
     }
 
-    [[nodiscard]] std::optional<Size> inlineReach(int /*argumentDepth*/,
-                                                  int outputDepth) const override {
+    [[nodiscard]] std::optional<Size> inlineReach(int outputDepth) const override {
         return Gray(weights_, outputDepth).usesFixedPoint() ? std::nullopt : std::optional(Size());
     }
 
@@ -63,8 +62,7 @@ public:
         return std::make_shared<Filter2D>(kernel_, outputType);
     }
 
-    [[nodiscard]] std::optional<Size> inlineReach(int /*argumentDepth*/,
-                                                  int outputDepth) const override {
+    [[nodiscard]] std::optional<Size> inlineReach(int outputDepth) const override {
         const Filter2D filter(kernel_, outputDepth);
         return filter.isSmall() ? std::optional(filter.reach()) : std::nullopt;
     }

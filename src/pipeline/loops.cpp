@@ -141,6 +141,7 @@ void storePlain(const float* values, Sample* samples, size_t count) {
 void applyToFloats(const Instruction& instruction, const float* const* values, float* result,
                    size_t count) {
     const std::vector<int>& operands = instruction.operands;
+    // With fewer than three operands, the loop ignores the repeated ones.
     const Loop loop{values[operands.front()], values[operands[operands.size() / 2]],
                     values[operands.back()], result, count};
     switch (instruction.op) {

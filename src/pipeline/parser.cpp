@@ -26,7 +26,7 @@ Value placedAt(TextPosition position, const Make& make) {
         }
         return value;
     } catch (const Exception& error) {
-        if (error.func == PARSE_FUNCTION) {
+        if (error.func == PARSE_FUNCTION || error.code != Error::StsBadArg) {
             throw;
         }
         refuseText(position, error.err);
@@ -70,18 +70,20 @@ public:
                 parameter();
             } else if (peek().kind == Token::NAME && peek(1).is("=")) {
                 const std::string name = newName();
+                hint_.clear();
                 names_.insert_or_assign(name, expression().value);
             } else {
                 break;
             }
-            const bool onNewLine = peek().position.line > tokens_[next_ - 1].position.line;
-            if (!accept(";") && !onNewLine && peek().kind != Token::END) {
+            if (!accept(";") && !startsLine() && peek().kind != Token::END) {
                 refuse("an operator or ';'");
             }
         }
         if (peek().kind == Token::END) {
-            refuse("a formula for the result");
+            refuseText(peek().position,
+                       "expected a formula for the result, but found " + peek().describe() + hint_);
         }
+        hint_.clear();
         const Expr output = expression().image();
         const bool ended = peek().is(";");
         while (accept(";")) {
@@ -95,6 +97,10 @@ public:
 private:
     [[nodiscard]] const Token& peek(size_t ahead = 0) const {
         return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
+    }
+
+    [[nodiscard]] bool startsLine() const {
+        return peek().position.line > tokens_[next_ - 1].position.line;
     }
 
     [[noreturn]] void refuse(const std::string& expected) const {
@@ -172,6 +178,12 @@ private:
     Term sum() {
         Term left = product();
         while (const auto op = peekOperator({Op::ADD, Op::SUBTRACT})) {
+            if (nesting_ == 1 && startsLine()) {
+                hint_ = format(
+                    " (line %d starts with a sign, so it goes on with the line before "
+                    "unless that ends in ';')",
+                    peek().position.line);
+            }
             left = infix(*op, left, &Parser::product);
         }
         return left;
@@ -277,12 +289,31 @@ private:
     Value call(const Token& name) {
         const auto function = functions().find(name.text);
         if (function == functions().end()) {
+            if (findName(name.text) != nullptr) {
+                refuseText(name.position, name.describe() +
+                                              " is no function; write .at(dx, dy) "
+                                              "for a neighbour, or * for a product");
+            }
             std::vector<std::string> known;
             addKeys(functions(), known);
             refuseUnknown(name, "function", known);
         }
         const Call call = argumentsOf(name, function->second);
+        countWeights(call);
         return placedAt(name.position, [&] { return function->second.make(call); });
+    }
+
+    /// Each use of a named matrix copies it, so the text's length does not bound them.
+    void countWeights(const Call& call) {
+        for (const Term& term : call.terms) {
+            if (const auto* matrix = std::get_if<Mat_<double>>(&term.value)) {
+                weights_ += matrix->total();
+            }
+            if (weights_ > limits::TEXT_WEIGHTS) {
+                refuseText(term.position, format("the limit is %d matrix elements over all calls",
+                                                 limits::TEXT_WEIGHTS));
+            }
+        }
     }
 
     [[nodiscard]] const Value* findName(std::string_view name) const {
@@ -308,16 +339,18 @@ private:
         refuseUnknown(name, "name", known);
     }
 
-    [[noreturn]] static void refuseUnknown(const Token& name, const std::string& kind,
-                                           const std::vector<std::string>& known) {
+    [[noreturn]] void refuseUnknown(const Token& name, const std::string& kind,
+                                    const std::vector<std::string>& known) const {
         refuseText(name.position, "expected a known " + kind + ", but found " + name.describe() +
                                       "; the nearest is " +
-                                      inQuotes(nearestName(name.text, known)));
+                                      inQuotes(nearestName(name.text, known)) + hint_);
     }
 
     std::vector<Token> tokens_;
     size_t next_ = 0;
     int nesting_ = 0;
+    size_t weights_ = 0;
+    std::string hint_;  ///< A likely cause of mistakes in this statement.
     std::map<std::string, Value, std::less<>> names_;
     std::vector<Expr> parameters_;
 };

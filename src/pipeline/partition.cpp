@@ -10,16 +10,22 @@
 namespace cv::oclfilters {
 namespace {
 
+/// Several passes may each compute this many nodes for themselves. With no limit, the code would
+/// grow with the square of the graph.
+constexpr int MAX_REPEATED_NODES = 32;
+
 /// What a pass takes on to compute a node from stored ones.
 struct Cone {
     Size reach;
     int nesting = 0;
     std::set<int> sources;
+    int nodes = 0;  ///< Counts a shared node for each reader, and stops past the limit.
 
     void join(const Cone& other) {
         reach = larger(reach, other.reach);
         nesting = std::max(nesting, other.nesting);
         sources.insert(other.sources.begin(), other.sources.end());
+        nodes = std::min(nodes + other.nodes, MAX_REPEATED_NODES);
     }
 };
 
@@ -40,6 +46,7 @@ public:
             for (size_t node = 0; node < stored_.size(); ++node) {
                 visit(static_cast<int>(node));
             }
+            storeCostlySharedNodes();
         }
         return stored_;
     }
@@ -65,7 +72,7 @@ private:
 
     void visit(int number) {
         const Graph::Node& node = graph_.nodes[number];
-        const std::optional<Size> window = fusedReach(graph_, node);
+        const std::optional<Size> window = fusedReach(node);
         if (!window) {
             stored_[number] = true;
         }
@@ -84,6 +91,23 @@ private:
         cones_[number] = coneOfAll(node.operands);
         cones_[number].reach += window.value_or(Size());
         cones_[number].nesting += isNeighbourhood ? 1 : 0;
+        ++cones_[number].nodes;
+    }
+
+    void storeCostlySharedNodes() {
+        constexpr int NO_PASS = -1;
+        constexpr int SEVERAL = -2;
+        std::vector<int> passes(stored_.size(), NO_PASS);
+        for (int node = static_cast<int>(stored_.size()) - 1; node >= 0; --node) {
+            if (passes[node] == SEVERAL && cones_[node].nodes > MAX_REPEATED_NODES) {
+                stored_[node] = true;
+            }
+            const int pass = stored_[node] ? node : passes[node];
+            for (const int operand : graph_.nodes[node].operands) {
+                passes[operand] =
+                    passes[operand] == NO_PASS || passes[operand] == pass ? pass : SEVERAL;
+            }
+        }
     }
 
     const Graph& graph_;
@@ -94,12 +118,12 @@ private:
 
 }  // namespace
 
-std::optional<Size> fusedReach(const Graph& graph, const Graph::Node& node) {
+std::optional<Size> fusedReach(const Graph::Node& node) {
     switch (node.action.op) {
     case Op::INPUT:
         return std::nullopt;
     case Op::FILTER:
-        return node.action.filter->inlineReach(graph.nodes[node.operands[0]].depth, node.depth);
+        return node.action.filter->inlineReach(node.depth);
     default:
         return reachOf(node.action.offset);
     }

@@ -15,7 +15,7 @@ struct Fusion {
 };
 
 /// The reach with which a node can be part of a fused pass, if it can.
-std::optional<Size> fusedReach(const Graph& graph, const Graph::Node& node);
+std::optional<Size> fusedReach(const Graph::Node& node);
 
 /// Which nodes of a typed graph are images in memory: the inputs, and the result of each pass.
 std::vector<bool> storedNodes(const Graph& graph, const Fusion& fusion);

@@ -17,28 +17,36 @@ public:
 
     [[nodiscard]] const Graph& graph() const { return graph_; }
 
-    const Plan& plan(const Arguments& arguments, const std::vector<int>& inputTypes,
-                     int outputDepth) const {
-        for (const int type : inputTypes) {
-            checkDepth(arguments, "an input", CV_MAT_DEPTH(type));
+    /// Ignores the types past the last input that the formula reads.
+    const Plan& plan(const Arguments& arguments, std::vector<int> types, int ddepth = -1) const {
+        if (static_cast<int>(types.size()) < graph_.inputs) {
+            arguments.refuse(
+                format("it has %zu of the %d images that the formula reads; pass a vector",
+                       types.size(), graph_.inputs));
         }
-        checkDepth(arguments, "the output", outputDepth);
+        types.resize(graph_.inputs);
+        for (int i = 0; i < graph_.inputs; ++i) {
+            if (!isNative(CV_MAT_DEPTH(types[i]))) {
+                refuseDepth(arguments, format("input %d", i), CV_MAT_DEPTH(types[i]));
+            }
+        }
+        const int depth = ddepth < 0 ? CV_MAT_DEPTH(types.front()) : ddepth;
+        if (!isNative(depth)) {
+            refuseDepth(arguments, "the output", depth);
+        }
         const std::lock_guard lock(mutex_);
-        return plans_.try_emplace({inputTypes, outputDepth}, graph_, inputTypes, outputDepth)
-            .first->second;
-    }
-
-    const Plan& plan(const char* function, int type) const {
-        return plan(Arguments(function), std::vector<int>(graph_.inputs, type), CV_MAT_DEPTH(type));
+        return plans_.try_emplace({types, depth}, graph_, types, depth).first->second;
     }
 
 private:
-    static void checkDepth(const Arguments& arguments, const char* image, int depth) {
-        if (depth != CV_8U && depth != CV_16U && depth != CV_16S && depth != CV_32F) {
-            arguments.refuse(
-                format("%s has depth %s; a pipeline takes CV_8U, CV_16U, CV_16S or CV_32F", image,
-                       depthToString(depth)));
-        }
+    static bool isNative(int depth) {
+        return depth == CV_8U || depth == CV_16U || depth == CV_16S || depth == CV_32F;
+    }
+
+    [[noreturn]] static void refuseDepth(const Arguments& arguments, const String& image,
+                                         int depth) {
+        arguments.refuse(format("%s has depth %s; a pipeline takes CV_8U, CV_16U, CV_16S or CV_32F",
+                                image.c_str(), depthToString(depth)));
     }
 
     Graph graph_;
@@ -79,35 +87,42 @@ void Pipeline::set(const String& parameter, double value) {
 void Pipeline::apply(InputArrayOfArrays src, OutputArray dst, int ddepth, int borderType) const {
     const Arguments arguments("Pipeline::apply");
     std::vector<Input> inputs = arguments.images("src", src);
-    const int needed = impl_->graph().inputs;
-    if (static_cast<int>(inputs.size()) < needed) {
-        arguments.refuse(
-            format("src has %zu of the %d images that the formula reads; pass a vector",
-                   inputs.size(), needed));
-    }
-    inputs.erase(inputs.begin() + needed, inputs.end());
-    std::vector<int> types(needed);
+    std::vector<int> types(inputs.size());
     std::transform(inputs.begin(), inputs.end(), types.begin(), std::mem_fn(&Input::type));
-    const Plan& plan = impl_->plan(arguments, types, arguments.outputDepth(ddepth, inputs.front()));
+    const Plan& plan =
+        impl_->plan(arguments, std::move(types), arguments.outputDepth(ddepth, inputs.front()));
+    inputs.erase(inputs.begin() + impl_->graph().inputs, inputs.end());
     run(arguments, plan.operation(parameters_), inputs, dst, borderType);
 }
 
-Size Pipeline::reach(int type) const {
-    return impl_->plan("Pipeline::reach", type).operation(parameters_).reach();
+Size Pipeline::reach(const std::vector<int>& types) const {
+    return impl_->plan(Arguments("Pipeline::reach"), types).operation(parameters_).reach();
 }
 
-Size Pipeline::alignment(int type) const {
-    const Plan& plan = impl_->plan("Pipeline::alignment", type);
+Size Pipeline::alignment(const std::vector<int>& types) const {
+    const Plan& plan = impl_->plan(Arguments("Pipeline::alignment"), types);
     const Size steps = plan.operation(parameters_).alignment();
     return {plan.uses(Op::COLUMN) ? Arguments::MAX_IMAGE_SIDE : steps.width,
             plan.uses(Op::ROW) ? Arguments::MAX_IMAGE_SIDE : steps.height};
 }
 
-String Pipeline::describe(int type) const {
-    const std::string passes = impl_->plan("Pipeline::describe", type).describe();
-    return format("reach %dx%d, alignment %dx%d\n", reach(type).width, reach(type).height,
-                  alignment(type).width, alignment(type).height) +
+String Pipeline::describe(const std::vector<int>& types) const {
+    const std::string passes = impl_->plan(Arguments("Pipeline::describe"), types).describe();
+    return format("reach %dx%d, alignment %dx%d\n", reach(types).width, reach(types).height,
+                  alignment(types).width, alignment(types).height) +
            passes;
+}
+
+Size Pipeline::reach(int type) const {
+    return reach(std::vector(impl_->graph().inputs, type));
+}
+
+Size Pipeline::alignment(int type) const {
+    return alignment(std::vector(impl_->graph().inputs, type));
+}
+
+String Pipeline::describe(int type) const {
+    return describe(std::vector(impl_->graph().inputs, type));
 }
 
 }  // namespace cv::oclfilters

@@ -49,7 +49,7 @@ bool Plan::tryFusion(const Graph& graph, const Fusion& fusion) {
         pass.title = graph.describe(node);
         // A neighbourhood with nothing to fuse with is as fast in its own kernel, and builds less.
         if (node.action.op == Op::FILTER && stored[node.operands[0]] &&
-            fusedReach(graph, node) != Size()) {
+            fusedReach(node) != Size()) {
             const int argument = node.operands[0];
             pass.filter =
                 node.action.filter->operation(graph.nodes[argument].depth, node.storedType());

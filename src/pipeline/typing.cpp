@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/arguments.hpp"
 #include "pipeline/builtin.hpp"
 #include "pipeline/graph.hpp"
 
@@ -10,13 +9,6 @@ namespace cv::oclfilters {
 namespace {
 
 using Node = Graph::Node;
-
-[[noreturn]] void refuse(const Graph& graph, const Node& node, const std::string& problem) {
-    const TextPosition position = node.action.position;
-    Arguments("Pipeline")
-        .refuse((position.line > 0 ? position.describe() + ": " : "") + graph.describe(node) + " " +
-                problem);
-}
 
 int channelsOf(const Graph& graph, const Node& node) {
     int channels = node.action.op == Op::MERGE ? 0 : 1;
@@ -26,22 +18,22 @@ int channelsOf(const Graph& graph, const Node& node) {
             return node.action.filter->channels(own);
         }
         if (node.action.op == Op::CHANNEL && node.action.index >= own) {
-            refuse(graph, node,
-                   format("takes channel %d of %d; they count from 0", node.action.index, own));
+            graph.refuse(
+                node, format("takes channel %d of %d; they count from 0", node.action.index, own));
         }
         if (node.action.op == Op::MERGE) {
             channels += own;
         } else if (node.action.op != Op::CHANNEL && own != 1) {
             if (channels != 1 && channels != own) {
-                refuse(graph, node,
-                       format("combines %d channels with %d; use equal counts, or one channel",
-                              channels, own));
+                graph.refuse(
+                    node, format("combines %d channels with %d; use equal counts, or one channel",
+                                 channels, own));
             }
             channels = own;
         }
     }
     if (channels > CV_CN_MAX) {
-        refuse(graph, node, format("has %d channels; the limit is %d", channels, CV_CN_MAX));
+        graph.refuse(node, format("has %d channels; the limit is %d", channels, CV_CN_MAX));
     }
     return channels;
 }
@@ -115,6 +107,7 @@ void keepOnlyNeeded(Graph& graph) {
 
 Graph Graph::typed(const std::vector<int>& inputTypes, int outputDepth) const {
     Graph graph = *this;
+    int channels = 0;
     for (Node& node : graph.nodes) {
         if (node.action.op == Op::INPUT) {
             const int type = inputTypes[node.action.index];
@@ -125,6 +118,11 @@ Graph Graph::typed(const std::vector<int>& inputTypes, int outputDepth) const {
         } else {
             node.channels = channelsOf(graph, node);
             node.storedDepth = storedDepthOf(graph, node);
+        }
+        channels += node.channels;
+        if (channels > limits::NODE_CHANNELS) {
+            graph.refuse(node, format("passes the limit of %d channels over all nodes",
+                                      limits::NODE_CHANNELS));
         }
     }
     // An input is copied by a rounding that changes nothing.

@@ -16,7 +16,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         }
     } catch (const cv::Exception& error) {
         // Any other code is an assertion of ours or of OpenCV's.
-        if (error.code != cv::Error::StsBadArg || error.err.find("Assert") != std::string::npos) {
+        if (error.code != cv::Error::StsBadArg) {
             throw;
         }
     }

@@ -43,16 +43,20 @@ public:
     CV_WRAP void apply(InputArrayOfArrays src, OutputArray dst, int ddepth = -1,
                        int borderType = BORDER_DEFAULT) const;
 
-    /** @brief How far an output pixel reads along each axis, when the inputs have this type. */
+    /** @brief How far an output pixel reads along each axis, when the inputs have this type, or
+    these types. */
     CV_WRAP Size reach(int type) const;
+    CV_WRAP Size reach(const std::vector<int>& types) const;
 
     /** @brief A piece that is cut out at a multiple of this, with a margin of reach(), gives the
     bytes of the whole image. Along an axis whose coordinate the formula reads, no cut does, and
     this exceeds any image. */
     CV_WRAP Size alignment(int type) const;
+    CV_WRAP Size alignment(const std::vector<int>& types) const;
 
     /** @brief The passes, their reach and the generated OpenCL source, for people to read. */
     CV_WRAP String describe(int type) const;
+    CV_WRAP String describe(const std::vector<int>& types) const;
 
 private:
     class Impl;

@@ -107,8 +107,9 @@ std::shared_ptr<const Operation> recentGaussian(Size2d sigma, int type) {
 void checkSigma(const Arguments& arguments, const char* name, double sigma, int side) {
     arguments.checkFinite(name, sigma);
     if (side <= 0 && (sigma <= 0 || sigma > MAX_GAUSSIAN_SIGMA)) {
-        arguments.refuse(format("%s is %g; with no ksize, use a value above 0 and up to %g", name,
-                                sigma, MAX_GAUSSIAN_SIGMA));
+        arguments.refuse(
+            format("%s is %g; unless a size is given, use a value above 0 and up to %g", name,
+                   sigma, MAX_GAUSSIAN_SIGMA));
     }
 }
 

@@ -28,8 +28,15 @@
 #define DEPTH_8U 0
 #define DEPTH_16U 2
 #define DEPTH_16S 3
+#define DEPTH_32S 4  // Only for sums of boxes.
 #define DEPTH_32F 5
-#define SAMPLE_BYTES(depth) ((depth) == DEPTH_8U ? 1 : (depth) == DEPTH_32F ? 4 : 2)
+#define SAMPLE_BYTES(depth) ((depth) == DEPTH_8U ? 1 : (depth) >= DEPTH_32S ? 4 : 2)
+
+// Where an output lies in its buffer. The twin is in src/ocl/launch.cpp.
+typedef struct {
+    long offset, step;
+    int samples, rows;
+} TargetLayout;
 
 // A row is a run of samples, whatever its channel count, and a quad is four of them in a row, as
 // they lie in memory. They fill the first SAMPLE_BYTES words; the compiler drops the others.
@@ -44,6 +51,14 @@ INLINE float4 quadFloats(Quad quad, int depth) {
     }
     const uint4 highHalves = quad.xxyy << (uint4)(16, 0, 16, 0);
     return depth == DEPTH_16U ? convert_float4(highHalves >> 16) : convert_float4(as_int4(highHalves) >> 16);
+}
+
+// For the depths of 8 and 16 bits.
+INLINE int4 quadIntegers(Quad quad, int depth) {
+    if (depth == DEPTH_8U) {
+        return convert_int4(as_uchar4(quad.x));
+    }
+    return depth == DEPTH_16U ? convert_int4(as_ushort4(quad.xy)) : convert_int4(as_short4(quad.xy));
 }
 
 // The bits of the nearest sample: ties go to even, integers saturate, and NaN becomes 0.

@@ -18,11 +18,12 @@ typedef struct {
     SourceLayout layout;
     int depth, channels;
     bool aligned;  // Whatever the kernel reads from a row is aligned: see loadQuads.
+    uint4 blank;   // The bits of each channel beyond a constant border.
 } Source;
 
 #define SOURCE_PARAMETERS(name) __global const uchar* restrict name##Buffer, SourceLayout name##Layout
 #define SOURCE_AS(name, depth, channels, aligned) \
-    {name##Buffer + name##Layout.offset, name##Layout, depth, channels, aligned}
+    {name##Buffer + name##Layout.offset, name##Layout, depth, channels, aligned, (uint4)0}
 #define SOURCE(name) SOURCE_AS(name, SRC_DEPTH, SRC_CHANNELS, SRC_ALIGNED)
 
 INLINE bool axisHolds(Axis axis, int coordinate) {
@@ -71,7 +72,14 @@ INLINE int quadSkew(Source src, int x) {
 }
 
 INLINE uint loadSample(__global const uchar* at, int depth) {
-    return depth == DEPTH_8U ? *at : depth == DEPTH_32F ? *(__global const uint*)at : *(__global const ushort*)at;
+    return depth == DEPTH_8U ? *at : depth >= DEPTH_32S ? *(__global const uint*)at : *(__global const ushort*)at;
+}
+
+// The bits of one channel of the kernel's pixel `x`, in the row at this offset, or zero for a blank.
+INLINE uint readSample(Source src, long row, int x, int channel) {
+    const int column = locate(src, src.layout.x, src.layout.startX + x);
+    const int byte = (column * src.channels + channel) * SAMPLE_BYTES(src.depth);
+    return row == BLANK || column == BLANK ? 0 : loadSample(src.pixels + row + byte, src.depth);
 }
 
 // Such samples are loaded as whole words, the last of which holds up to 4 bytes past them.
@@ -135,7 +143,8 @@ INLINE void gatherColumn(Source src, int x, __local const long* rows, Quad* quad
     ROLLED for (int sample = first; sample < first + 4; ++sample) {
         const int pixel = (sample < 0 ? sample - src.channels + 1 : sample) / src.channels;
         const int column = locate(src, src.layout.x, pixel);
-        const int index = max(column, 0) * src.channels + sample - pixel * src.channels;
+        const int channel = sample - pixel * src.channels;
+        const int index = max(column, 0) * src.channels + channel;
         __global const uchar* top = src.pixels + index * SAMPLE_BYTES(src.depth);
         uint bits[COLUMN_ROWS];
         if (column != BLANK && !hasBlankRows(rows)) {
@@ -144,9 +153,11 @@ INLINE void gatherColumn(Source src, int x, __local const long* rows, Quad* quad
                 bits[i] = loadSample(top + reread[i], src.depth);
             }
         } else {
+            const uint2 pair = channel < 2 ? src.blank.lo : src.blank.hi;
+            const uint blank = channel % 2 == 0 ? pair.x : pair.y;
             UNROLL for (int i = 0; i < COLUMN_ROWS; ++i) {
                 const long row = reread[i];
-                bits[i] = row == BLANK || column == BLANK ? 0 : loadSample(top + row, src.depth);
+                bits[i] = row == BLANK || column == BLANK ? blank : loadSample(top + row, src.depth);
             }
         }
         UNROLL for (int i = 0; i < COLUMN_ROWS; ++i) {

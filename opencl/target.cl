@@ -2,12 +2,6 @@
 // memory, in whatever order suits it. The tile then goes out in aligned chunks of 16 bytes, however
 // the image's rows are aligned.
 
-// The twin is in src/ocl/launch.cpp.
-typedef struct {
-    long offset, step;
-    int samples, rows;
-} TargetLayout;
-
 #define DST_BYTES SAMPLE_BYTES(DST_DEPTH)
 #define CHUNK_BYTES 16
 #define TILE_CHUNKS CEIL_DIV(TILE_WIDTH * DST_BYTES, CHUNK_BYTES)
@@ -42,9 +36,8 @@ typedef struct {
                 stageBase(tile.staged, baseBuffer + base.offset + tile.y * base.step + tile.x * DST_BYTES, \
                           base.step, tile.width * DST_BYTES, tile.rows))
 
-INLINE Tile groupTile(__global uchar* buffer, TargetLayout layout, __local uint4* staged) {
-    const int x = get_group_id(0) * TILE_WIDTH;
-    const int y = get_group_id(1) * TILE_ROWS;
+// For a group that writes several tiles in turn.
+INLINE Tile tileAt(__global uchar* buffer, TargetLayout layout, __local uint4* staged, int x, int y) {
     const Tile tile = {buffer + layout.offset + y * layout.step + x * DST_BYTES,
                        layout.step,
                        x,
@@ -53,6 +46,10 @@ INLINE Tile groupTile(__global uchar* buffer, TargetLayout layout, __local uint4
                        min(layout.rows - y, TILE_ROWS),
                        staged};
     return tile;
+}
+
+INLINE Tile groupTile(__global uchar* buffer, TargetLayout layout, __local uint4* staged) {
+    return tileAt(buffer, layout, staged, get_group_id(0) * TILE_WIDTH, get_group_id(1) * TILE_ROWS);
 }
 
 INLINE void stageQuad(Tile tile, int quad, int row, float4 values) {
@@ -68,10 +65,8 @@ INLINE void stageQuad(Tile tile, int quad, int row, float4 values) {
     }
 }
 
-INLINE void stageSample(Tile tile, int x, int row, float value) {
+INLINE void stageBits(Tile tile, int x, int row, uint bits) {
     __local uint4* samples = tile.staged + row * TILE_PITCH;
-    IF_BLENDING(value = blend(value, stagedSample(samples, x), tile.parameters).x;)
-    const uint bits = sampleBits(value, DST_DEPTH);
     if (DST_BYTES == 1) {
         ((__local uchar*)samples)[x] = bits;
     } else if (DST_BYTES == 2) {
@@ -79,6 +74,11 @@ INLINE void stageSample(Tile tile, int x, int row, float value) {
     } else {
         ((__local uint*)samples)[x] = bits;
     }
+}
+
+INLINE void stageSample(Tile tile, int x, int row, float value) {
+    IF_BLENDING(value = blend(value, stagedSample(tile.staged + row * TILE_PITCH, x), tile.parameters).x;)
+    stageBits(tile, x, row, sampleBits(value, DST_DEPTH));
 }
 
 // A row is a head of up to 15 bytes, whole aligned chunks, and a tail of up to 15 bytes.

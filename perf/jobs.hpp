@@ -13,17 +13,17 @@ using Call = std::function<void(InputArray src, InputOutputArray spare, OutputAr
 
 /// What NPP is to do for a job.
 struct NppJob {
-    enum Kind { NONE, GRAY, FILTER, GRAY_FILTER, SEPARABLE };
+    enum Kind { NONE, GRAY, FILTER, GRAY_FILTER, SEPARABLE, MEDIAN };
 
     Kind kind = NONE;
-    Mat_<float> kernel{};
+    Mat_<float> kernel{};  ///< Of a median, only the size counts.
 };
 
 struct Job {
     std::string name;
     int type;
     Call ours;
-    Call imgproc;  ///< At its fastest, on a Mat or a UMat.
+    Call imgproc;  ///< At its fastest, on a Mat or a UMat. Empty if it has no such filter.
     NppJob npp{};
     bool imgprocUsesDevice = true;
 };
@@ -35,6 +35,7 @@ constexpr int STOCK_BORDER = BORDER_DEFAULT | BORDER_ISOLATED;
 std::string nameOf(const std::string& filter, int type);
 
 Job grayAndSharpen();
+std::vector<Job> familyJobs();
 std::vector<Job> pipelineJobs();
 std::vector<Job> jobs();
 

@@ -53,7 +53,7 @@ void addContenders(const Job& job, Size size, const std::string& kind) {
     addOne("", job.ours, Placement::WHOLE);
     addOne("_odd_width", job.ours, Placement::ODD_WIDTH);
     addOne("_region", job.ours, Placement::REGION);
-    if (job.imgprocUsesDevice || std::is_same_v<Image, Mat>) {
+    if (job.imgproc && (job.imgprocUsesDevice || std::is_same_v<Image, Mat>)) {
         addOne("_imgproc", job.imgproc, Placement::WHOLE);
     }
     addOne(

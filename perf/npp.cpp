@@ -61,6 +61,8 @@ public:
         case NppJob::GRAY_FILTER:
             check(nppiRGBToGray_8u_AC4C1R_Ctx(in, step_, spare, size_.width, size_, stream_));
             return filter(nppiFilterBorder32f_8u_C1R_Ctx, spare, out, size_.width);
+        case NppJob::MEDIAN:
+            return median(src, dst);
         default:
             return separable(src, dst);
         }
@@ -103,6 +105,40 @@ private:
         pass(down, spare_.get(), dst);
     }
 
+    void median(void* src, void* dst) const {
+        switch (type_) {
+        case CV_8UC1:
+            return median<Npp8u>(nppiFilterMedianGetBufferSize_8u_C1R_Ctx,
+                                 nppiFilterMedian_8u_C1R_Ctx, src, dst);
+        case CV_8UC3:
+            return median<Npp8u>(nppiFilterMedianGetBufferSize_8u_C3R_Ctx,
+                                 nppiFilterMedian_8u_C3R_Ctx, src, dst);
+        case CV_16UC1:
+            return median<Npp16u>(nppiFilterMedianGetBufferSize_16u_C1R_Ctx,
+                                  nppiFilterMedian_16u_C1R_Ctx, src, dst);
+        default:
+            return median<Npp32f>(nppiFilterMedianGetBufferSize_32f_C1R_Ctx,
+                                  nppiFilterMedian_32f_C1R_Ctx, src, dst);
+        }
+    }
+
+    /// This leaves out the outputs that would need a border.
+    template <class Sample, class Measure, class Filter>
+    void median(Measure measure, Filter function, void* src, void* dst) const {
+        const NppiSize window{job_.kernel.cols, job_.kernel.rows};
+        const NppiSize inner{size_.width - window.width + 1, size_.height - window.height + 1};
+        if (!workspace_) {
+            Npp32u bytes = 0;
+            check(measure(inner, window, &bytes, stream_));
+            workspace_ = onDevice(Mat(static_cast<int>(bytes / 1024 + 1), 1024, CV_8U));
+        }
+        const int radius = window.width / 2;
+        const int offset = radius * (step_ + CV_ELEM_SIZE(type_)) / CV_ELEM_SIZE1(type_);
+        check(function(static_cast<Sample*>(src) + offset, step_, static_cast<Sample*>(dst), step_,
+                       inner, window, {radius, radius}, static_cast<Npp8u*>(workspace_.get()),
+                       stream_));
+    }
+
     [[nodiscard]] const float* weights() const { return static_cast<float*>(weights_.get()); }
 
     NppJob job_;
@@ -111,6 +147,7 @@ private:
     int step_;
     DeviceMemory weights_;
     DeviceMemory spare_;
+    mutable DeviceMemory workspace_;
     NppStreamContext stream_ = defaultStream();
 };
 

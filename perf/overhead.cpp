@@ -94,9 +94,9 @@ void addOverheadBenchmarks() {
     addIssuing("call_gray", 1, [](const UMat& src, UMat& dst) { toGray(src, dst); });
     addIssuing("call_sharpen", 1, [](const UMat& src, UMat& dst) { sharpen(src, dst); });
     addIssuing("call_gaussian_sigma1", 1,
-               [](const UMat& src, UMat& dst) { GaussianBlur(src, dst, {}, 1); });
+               [](const UMat& src, UMat& dst) { oclfilters::GaussianBlur(src, dst, {}, 1); });
     addIssuing("call_gaussian_sigma10", 3,
-               [](const UMat& src, UMat& dst) { GaussianBlur(src, dst, {}, 10); });
+               [](const UMat& src, UMat& dst) { oclfilters::GaussianBlur(src, dst, {}, 10); });
     for (const bool uploads : {true, false}) {
         const char* job = uploads ? "upload_8UC3" : "download_8UC3";
         add(job, FRAME, "pinned",

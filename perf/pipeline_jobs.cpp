@@ -56,10 +56,26 @@ Job unsharpMasking() {
             }};
 }
 
+/// The peers' fastest way blurs in 8 bits.
+Job edgeMagnitude() {
+    return {"pipeline_edges_8UC3", CV_8UC3,
+            formula("g = gaussian(gray(in), 1.4);  x = sobel(g, 1, 0);  y = sobel(g, 0, 1);"
+                    "sqrt(x * x + y * y)"),
+            withTemporaries([](const auto& src, auto& spare, auto& dst) {
+                auto& [light, blurred, x, y] = spare;
+                cvtColor(src, light, COLOR_BGR2GRAY);
+                cv::GaussianBlur(light, blurred, {9, 9}, 1.4, 1.4, STOCK_BORDER);
+                cv::Sobel(blurred, x, CV_32F, 1, 0, 3, 1, 0, STOCK_BORDER);
+                cv::Sobel(blurred, y, CV_32F, 0, 1, 3, 1, 0, STOCK_BORDER);
+                magnitude(x, y, x);
+                x.convertTo(dst, CV_8U);
+            })};
+}
+
 }  // namespace
 
 std::vector<Job> pipelineJobs() {
-    return {grayAndSharpenWithAt(), tenOperations(), unsharpMasking()};
+    return {grayAndSharpenWithAt(), tenOperations(), unsharpMasking(), edgeMagnitude()};
 }
 
 }  // namespace cv::oclfilters::perf

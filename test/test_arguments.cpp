@@ -46,30 +46,30 @@ TEST_F(Refusal, OfPlanes) {
 }
 
 TEST_F(Refusal, OfAKernel) {
-    EXPECT_THAT([&] { filter2D(image_, dst_, -1, Matx12d(1, 1e39)); },
+    EXPECT_THAT([&] { oclfilters::filter2D(image_, dst_, -1, Matx12d(1, 1e39)); },
                 refusedWith("kernel holds 1e+39"));
-    EXPECT_THAT([&] { filter2D(image_, dst_, -1, Mat()); },
+    EXPECT_THAT([&] { oclfilters::filter2D(image_, dst_, -1, Mat()); },
                 refusedWith("filter2D: kernel is empty"));
-    EXPECT_THAT([&] { filter2D(image_, dst_, -1, image_); }, refusedWith("3 channels"));
-    EXPECT_THAT([&] { filter2D(image_, dst_, -1, Mat(1, 32768, CV_32F)); },
+    EXPECT_THAT([&] { oclfilters::filter2D(image_, dst_, -1, image_); }, refusedWith("3 channels"));
+    EXPECT_THAT([&] { oclfilters::filter2D(image_, dst_, -1, Mat(1, 32768, CV_32F)); },
                 refusedWith("kernel is 32768x1; a side is at most 32767"));
     EXPECT_THAT(
         [&] {
-            filter2D(image_, dst_, -1, kernel_, {3, 0});
+            oclfilters::filter2D(image_, dst_, -1, kernel_, {3, 0});
         },
         refusedWith("anchor is (3, 0)"));
     EXPECT_THAT(
         [&] {
-            filter2D(image_, dst_, -1, kernel_, {0, 0}, NAN);
+            oclfilters::filter2D(image_, dst_, -1, kernel_, {0, 0}, NAN);
         },
         refusedWith("delta is nan"));
-    EXPECT_THAT([&] { sepFilter2D(image_, dst_, -1, kernel_.row(0), kernel_); },
+    EXPECT_THAT([&] { oclfilters::sepFilter2D(image_, dst_, -1, kernel_.row(0), kernel_); },
                 refusedWith("kernelY is 3x3; pass one row"));
     EXPECT_THAT([&] { sharpen(image_, dst_, INFINITY); }, refusedWith("amount is inf"));
 }
 
 TEST_F(Refusal, OfADepthOrABorder) {
-    EXPECT_THAT([&] { filter2D(image_, dst_, CV_8S, kernel_); },
+    EXPECT_THAT([&] { oclfilters::filter2D(image_, dst_, CV_8S, kernel_); },
                 refusedWith("ddepth is 1; use -1"));
     EXPECT_THAT([&] { sharpen(image_, dst_, 1, BORDER_TRANSPARENT); },
                 refusedWith("borderType is 5; use BORDER_CONSTANT"));
@@ -78,14 +78,23 @@ TEST_F(Refusal, OfADepthOrABorder) {
 TEST_F(Refusal, OfAGaussian) {
     EXPECT_THAT(
         [&] {
-            GaussianBlur(image_, dst_, {3, 4}, 1);
+            oclfilters::GaussianBlur(image_, dst_, {3, 4}, 1);
         },
         refusedWith("GaussianBlur: ksize.height is 4; use an odd number"));
-    EXPECT_THAT([&] { GaussianBlur(image_, dst_, {INT_MAX, 3}, 1); }, refusedWith("up to 32767"));
-    EXPECT_THAT([&] { GaussianBlur(image_, dst_, {}, 0); },
+    EXPECT_THAT(
+        [&] {
+            oclfilters::GaussianBlur(image_, dst_, {INT_MAX, 3}, 1);
+        },
+        refusedWith("up to 32767"));
+    EXPECT_THAT([&] { oclfilters::GaussianBlur(image_, dst_, {}, 0); },
                 refusedWith("sigmaX is 0; unless a size is given"));
-    EXPECT_THAT([&] { GaussianBlur(image_, dst_, {}, 1, 1e9); }, refusedWith("sigmaY is 1e+09"));
-    EXPECT_THAT([&] { GaussianBlur(image_, dst_, {3, 3}, NAN); }, refusedWith("sigmaX is nan"));
+    EXPECT_THAT([&] { oclfilters::GaussianBlur(image_, dst_, {}, 1, 1e9); },
+                refusedWith("sigmaY is 1e+09"));
+    EXPECT_THAT(
+        [&] {
+            oclfilters::GaussianBlur(image_, dst_, {3, 3}, NAN);
+        },
+        refusedWith("sigmaX is nan"));
 }
 
 }  // namespace

@@ -84,6 +84,8 @@ TEST(Parser, SaysWhereAndWhatItExpected) {
         {"in(1, 0)", "'in' is no function; write .at(dx, dy)"},
         {"g = gray(in)\n-g", "line 2 starts with a sign"},
         {"g = gray(in)\n-in", "line 2 starts with a sign"},
+        {"erode(in, disc(0))", "column 16: expected a side from 1 to 1001, but found 0"},
+        {"1 + median(in, 4)", "column 5: median: ksize is 4"},
         {"in.x", "expected 'at'"},
         {"in[-1]", "the channel is -1"},
         {"convolve(in, [[1, 2], [3]])", "column 14: matrix: a row has 1 numbers; each must have 2"},
@@ -120,7 +122,9 @@ TEST(Parser, RefusesTextPastTheLimits) {
         {"in" + times(50000, "[0]"), "more than 4096 nodes"},
         {"in" + times(2, ".at(20000, 0)"), "column 16: in.at(20000, 0).at(20000, 0) reads"},
         {"k = [[" + times(30000, "1,") + "]];" + times(5000, "x = convolve(in, k);") + "x",
-         "the limit is 1048576 matrix elements"},
+         "the limit is 4194304 matrix elements"},
+        {times(5000, "x = erode(in, 1001);") + "x", "the limit is 4194304 matrix elements"},
+        {times(5000, "x = disc(1001);") + "in", "the limit is 4194304 matrix elements"},
         {parameters + "in", "the limit is 64 parameters"}};
     for (const auto& excess : excesses) {
         EXPECT_THAT([&] { Pipeline::parse(excess.first); }, refusedWith(excess.second));

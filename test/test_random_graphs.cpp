@@ -55,6 +55,12 @@ std::vector<Kind> kinds(RNG& rng) {
         {1, [=](Operands x) { return sharpen(x[0], number / 8); }},
         {1, [=](Operands x) { return convolve(x[0], kernel); }},
         {1, [=](Operands x) { return gaussian(x[0], sigma); }},
+        {1, [](Operands x) { return -blur(x[0], 4, 3); }},
+        {1, [](Operands x) { return sobel(x[0], 1, 0) / 4 + laplacian(x[0]) / 8; }},
+        {1, [](Operands x) { return median(x[0], 3); }},
+        {1, [](Operands x) { return morphology(x[0], MORPH_GRADIENT, noArray()); }},
+        {1, [](Operands x) { return erode(x[0], Matx13f(1, 0, 0)); }},
+        {1, [](Operands x) { return bilateral(x[0], 3, 500, 2); }},
     };
 }
 

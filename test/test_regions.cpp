@@ -18,6 +18,13 @@ std::vector<Case> cases() {
             {"Separable", gaussianOf(1, 0, {5, 5})},
             {"LongSeparable", gaussianOf(30, 0, {129, 21})},
             {"Multirate", gaussianOf(10)},
+            {"Box", boxOf({12, 31}, -1, {2, 20})},
+            {"WideBox", boxOf({150, 7})},
+            {"SmallMedian", medianOf(3)},
+            {"SlidingMedian", medianOf(9)},
+            {"Rectangle", morphologyOf(MORPH_DILATE, rectangleOf(9, 12), {1, 10})},
+            {"TopHat", morphologyOf(MORPH_TOPHAT, discOf(9))},
+            {"Bilateral", bilateralOf(5, 80, 2)},
             {"Blend", formulaOf("2 * in - gaussian(in, 10)")},
             {"Pipeline", formulaOf("x = in - gaussian(in.at(1, 0), 10); 128 + x.at(0, -2)")}};
 }

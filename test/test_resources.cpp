@@ -18,9 +18,9 @@ protected:
 TEST_F(Resources, NewWeightsBuildAndAllocateNothingOnceWarm) {
     const auto slide = [&](int first) {
         for (int step = first; step < first + 40; ++step) {
-            GaussianBlur(src_, dst_, {5, 5}, 1 + step * 0.01);
-            GaussianBlur(src_, dst_, {}, 10 + step * 0.001);
-            filter2D(src_, dst_, -1, Mat(randomKernel({15, 15}) * step));
+            oclfilters::GaussianBlur(src_, dst_, {5, 5}, 1 + step * 0.01);
+            oclfilters::GaussianBlur(src_, dst_, {}, 10 + step * 0.001);
+            oclfilters::filter2D(src_, dst_, -1, Mat(randomKernel({15, 15}) * step));
             sharpen(src_, dst_, step * 0.1);
         }
     };
@@ -71,11 +71,11 @@ TEST_F(Resources, DroppedBuffersAreFreedWithNoCallToFinish) {
 }
 
 TEST_F(Resources, ReleaseScratchFreesWhatTheNextCallAllocates) {
-    GaussianBlur(src_, dst_, {}, 10);
+    oclfilters::GaussianBlur(src_, dst_, {}, 10);
     releaseScratch();
     const Intercept<clCreateBuffer_pfn> allocations;
     const Intercept<clReleaseMemObject_pfn> releases;
-    GaussianBlur(src_, dst_, {}, 10);
+    oclfilters::GaussianBlur(src_, dst_, {}, 10);
     releaseScratch();
     if (ocl::Device::getDefault().isIntel()) {
         GTEST_SKIP() << "OpenCV pools buffers itself on this device";

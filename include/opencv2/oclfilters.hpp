@@ -16,9 +16,11 @@ every filter:
 - A bad argument throws cv::Exception before the output is touched.
 */
 
+#include "opencv2/oclfilters/bilateral.hpp"
 #include "opencv2/oclfilters/gray.hpp"
 #include "opencv2/oclfilters/linear.hpp"
 #include "opencv2/oclfilters/pipeline.hpp"
+#include "opencv2/oclfilters/rank.hpp"
 #include "opencv2/oclfilters/runtime.hpp"
 
 #endif

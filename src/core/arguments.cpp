@@ -93,6 +93,13 @@ Mat_<double> Arguments::kernel(const char* name, InputArray array) const {
     return weights;
 }
 
+void Arguments::checkWindow(const char* name, Size window) const {
+    if (window.empty() || std::max(window.width, window.height) > MAX_KERNEL_SIDE) {
+        refuse(format("%s is %dx%d; use sides from 1 to %d", name, window.width, window.height,
+                      MAX_KERNEL_SIDE));
+    }
+}
+
 Point Arguments::anchor(Point anchor, Size window) const {
     const Point resolved(anchor.x == -1 ? window.width / 2 : anchor.x,
                          anchor.y == -1 ? window.height / 2 : anchor.y);

@@ -31,6 +31,8 @@ public:
     /// The weights as a continuous 64F matrix.
     [[nodiscard]] Mat_<double> kernel(const char* name, InputArray array) const;
 
+    void checkWindow(const char* name, Size window) const;
+
     /// The anchor with -1 replaced by the window's centre.
     [[nodiscard]] Point anchor(Point anchor, Size window) const;
 

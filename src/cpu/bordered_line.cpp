@@ -42,4 +42,28 @@ BorderedRows::BorderedRows(const Source<Mat>& source)
       axis_(source.axisY()),
       zeros_(source.border == BORDER_CONSTANT ? pixels_.cols * pixels_.elemSize() : 0) {}
 
+void copyExtended(const Source<Mat>& source, Point origin, Mat tile, const Mat& blank) {
+    const size_t pixelBytes = tile.elemSize();
+    if (source.border == BORDER_CONSTANT && !blank.empty()) {
+        const Rect inside = Rect(origin, tile.size()) & Rect(source.origin, source.pixels.size());
+        if (inside.size() != tile.size()) {
+            repeat(blank, tile.rows, tile.cols, tile);
+        }
+        source.pixels(inside - source.origin).copyTo(tile(inside - origin));
+        return;
+    }
+    const BorderedLine line(source, origin.x, tile.cols);
+    const Axis axis = source.axisY();
+    for (int y = 0; y < tile.rows; ++y) {
+        if (source.border == BORDER_CONSTANT && !axis.holds(origin.y + y)) {
+            std::fill_n(tile.ptr(y), tile.cols * pixelBytes, 0);
+            continue;
+        }
+        const uchar* row = source.pixels.ptr(axis.index(origin.y + y));
+        line.fill(tile.ptr(y), pixelBytes, [&](int column, size_t count, uchar* out) {
+            std::copy_n(row + column * pixelBytes, count * pixelBytes, out);
+        });
+    }
+}
+
 }  // namespace cv::oclfilters::cpu

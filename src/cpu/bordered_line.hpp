@@ -26,16 +26,22 @@ public:
     BorderedLine(const Source<Mat>& source, int left, int width)
         : BorderedLine(source.axisX(), source.border, left, width) {}
 
-    /// `produce(column, count, out)` writes the values of `count` pixels from that buffer column.
-    template <class T, class Produce>
-    void fill(T* line, ptrdiff_t channels, const Produce& produce) const {
-        for (const Run& run : produced_) {
-            produce(run.from, run.count, line + run.to * channels);
-        }
+    /// `write(column, count, out)` writes the values of `count` pixels from that buffer column.
+    template <class T, class Write>
+    void fill(T* line, ptrdiff_t channels, const Write& write) const {
+        produce(line, channels, write);
         complete(line, channels);
     }
 
-    /// Fills in the rest of a line that already has the pixels which `fill` would produce.
+    /// The first half of `fill`: the pixels that come from the buffer.
+    template <class T, class Write>
+    void produce(T* line, ptrdiff_t channels, const Write& write) const {
+        for (const Run& run : produced_) {
+            write(run.from, run.count, line + run.to * channels);
+        }
+    }
+
+    /// The second half: the pixels that are blank, or repeat others of the line.
     template <class T>
     void complete(T* line, ptrdiff_t channels) const {
         for (const Run& run : zeroed_) {
@@ -75,5 +81,9 @@ private:
     Axis axis_;
     std::vector<uchar> zeros_;  ///< The row beyond a constant border.
 };
+
+/// Fills a tile with the pixels from this whole-image position on, inside the image or beyond it.
+/// `blank` is the pixel beyond a constant border, or empty for zero.
+void copyExtended(const Source<Mat>& source, Point origin, Mat tile, const Mat& blank = {});
 
 }  // namespace cv::oclfilters::cpu

@@ -10,18 +10,26 @@
 
 namespace cv::oclfilters::cpu {
 
-/// Calls `visit` with a value of the sample type of 8U, 16U, 16S or 32F.
+/// Calls `visit` with a value of the sample type of 8U, 16U or 16S.
 template <class Visit>
-void withNativeSample(int depth, const Visit& visit) {
+void withIntegerSample(int depth, const Visit& visit) {
     switch (depth) {
     case CV_8U:
         return visit(uint8_t{});
     case CV_16U:
         return visit(uint16_t{});
-    case CV_16S:
-        return visit(int16_t{});
     default:
-        return visit(float{});
+        return visit(int16_t{});
+    }
+}
+
+/// As withIntegerSample, and 32F too.
+template <class Visit>
+void withNativeSample(int depth, const Visit& visit) {
+    if (depth == CV_32F) {
+        visit(float{});
+    } else {
+        withIntegerSample(depth, visit);
     }
 }
 

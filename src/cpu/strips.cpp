@@ -50,4 +50,19 @@ void forEachBand(const Target<Mat>& target, int maxCols,
     }
 }
 
+void forEachTile(const Target<Mat>& target, Size most,
+                 const std::function<void(const Target<Mat>&)>& compute) {
+    const Size size = target.pixels.size();
+    const Size tiles(ceilDiv(size.width, most.width), ceilDiv(size.height, most.height));
+    parallel_for_(Range(0, tiles.area()), [&](const Range& range) {
+        for (int i = range.start; i < range.end; ++i) {
+            const auto corner = [&](int step) {
+                return Point(boundary(size.width, i % tiles.width + step, tiles.width),
+                             boundary(size.height, i / tiles.width + step, tiles.height));
+            };
+            compute({target.pixels(Rect(corner(0), corner(1))), target.origin + corner(0)});
+        }
+    });
+}
+
 }  // namespace cv::oclfilters::cpu

@@ -17,4 +17,8 @@ void forEachStrip(const Target<Mat>& target, int minRows,
 void forEachBand(const Target<Mat>& target, int maxCols,
                  const std::function<void(const Target<Mat>&)>& compute);
 
+/// Cuts the target into tiles of equal size, up to `most`, and computes them on OpenCV's threads.
+void forEachTile(const Target<Mat>& target, Size most,
+                 const std::function<void(const Target<Mat>&)>& compute);
+
 }  // namespace cv::oclfilters::cpu

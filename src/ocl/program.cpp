@@ -27,7 +27,8 @@ size_t Variant::hash() const {
 }
 
 std::string Variant::options() const {
-    std::string options = dividesExactly_ ? " -cl-fp32-correctly-rounded-divide-sqrt" : "";
+    // Some compilers print their warnings on the application's standard error.
+    std::string options = dividesExactly_ ? " -w -cl-fp32-correctly-rounded-divide-sqrt" : " -w";
     for (size_t i = 0; i < macroCount_; ++i) {
         options += format(" -D %s=%d", macros_[i].first, macros_[i].second);
     }

@@ -58,6 +58,11 @@ private:
 
 Expr filtered(const Expr& x, std::shared_ptr<const Builtin> filter);
 
+/// For a filter that is always a pass of its own. `make` is Builtin::operation.
+Expr filtered(
+    const Expr& x, const char* name, std::vector<double> arguments, Builtin::Output output,
+    std::function<std::shared_ptr<const Operation>(int argumentDepth, int outputType)> make);
+
 /// A matrix's width and then its elements, for Builtin::arguments.
 std::vector<double> listed(const Mat_<double>& matrix);
 

@@ -1,5 +1,9 @@
 // Gray and the linear filters as nodes.
 
+#include <opencv2/imgproc.hpp>
+
+#include "filters/box/box.hpp"
+#include "filters/derivative/derivative.hpp"
 #include "filters/filter2d/filter2d.hpp"
 #include "filters/gaussian/gaussian.hpp"
 #include "filters/gray/gray.hpp"
@@ -38,20 +42,6 @@ private:
     GrayWeights weights_;
 };
 
-class GaussianNode final : public Builtin {
-public:
-    explicit GaussianNode(Size2d sigma)
-        : Builtin("gaussian", {sigma.width, sigma.height}), sigma_(sigma) {}
-
-    [[nodiscard]] std::shared_ptr<const Operation> operation(int argumentDepth,
-                                                             int outputType) const override {
-        return makeGaussian(sigma_, argumentDepth, outputType);
-    }
-
-private:
-    Size2d sigma_;
-};
-
 class KernelNode final : public Builtin {
 public:
     KernelNode(const char* name, Filter2D::Kernel kernel)
@@ -86,6 +76,24 @@ private:
     Filter2D::Kernel kernel_;
 };
 
+Expr boxOf(const char* name, const Expr& x, Size size, bool normalizes) {
+    const Arguments arguments(name);
+    arguments.checkWindow("the window", size);
+    const BoxWindow window{size, arguments.anchor({-1, -1}, size), normalizes};
+    return filtered(x, name, {1.0 * size.width, 1.0 * size.height}, Builtin::Output::ANY_DEPTH,
+                    [=](int depth, int type) { return makeBox(window, depth, type); });
+}
+
+Expr derivativeOf(const char* name, const Expr& x, int dx, int dy, int ksize) {
+    const Separable::Kernel kernel = derivativeKernel(Arguments(name), dx, dy, ksize);
+    if (isFasterDense(kernel)) {
+        return filtered(x, std::make_shared<KernelNode>(name, dense(kernel)));
+    }
+    return filtered(
+        x, name, {1.0 * dx, 1.0 * dy, 1.0 * ksize}, Builtin::Output::ANY_DEPTH,
+        [=](int /*depth*/, int type) { return std::make_shared<Separable>(kernel, type); });
+}
+
 }  // namespace
 
 Expr gray(const Expr& x, int method, int order) {
@@ -94,8 +102,30 @@ Expr gray(const Expr& x, int method, int order) {
 }
 
 Expr gaussian(const Expr& x, double sigmaX, double sigmaY) {
-    return filtered(
-        x, std::make_shared<GaussianNode>(gaussianSigma(Arguments("gaussian"), sigmaX, sigmaY)));
+    const Size2d sigma = gaussianSigma(Arguments("gaussian"), sigmaX, sigmaY);
+    return filtered(x, "gaussian", {sigma.width, sigma.height}, Builtin::Output::ANY_DEPTH,
+                    [=](int depth, int type) { return makeGaussian(sigma, depth, type); });
+}
+
+Expr blur(const Expr& x, int width, int height) {
+    return boxOf("blur", x, {width, height == 0 ? width : height}, true);
+}
+
+Expr boxSum(const Expr& x, int width, int height) {
+    return boxOf("boxSum", x, {width, height == 0 ? width : height}, false);
+}
+
+Expr sobel(const Expr& x, int dx, int dy, int ksize) {
+    return derivativeOf("sobel", x, dx, dy, ksize);
+}
+
+Expr scharr(const Expr& x, int dx, int dy) {
+    return derivativeOf("scharr", x, dx, dy, FILTER_SCHARR);
+}
+
+Expr laplacian(const Expr& x, int ksize) {
+    return filtered(x, std::make_shared<KernelNode>(
+                           "laplacian", laplacianKernel(Arguments("laplacian"), ksize)));
 }
 
 Expr sharpen(const Expr& x, double amount) {

@@ -16,7 +16,7 @@ class Builtin;
 namespace limits {
 constexpr int TEXT_BYTES = 1 << 18;
 constexpr int TEXT_NESTING = 100;
-constexpr int TEXT_WEIGHTS = 1 << 20;
+constexpr int TEXT_WEIGHTS = 1 << 22;
 constexpr int NODES = 4096;
 constexpr int NODE_CHANNELS = 1 << 16;
 constexpr int INPUTS = 64;

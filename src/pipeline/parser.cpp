@@ -299,21 +299,13 @@ private:
             refuseUnknown(name, "function", known);
         }
         const Call call = argumentsOf(name, function->second);
-        countWeights(call);
-        return placedAt(name.position, [&] { return function->second.make(call); });
-    }
-
-    /// Each use of a named matrix copies it, so the text's length does not bound them.
-    void countWeights(const Call& call) {
-        for (const Term& term : call.terms) {
-            if (const auto* matrix = std::get_if<Mat_<double>>(&term.value)) {
-                weights_ += matrix->total();
-            }
-            if (weights_ > limits::TEXT_WEIGHTS) {
-                refuseText(term.position, format("the limit is %d matrix elements over all calls",
-                                                 limits::TEXT_WEIGHTS));
-            }
+        Value value = placedAt(name.position, [&] { return function->second.make(call); });
+        weights_ += call.weights;
+        if (weights_ > limits::TEXT_WEIGHTS) {
+            refuseText(name.position, format("the limit is %d matrix elements over all calls",
+                                             limits::TEXT_WEIGHTS));
         }
+        return value;
     }
 
     [[nodiscard]] const Value* findName(std::string_view name) const {

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <opencv2/imgproc.hpp>
+
 #include "pipeline/lexer.hpp"
 
 namespace cv::oclfilters {
@@ -60,7 +62,72 @@ Value callSharpen(const Call& call) {
 }
 
 Value callConvolve(const Call& call) {
-    return convolve(call.image(0), call.terms[1].matrix());
+    return convolve(call.image(0), call.counted(call.terms[1].matrix()));
+}
+
+template <Expr (*FUNCTION)(const Expr&, int, int)>
+Function ofBox() {
+    return {"x, width, height = width", 2, 3, [](const Call& call) -> Value {
+                return FUNCTION(call.image(0), call.integer(1), call.integer(2));
+            }};
+}
+
+Value callSobel(const Call& call) {
+    return sobel(call.image(0), call.integer(1), call.integer(2), call.integer(3, 3));
+}
+
+Value callScharr(const Call& call) {
+    return scharr(call.image(0), call.integer(1), call.integer(2));
+}
+
+Value callLaplacian(const Call& call) {
+    return laplacian(call.image(0), call.integer(1, 1));
+}
+
+Value callUnsharp(const Call& call) {
+    return unsharp(call.image(0), call.number(1), call.number(2, 1), call.number(3));
+}
+
+Value callMedian(const Call& call) {
+    return median(call.image(0), call.integer(1));
+}
+
+Value callBilateral(const Call& call) {
+    return bilateral(call.image(0), call.integer(1), call.number(2), call.number(3));
+}
+
+Mat_<double> shapeOf(int shape, const Term& width, const Term& height) {
+    constexpr int MAX_SIDE = 1001;
+    for (const Term* side : {&width, &height}) {
+        if (side->integer() < 1 || side->integer() > MAX_SIDE) {
+            refuseKind(*side, format("a side from 1 to %d", MAX_SIDE));
+        }
+    }
+    return getStructuringElement(shape, {width.integer(), height.integer()});
+}
+
+template <int SHAPE>
+Function ofShape() {
+    return {"width, height = width", 1, 2, [](const Call& call) -> Value {
+                return call.counted(shapeOf(SHAPE, call.terms.front(), call.terms.back()));
+            }};
+}
+
+/// A number stands for a square.
+Mat_<double> elementOf(const Call& call, size_t i) {
+    const Term& term = call.terms[i];
+    return call.counted(term.isNumber() ? shapeOf(MORPH_RECT, term, term) : term.matrix());
+}
+
+template <Expr (*FUNCTION)(const Expr&, InputArray, int)>
+Function ofElement() {
+    return {"x, element, iterations = 1", 2, 3, [](const Call& call) -> Value {
+                return FUNCTION(call.image(0), elementOf(call, 1), call.integer(2, 1));
+            }};
+}
+
+Value callMorphology(const Call& call) {
+    return morphology(call.image(0), call.integer(1), elementOf(call, 2), call.integer(3, 1));
 }
 
 }  // namespace
@@ -115,6 +182,20 @@ const std::map<std::string, Function, std::less<>>& functions() {
         {"gaussian", {"x, sigma, sigmaY = sigma", 2, 3, callGaussian}},
         {"sharpen", {"x, amount = 1", 1, 2, callSharpen}},
         {"convolve", {"x, [[...], ...]", 2, 2, callConvolve}},
+        {"blur", ofBox<blur>()},
+        {"boxSum", ofBox<boxSum>()},
+        {"sobel", {"x, dx, dy, ksize = 3", 3, 4, callSobel}},
+        {"scharr", {"x, dx, dy", 3, 3, callScharr}},
+        {"laplacian", {"x, ksize = 1", 1, 2, callLaplacian}},
+        {"unsharp", {"x, sigma, amount = 1, threshold = 0", 2, 4, callUnsharp}},
+        {"median", {"x, ksize", 2, 2, callMedian}},
+        {"bilateral", {"x, d, sigmaColor, sigmaSpace", 4, 4, callBilateral}},
+        {"erode", ofElement<erode>()},
+        {"dilate", ofElement<dilate>()},
+        {"morphology", {"x, op, element, iterations = 1", 3, 4, callMorphology}},
+        {"rect", ofShape<MORPH_RECT>()},
+        {"cross", ofShape<MORPH_CROSS>()},
+        {"disc", ofShape<MORPH_ELLIPSE>()},
     };
     return BY_NAME;
 }
@@ -126,11 +207,14 @@ const std::map<std::string, Value, std::less<>>& predefinedNames() {
         for (int i = 0; i < limits::INPUTS; ++i) {
             names.emplace(format("in%d", i), Expr::input(i));
         }
-        const std::map<std::string, double> options{{"GRAY_BT601", GRAY_BT601},
-                                                    {"GRAY_BT709", GRAY_BT709},
-                                                    {"GRAY_AVERAGE", GRAY_AVERAGE},
-                                                    {"ORDER_BGR", ORDER_BGR},
-                                                    {"ORDER_RGB", ORDER_RGB}};
+        const std::map<std::string, double> options{
+            {"GRAY_BT601", GRAY_BT601},      {"GRAY_BT709", GRAY_BT709},
+            {"GRAY_AVERAGE", GRAY_AVERAGE},  {"ORDER_BGR", ORDER_BGR},
+            {"ORDER_RGB", ORDER_RGB},        {"MORPH_ERODE", MORPH_ERODE},
+            {"MORPH_DILATE", MORPH_DILATE},  {"MORPH_OPEN", MORPH_OPEN},
+            {"MORPH_CLOSE", MORPH_CLOSE},    {"MORPH_GRADIENT", MORPH_GRADIENT},
+            {"MORPH_TOPHAT", MORPH_TOPHAT},  {"MORPH_BLACKHAT", MORPH_BLACKHAT},
+            {"MORPH_HITMISS", MORPH_HITMISS}};
         names.insert(options.begin(), options.end());
         return names;
     }();

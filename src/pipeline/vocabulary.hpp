@@ -28,6 +28,14 @@ struct Term {
 /// The arguments of a call.
 struct Call {
     std::vector<Term> terms;
+    /// The matrix elements that the call has used. A name or a size stands for many of them, so the
+    /// text's length does not bound them.
+    mutable size_t weights = 0;
+
+    [[nodiscard]] Mat_<double> counted(Mat_<double> matrix) const {
+        weights += matrix.total();
+        return matrix;
+    }
 
     [[nodiscard]] Expr image(size_t i) const { return terms[i].image(); }
     [[nodiscard]] double number(size_t i, double ifAbsent = 0) const {

@@ -26,6 +26,45 @@ inline Filter gaussianOf(double sigmaX, double sigmaY = 0, Size ksize = {}) {
     };
 }
 
+inline Filter boxOf(Size ksize, int ddepth = -1, Point anchor = {-1, -1}, bool normalize = true) {
+    return [=](InputArray src, OutputArray dst, int border) {
+        oclfilters::boxFilter(src, dst, ddepth, ksize, anchor, normalize, border);
+    };
+}
+
+inline Filter medianOf(int ksize) {
+    return [=](InputArray src, OutputArray dst, int border) {
+        oclfilters::medianBlur(src, dst, ksize, border);
+    };
+}
+
+inline Filter morphologyOf(int op, const Mat& element, Point anchor = {-1, -1}, int iterations = 1,
+                           const Scalar& blank = morphologyDefaultBorderValue()) {
+    return [=](InputArray src, OutputArray dst, int border) {
+        oclfilters::morphologyEx(src, dst, op, element, anchor, iterations, border, blank);
+    };
+}
+
+inline Filter bilateralOf(int d, double sigmaColor, double sigmaSpace) {
+    return [=](InputArray src, OutputArray dst, int border) {
+        oclfilters::bilateralFilter(src, dst, d, sigmaColor, sigmaSpace, border);
+    };
+}
+
+inline Filter unsharpOf(double sigma, double amount, double threshold = 0) {
+    return [=](InputArray src, OutputArray dst, int border) {
+        unsharpMask(src, dst, sigma, amount, threshold, border);
+    };
+}
+
+inline Mat rectangleOf(int width, int height) {
+    return Mat::ones(height, width, CV_8U);
+}
+
+inline Mat discOf(int diameter) {
+    return getStructuringElement(MORPH_ELLIPSE, {diameter, diameter});
+}
+
 /// Random weights of both signs, whose magnitudes sum to 1.
 inline Mat randomKernel(Size size) {
     const Mat weights = randomImage(size, CV_32F, 5);

@@ -15,6 +15,8 @@ Vec2d rangeOf(int depth) {
         return {0, 255};
     case CV_16U:
         return {0, 65535};
+    case CV_32S:
+        return {INT_MIN, INT_MAX};
     case CV_16S:
         return {-32768, 32767};
     default:
@@ -68,6 +70,26 @@ Mat patternImage(Size size) {
             image(y, x) = (7 * x * x + 13 * y * y + 29 * x * y + 31 * x + 17 * y) % 251;
         }
     }
+    return image;
+}
+
+Mat hostileImage(Size size, int type) {
+    if (CV_MAT_DEPTH(type) < CV_32F) {
+        return randomImage(size, type);
+    }
+    const std::array<double, 8> specials{NAN, -NAN, HUGE_VALUE, -HUGE_VALUE, 0.0, -0.0, 0.0, -0.0};
+    Mat_<double> samples = samplesOf(randomImage(size, type));
+    RNG rng(type);
+    for (double& sample : samples) {
+        const size_t pick = rng.uniform(0, 24);
+        sample = pick < specials.size() ? specials[pick] : sample;
+    }
+    return converted(samples, CV_MAT_DEPTH(type)).reshape(CV_MAT_CN(type));
+}
+
+Mat onesAround(float value) {
+    Mat_<float> image(32, 32, 1.0F);
+    image(8, 8) = value;
     return image;
 }
 

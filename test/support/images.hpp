@@ -17,6 +17,12 @@ Mat randomImage(Size size, int type, int seed = 0);
 /// The 8UC1 image (7x^2 + 13y^2 + 29xy + 31x + 17y) mod 251.
 Mat patternImage(Size size);
 
+/// As randomImage, but a float image also has many NaNs, infinities and zeros of both signs.
+Mat hostileImage(Size size, int type);
+
+/// 32x32 of 1.0, with `value` at (8, 8).
+Mat onesAround(float value);
+
 Mat converted(const Mat& image, int depth);
 UMat uploaded(const Mat& image);
 Mat downloaded(const UMat& image);

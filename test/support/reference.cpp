@@ -1,5 +1,6 @@
 #include "reference.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "images.hpp"
@@ -83,6 +84,70 @@ Mat separable(const Mat& image, const Mat& kernelX, const Mat& kernelY, int bord
 
 Mat gaussian(const Mat& image, Size2d sigma, int border) {
     return separable(image, gaussianWeights(sigma.width), gaussianWeights(sigma.height), border);
+}
+
+Mat ranked(const Mat& image, const Mat& element, double rank, int border, Point anchor,
+           const std::optional<Scalar>& blank) {
+    const int channels = image.channels();
+    const Mat_<double> samples = converted(image, CV_64F).reshape(1);
+    const std::vector<int> rows = extendedAxis(image.rows, element.rows, anchor.y, border);
+    const std::vector<int> cols = extendedAxis(image.cols, element.cols, anchor.x, border);
+    std::vector<Point> taps;
+    findNonZero(element, taps);
+    const auto isBelow = [](double a, double b) {
+        return !std::isnan(a) &&
+               (std::isnan(b) || a < b || (a == b && std::signbit(a) && !std::signbit(b)));
+    };
+    Mat_<double> result(samples.size());
+    std::vector<double> window;
+    for (int i = 0; i < result.size().area(); ++i) {
+        const int y = i / result.cols;
+        const int x = i % result.cols / channels;
+        const int channel = i % channels;
+        window.clear();
+        for (const Point tap : taps) {
+            if (rows[y + tap.y] >= 0 && cols[x + tap.x] >= 0) {
+                window.push_back(samples(rows[y + tap.y], cols[x + tap.x] * channels + channel));
+            } else if (blank) {
+                window.push_back((*blank)[channel % 4]);
+            }
+        }
+        const auto chosen = window.begin() + cvRound(rank * static_cast<double>(window.size() - 1));
+        std::nth_element(window.begin(), chosen, window.end(), isBelow);
+        result(i) = *chosen;
+    }
+    return converted(result, image.depth()).reshape(channels);
+}
+
+Mat bilateral(const Mat& image, int radius, double sigmaColor, double sigmaSpace, int border) {
+    const int channels = image.channels();
+    Mat padded;
+    copyMakeBorder(converted(image, CV_64F), padded, radius, radius, radius, radius, border);
+    Mat result = Mat::zeros(image.size(), padded.type());
+    for (int i = 0; i < image.size().area(); ++i) {
+        const Point centre(i % image.cols + radius, i / image.cols + radius);
+        double* out = result.ptr<double>() + i * channels;
+        double total = 0;
+        for (int dy = -radius; dy <= radius; ++dy) {
+            for (int dx = -radius; dx <= radius; ++dx) {
+                if (dx * dx + dy * dy > radius * radius) {
+                    continue;
+                }
+                const double* other = padded.ptr<double>(centre.y + dy, centre.x + dx);
+                const double colour =
+                    normL1<double, double>(other, padded.ptr<double>(centre.y, centre.x), channels);
+                const double weight =
+                    std::exp(-(dx * dx + dy * dy) / (2 * sigmaSpace * sigmaSpace) -
+                             colour * colour / (2 * sigmaColor * sigmaColor));
+                total += weight;
+                for (int c = 0; c < channels; ++c) {
+                    out[c] += weight * other[c];
+                }
+            }
+        }
+        std::for_each_n(out, channels, [&](double& sum) { sum /= total; });
+    }
+    return result;
 }
 
 }  // namespace cv::oclfilters::test::reference

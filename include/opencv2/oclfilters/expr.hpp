@@ -127,6 +127,20 @@ CV_EXPORTS Expr sharpen(const Expr& x, double amount = 1);
 CV_EXPORTS Expr convolve(const Expr& x, InputArray kernel);
 CV_EXPORTS Expr convolve(const Expr& x,
                          std::initializer_list<std::initializer_list<double>> kernelRows);
+/** @brief As blur and as boxFilter without normalising. A height of 0 means the width. */
+CV_EXPORTS Expr blur(const Expr& x, int width, int height = 0);
+CV_EXPORTS Expr boxSum(const Expr& x, int width, int height = 0);
+CV_EXPORTS Expr sobel(const Expr& x, int dx, int dy, int ksize = 3);
+CV_EXPORTS Expr scharr(const Expr& x, int dx, int dy);
+CV_EXPORTS Expr laplacian(const Expr& x, int ksize = 1);
+CV_EXPORTS Expr unsharp(const Expr& x, double sigma, double amount = 1, double threshold = 0);
+CV_EXPORTS Expr median(const Expr& x, int ksize);
+/** @brief The element is centred. Beyond a constant border lies the value that never wins. */
+CV_EXPORTS Expr erode(const Expr& x, InputArray element, int iterations = 1);
+CV_EXPORTS Expr dilate(const Expr& x, InputArray element, int iterations = 1);
+/** @brief As morphologyEx. MORPH_HITMISS is for images of 0 and 255. */
+CV_EXPORTS Expr morphology(const Expr& x, int op, InputArray element, int iterations = 1);
+CV_EXPORTS Expr bilateral(const Expr& x, int d, double sigmaColor, double sigmaSpace);
 //! @}
 
 //! @}

@@ -40,6 +40,39 @@ hardly depends on sigma. Its window reaches at most 6 sigma + 2, and sigma is at
 CV_EXPORTS_W void GaussianBlur(InputArray src, OutputArray dst, Size ksize, double sigmaX,
                                double sigmaY = 0, int borderType = BORDER_DEFAULT);
 
+/** @brief Sums or averages a window, with the arguments of cv::boxFilter.
+
+An integer image is summed and divided exactly, at a cost that hardly depends on the window, and may
+also have a ddepth of CV_32S. On floats, a NaN or a huge value reaches only the windows that hold
+it.
+*/
+CV_EXPORTS_W void boxFilter(InputArray src, OutputArray dst, int ddepth, Size ksize,
+                            Point anchor = Point(-1, -1), bool normalize = true,
+                            int borderType = BORDER_DEFAULT);
+
+/** @brief Averages a window, with the arguments of cv::blur. See boxFilter. */
+CV_EXPORTS_W void blur(InputArray src, OutputArray dst, Size ksize, Point anchor = Point(-1, -1),
+                       int borderType = BORDER_DEFAULT);
+
+/** @brief Differentiates, with the arguments of cv::Sobel. ksize is odd and up to 31, or -1. */
+CV_EXPORTS_W void Sobel(InputArray src, OutputArray dst, int ddepth, int dx, int dy, int ksize = 3,
+                        double scale = 1, double delta = 0, int borderType = BORDER_DEFAULT);
+
+/** @brief Differentiates once, with the arguments of cv::Scharr. */
+CV_EXPORTS_W void Scharr(InputArray src, OutputArray dst, int ddepth, int dx, int dy,
+                         double scale = 1, double delta = 0, int borderType = BORDER_DEFAULT);
+
+/** @brief Adds the second derivatives, with the arguments of cv::Laplacian. */
+CV_EXPORTS_W void Laplacian(InputArray src, OutputArray dst, int ddepth, int ksize = 1,
+                            double scale = 1, double delta = 0, int borderType = BORDER_DEFAULT);
+
+/** @brief Adds amount times the detail, which is the image minus its unrounded Gaussian blur.
+
+@param threshold A sample whose detail is smaller than this, in the image's units, stays as it is.
+*/
+CV_EXPORTS_W void unsharpMask(InputArray src, OutputArray dst, double sigma, double amount = 1,
+                              double threshold = 0, int borderType = BORDER_DEFAULT);
+
 /** @brief Applies the 3x3 kernel with 1 + 8 amount in the centre and -amount around it. */
 CV_EXPORTS_W void sharpen(InputArray src, OutputArray dst, double amount = 1,
                           int borderType = BORDER_DEFAULT);

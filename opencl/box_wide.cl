@@ -1,0 +1,72 @@
+// The horizontal pass of a box too large for box.cl, which has left the sums of its columns.
+//
+// A group walks along one row, a tile at a time. From one pixel to the next the sum changes by the
+// column that enters less the one that leaves, so the sums are a prefix sum of those changes.
+
+#define COLUMN_ROWS 1
+
+#include "prelude.cl"
+#include "source.cl"
+#include "target.cl"
+
+typedef long Sum;
+#include "box_mean.cl"
+
+#define RUNS (TILE_WIDTH / RUN)  // Each is RUN pixels of one channel.
+#define TILE_PIXELS (TILE_WIDTH / SRC_CHANNELS)
+
+INLINE int startOf(uint run) {
+    return run / SRC_CHANNELS * (RUN * SRC_CHANNELS) + run % SRC_CHANNELS;
+}
+
+// The source's coordinates count from the first window's left.
+KERNEL void boxRow(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), int taps, Divisor divisor) {
+    const Source src = SOURCE(src);
+    DECLARE_TILE(tile, dst);
+    __local int changes[TILE_WIDTH];
+    __local Sum totals[RUNS];
+    __local Sum carried[2][SRC_CHANNELS];  // From the tile before, and for the next.
+    const long row = rowOffset(src, tile.y);
+    FOR_EACH_TASK(channel, SRC_CHANNELS, SRC_CHANNELS) {
+        carried[0][channel] = 0;
+    }
+
+    // Tiles left of the image build up the first sum, and store nothing.
+    int turn = 0;
+    for (int left = -CEIL_DIV(taps - 1, TILE_PIXELS) * TILE_PIXELS; left * SRC_CHANNELS < dstLayout.samples;
+         left += TILE_PIXELS, turn ^= 1) {
+        tile = tileAt(dstBuffer, dstLayout, tile.staged, max(left, 0) * SRC_CHANNELS, tile.y);
+        tile.rows = left < 0 ? 0 : 1;
+        for (uint i = get_local_id(0); i < TILE_WIDTH; i += GROUP_SIZE) {
+            const int x = left + i / SRC_CHANNELS;
+            const int entering = x + taps > 0 ? readSample(src, row, x + taps - 1, i % SRC_CHANNELS) : 0;
+            const int leaving = x > 0 ? readSample(src, row, x - 1, i % SRC_CHANNELS) : 0;
+            changes[i] = entering - leaving;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        FOR_EACH_TASK(run, RUNS, RUNS) {
+            Sum total = 0;
+            UNROLL for (int i = 0; i < RUN; ++i) {
+                total += changes[startOf(run) + i * SRC_CHANNELS];
+            }
+            totals[run] = total;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+        FOR_EACH_TASK(run, RUNS, RUNS) {
+            const int channel = run % SRC_CHANNELS;
+            Sum sum = carried[turn][channel];
+            for (int before = channel; before < run; before += SRC_CHANNELS) {
+                sum += totals[before];
+            }
+            UNROLL for (int i = 0; i < RUN; ++i) {
+                const int x = startOf(run) + i * SRC_CHANNELS;
+                sum += changes[x];
+                stageBits(tile, x, 0, boxBits(sum, divisor));
+            }
+            if (run >= RUNS - SRC_CHANNELS) {
+                carried[turn ^ 1][channel] = sum;
+            }
+        }
+        storeTile(tile);
+    }
+}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+#include <opencv2/core.hpp>
+
+#include "cpu/depth.hpp"
+
+/// Rank filters compare integer keys, because no two processors agree on the minimum of a NaN or of
+/// two zeros. An integer sample is its own key. The twin is opencl/rank.cl.
+namespace cv::oclfilters::cpu {
+
+/// Calls `visit` with a value of the key type of this depth, which is as wide as its sample.
+template <class Visit>
+void withKey(int depth, const Visit& visit) {
+    switch (depth) {
+    case CV_32F:
+        return visit(int32_t{});
+    case CV_64F:
+        return visit(int64_t{});
+    default:
+        return withIntegerSample(depth, visit);
+    }
+}
+
+/// These work in place, and the Mat keeps the type of its samples.
+void samplesToKeys(Mat image);
+void keysToSamples(Mat image);
+
+}  // namespace cv::oclfilters::cpu

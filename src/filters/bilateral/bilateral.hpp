@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include <opencv2/core.hpp>
+
+#include "core/arguments.hpp"
+#include "core/operation.hpp"
+
+namespace cv::oclfilters {
+
+/// The centre plus the weighted mean of the differences from it, so a flat image stays flat.
+///
+/// A weight is one power of two, for space and colour together. Taps are summed in square blocks,
+/// row by row, and then the blocks are, which keeps the rounding error of a wide window small.
+class Bilateral final : public Operation {
+public:
+    static constexpr int BLOCK_SIDE = 16;
+
+    /// A weight's exponent is spaceScale * offset^2 - (colourScale * distance)^2.
+    struct Weights {
+        int radius;
+        double spaceScale;
+        double colourScale;
+
+        static Weights of(const Arguments& arguments, int d, double sigmaColor, double sigmaSpace);
+
+        /// The disc without its centre, in the order of summation.
+        [[nodiscard]] std::vector<std::vector<Point>> blocks() const;
+    };
+
+    Bilateral(Weights weights, int outputType) : weights_(weights), outputType_(outputType) {}
+
+    [[nodiscard]] int outputType() const override { return outputType_; }
+    [[nodiscard]] Size reach() const override { return {weights_.radius, weights_.radius}; }
+    void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
+    void compute(const Sources<device::Image>& sources,
+                 const Target<device::Image>& target) const override;
+
+private:
+    Weights weights_;
+    int outputType_;
+};
+
+}  // namespace cv::oclfilters

@@ -1,0 +1,193 @@
+#include "cpu/bordered_line.hpp"
+#include "cpu/convert.hpp"
+#include "cpu/depth.hpp"
+#include "cpu/strips.hpp"
+#include "filters/bilateral/bilateral.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "filters/bilateral/bilateral_cpu.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/simd-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cv::oclfilters::HWY_NAMESPACE {
+namespace {
+
+struct Tap {
+    int offset;
+    float spaceExponent;
+};
+
+/// Within 4e-6 relative for x up to 0, and exactly 0 from -127 down and for NaN. The polynomial
+/// takes the fraction, and the whole part is added to its exponent bits.
+template <class D, class V>
+HWY_INLINE V powerOfTwo(D d, V x) {
+    const V lowest = hn::Set(d, -127.0F);
+    const V rounder = hn::Set(d, 0x1.8p23F);
+    x = hn::IfThenElse(hn::Gt(x, lowest), x, lowest);
+    const V rounded = hn::Add(x, rounder);
+    const V f = hn::Sub(x, hn::Sub(rounded, rounder));
+    V p = fusedMulAdd(d, hn::Set(d, 0.009582853F), f, hn::Set(d, 0.05590643F));
+    p = fusedMulAdd(d, p, f, hn::Set(d, 0.24024099F));
+    p = fusedMulAdd(d, p, f, hn::Set(d, 0.69312418F));
+    p = fusedMulAdd(d, p, f, hn::Set(d, 1.0F));
+    const hn::RebindToUnsigned<D> bits;
+    return hn::BitCast(
+        d, hn::Add(hn::BitCast(bits, p), hn::ShiftLeft<23>(hn::BitCast(bits, rounded))));
+}
+
+/// `centre` points into the first of the planes. Each result goes to `out`, `outStride` apart.
+template <size_t CHANNELS>
+void filterRow(const std::vector<std::vector<Tap>>& blocks, float colourScale, const float* centre,
+               size_t planeStride, float* out, size_t outStride, size_t count) {
+    forEachVector<float>(count, [&](auto d, size_t x) HWY_ATTR {
+        using V = hn::Vec<decltype(d)>;
+        std::array<V, CHANNELS> own;
+        for (size_t c = 0; c < CHANNELS; ++c) {
+            own[c] = hn::LoadU(d, centre + c * planeStride + x);
+        }
+        auto totals = zeroVectors<CHANNELS>(d);
+        V totalWeight = hn::Set(d, 1.0F);
+        for (const std::vector<Tap>& block : blocks) {
+            auto sums = zeroVectors<CHANNELS>(d);
+            V weights = hn::Zero(d);
+            for (const Tap tap : block) {
+                std::array<V, CHANNELS> differences;
+                V distance = hn::Zero(d);
+                HWY_UNROLL(4)
+                for (size_t c = 0; c < CHANNELS; ++c) {
+                    differences[c] =
+                        hn::Sub(hn::LoadU(d, centre + c * planeStride + x + tap.offset), own[c]);
+                    distance = c == 0 ? hn::Abs(differences[c])
+                                      : hn::Add(distance, hn::Abs(differences[c]));
+                }
+                const V scaled = hn::Mul(distance, hn::Set(d, colourScale));
+                const V weight = powerOfTwo(
+                    d, fusedMulAdd(d, hn::Neg(scaled), scaled, hn::Set(d, tap.spaceExponent)));
+                HWY_UNROLL(4)
+                for (size_t c = 0; c < CHANNELS; ++c) {
+                    sums[c] = fusedMulAdd(d, weight, differences[c], sums[c]);
+                }
+                weights = hn::Add(weights, weight);
+            }
+            for (size_t c = 0; c < CHANNELS; ++c) {
+                totals[c] = hn::Add(totals[c], sums[c]);
+            }
+            totalWeight = hn::Add(totalWeight, weights);
+        }
+        const V inverse = hn::Div(hn::Set(d, 1.0F), totalWeight);
+        for (size_t c = 0; c < CHANNELS; ++c) {
+            hn::StoreU(fusedMulAdd(d, totals[c], inverse, own[c]), d, out + c * outStride + x);
+        }
+    });
+}
+
+}  // namespace
+
+void filterInFloats(const Bilateral::Weights& weights, const std::vector<std::vector<Point>>& disc,
+                    const Mat& extended, Mat output) {
+    const int channels = extended.channels();
+    std::vector<Mat> samples;
+    split(extended, samples);
+    Mat_<float> planes(channels, extended.size().area());
+    for (int c = 0; c < channels; ++c) {
+        cpu::widen(samples[c].data, extended.depth(), planes[c], planes.cols);
+    }
+    std::vector<std::vector<Tap>> blocks(disc.size());
+    for (size_t i = 0; i < disc.size(); ++i) {
+        for (const Point tap : disc[i]) {
+            blocks[i].push_back({tap.y * extended.cols + tap.x,
+                                 tap.dot(tap) * static_cast<float>(weights.spaceScale)});
+        }
+    }
+
+    const auto filter =
+        std::array{filterRow<1>, filterRow<2>, filterRow<3>, filterRow<4>}[channels - 1];
+    Mat_<float> results(channels, output.size().area());
+    for (int y = 0; y < output.rows; ++y) {
+        filter(blocks, static_cast<float>(weights.colourScale),
+               &planes(0, (y + weights.radius) * extended.cols + weights.radius), planes.cols,
+               &results(0, y * output.cols), results.cols, output.cols);
+    }
+    for (int c = 0; c < channels; ++c) {
+        samples[c].create(output.size(), output.depth());
+        cpu::withNativeSample(output.depth(), [&](auto sample) HWY_ATTR {
+            auto* out = samples[c].ptr<decltype(sample)>();
+            forEachVector<float>(results.cols, [&](auto d, size_t i) HWY_ATTR {
+                storeAsSamples(d, hn::LoadU(d, results[c] + i), out + i);
+            });
+        });
+    }
+    cv::merge(samples, output);
+}
+
+}  // namespace cv::oclfilters::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cv::oclfilters {
+
+HWY_EXPORT(filterInFloats);
+
+namespace {
+
+/// For the types that have no device twin to agree with.
+void filterInDoubles(const Bilateral::Weights& weights, const std::vector<std::vector<Point>>& disc,
+                     const Mat& extended, Mat output) {
+    const int channels = extended.channels();
+    Mat values;
+    extended.convertTo(values, CV_64F);
+    std::vector<double> sums(channels);
+    for (int i = 0; i < output.size().area(); ++i) {
+        const Point pixel(i % output.cols, i / output.cols);
+        const auto at = [&](Point tap) {
+            return values.ptr<double>(pixel.y + weights.radius + tap.y,
+                                      pixel.x + weights.radius + tap.x);
+        };
+        const double* own = at({});
+        std::fill(sums.begin(), sums.end(), 0);
+        double total = 1;
+        for (const std::vector<Point>& block : disc) {
+            for (const Point tap : block) {
+                const double* other = at(tap);
+                const double scaled =
+                    weights.colourScale * normL1<double, double>(other, own, channels);
+                const double exponent = weights.spaceScale * tap.dot(tap) - scaled * scaled;
+                const double weight = std::isnan(exponent) ? 0 : std::exp2(exponent);
+                for (int c = 0; c < channels; ++c) {
+                    sums[c] += weight * (other[c] - own[c]);
+                }
+                total += weight;
+            }
+        }
+        cpu::withSample(output.depth(), [&](auto sample) {
+            using Sample = decltype(sample);
+            for (int c = 0; c < channels; ++c) {
+                output.ptr<Sample>(pixel.y, pixel.x)[c] =
+                    cpu::toSample<Sample>(own[c] + sums[c] / total);
+            }
+        });
+    }
+}
+
+}  // namespace
+
+void Bilateral::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
+    const Source<Mat>& source = sources.front();
+    const bool isNative = source.pixels.depth() != CV_64F && source.pixels.channels() <= 4;
+    const std::vector<std::vector<Point>> disc = weights_.blocks();
+    cpu::forEachTile(target, {256, 32}, [&](const Target<Mat>& tile) {
+        const Rect area = expanded(tile.area(), reach());
+        const Mat extended(area.size(), source.pixels.type());
+        cpu::copyExtended(source, area.tl(), extended);
+        if (isNative) {
+            HWY_DYNAMIC_DISPATCH(filterInFloats)(weights_, disc, extended, tile.pixels);
+        } else {
+            filterInDoubles(weights_, disc, extended, tile.pixels);
+        }
+    });
+}
+
+}  // namespace cv::oclfilters
+#endif

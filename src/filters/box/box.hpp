@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+
+#include <opencv2/core.hpp>
+
+#include "core/geometry.hpp"
+#include "core/operation.hpp"
+
+namespace cv::oclfilters {
+
+struct BoxWindow {
+    Size size;
+    Point anchor;
+    bool normalizes = true;
+};
+
+/// The exact sum or mean of a window of integers, from running sums.
+class IntegerBox final : public Operation {
+public:
+    /// The twin is in opencl/box_mean.cl.
+    struct Divisor {
+        int area;
+        float inverse;
+    };
+
+    IntegerBox(BoxWindow window, int outputType) : window_(window), outputType_(outputType) {}
+
+    [[nodiscard]] int outputType() const override { return outputType_; }
+    [[nodiscard]] Size reach() const override { return windowReach(window_.size, window_.anchor); }
+    void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
+    void compute(const Sources<device::Image>& sources,
+                 const Target<device::Image>& target) const override;
+
+private:
+    [[nodiscard]] Divisor divisor() const {
+        return {window_.size.area(), static_cast<float>(1.0 / window_.size.area())};
+    }
+
+    /// One column's sum always does, since a side is below 2^15.
+    [[nodiscard]] bool sumFitsInt(int depth) const {
+        return window_.size.area() <= INT_MAX / (depth == CV_8U ? UINT8_MAX : UINT16_MAX);
+    }
+
+    void launchFused(const Source<device::Image>& source,
+                     const Target<device::Image>& target) const;
+    void launchTwoPasses(const Source<device::Image>& source,
+                         const Target<device::Image>& target) const;
+
+    BoxWindow window_;
+    int outputType_;
+};
+
+std::shared_ptr<const Operation> makeBox(const BoxWindow& window, int sourceDepth, int outputType);
+
+}  // namespace cv::oclfilters

@@ -1,0 +1,151 @@
+// These loops are plain enough for the compiler to vectorise, once for each target.
+
+#include "cpu/bordered_line.hpp"
+#include "cpu/depth.hpp"
+#include "cpu/strips.hpp"
+#include "filters/box/box.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "filters/box/box_cpu.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/simd-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cv::oclfilters::HWY_NAMESPACE {
+namespace {
+
+template <class Out, class Value>
+HWY_INLINE Out saturated(Value value) {
+    if constexpr (std::is_integral_v<Out>) {
+        using Limits = std::numeric_limits<Out>;
+        value = std::min<Value>(std::max<Value>(value, Limits::min()), Limits::max());
+    }
+    return static_cast<Out>(value);
+}
+
+/// Floats estimate the mean to the nearest integer or so, and the exact remainder corrects that.
+/// A float output adds the remainder's share instead, which keeps a flat image flat.
+template <class Out, class Sum>
+HWY_INLINE Out meanOf(Sum sum, IntegerBox::Divisor divisor) {
+    if constexpr (std::is_same_v<Out, double>) {
+        return static_cast<double>(sum) / divisor.area;
+    } else {
+        constexpr float ROUNDER = 0x1.8p23F;
+        const float rounded = static_cast<float>(sum) * divisor.inverse + ROUNDER - ROUNDER;
+        const auto estimate = static_cast<int>(rounded);
+        const auto rest = static_cast<int>(static_cast<uint32_t>(sum) -
+                                           static_cast<uint32_t>(estimate) * divisor.area);
+        if constexpr (std::is_same_v<Out, float>) {
+            return rounded + static_cast<float>(rest) * divisor.inverse;
+        } else {
+            // An odd estimate gives way at a tie, and an even one stays.
+            const int limit = (divisor.area - (estimate & 1)) >> 1;
+            return saturated<Out>(estimate + (rest > limit ? 1 : 0) - (rest < -limit ? 1 : 0));
+        }
+    }
+}
+
+/// `prefixes` wrap around, but the difference of two that lie a window apart is right.
+template <class Out, class Prefix>
+void storeRow(const Prefix* __restrict prefixes, size_t windowSamples, bool normalizes,
+              IntegerBox::Divisor divisor, Out* __restrict out, size_t count) {
+    const auto sumAt = [&](size_t i) HWY_ATTR {
+        return static_cast<std::make_signed_t<Prefix>>(prefixes[i + windowSamples] - prefixes[i]);
+    };
+    if (normalizes) {
+        for (size_t i = 0; i < count; ++i) {
+            out[i] = meanOf<Out>(sumAt(i), divisor);
+        }
+    } else {
+        for (size_t i = 0; i < count; ++i) {
+            out[i] = saturated<Out>(sumAt(i));
+        }
+    }
+}
+
+template <class Prefix>
+void sumPrefixes(const int* __restrict columns, size_t pixels, size_t channels,
+                 Prefix* __restrict prefixes) {
+    for (size_t channel = 0; channel < channels; ++channel) {
+        Prefix sum = 0;
+        HWY_UNROLL(8)
+        for (size_t x = 0; x < pixels; ++x) {
+            sum += columns[x * channels + channel];
+            prefixes[(x + 1) * channels + channel] = sum;
+        }
+    }
+}
+
+template <class Sample>
+void moveColumns(const Sample* __restrict entering, const Sample* __restrict leaving,
+                 int* __restrict columns, size_t count) {
+    for (size_t i = 0; i < count; ++i) {
+        columns[i] += entering[i] - (leaving != nullptr ? leaving[i] : 0);
+    }
+}
+
+template <class Prefix>
+void sumBand(const BoxWindow& window, IntegerBox::Divisor divisor, const Source<Mat>& source,
+             const Target<Mat>& band) {
+    Mat output = band.pixels;
+    const size_t channels = output.channels();
+    const int lineWidth = output.cols + window.size.width - 1;
+    const Point first = band.origin - window.anchor;
+    const cpu::BorderedLine line(source, first.x, lineWidth);
+    const cpu::BorderedRows rows(source);
+    std::vector<int> columns(lineWidth * channels);
+    std::vector<Prefix> prefixes(columns.size() + channels);
+
+    for (int y = 1 - window.size.height; y < output.rows; ++y) {
+        line.produce(columns.data(), channels, [&](int column, size_t count, int* sums) HWY_ATTR {
+            const uchar* entering = rows.at(first.y + y + window.size.height - 1, column);
+            const uchar* leaving = y > 0 ? rows.at(first.y + y - 1, column) : nullptr;
+            cpu::withIntegerSample(source.pixels.depth(), [&](auto sample) HWY_ATTR {
+                using Sample = const decltype(sample);
+                moveColumns(reinterpret_cast<Sample*>(entering), reinterpret_cast<Sample*>(leaving),
+                            sums, count * channels);
+            });
+        });
+        if (y < 0) {
+            continue;
+        }
+        line.complete(columns.data(), channels);
+        sumPrefixes(columns.data(), lineWidth, channels, prefixes.data());
+        const auto store = [&](auto sample) HWY_ATTR {
+            storeRow(prefixes.data(), window.size.width * channels, window.normalizes, divisor,
+                     output.ptr<decltype(sample)>(y), output.cols * channels);
+        };
+        output.depth() == CV_32S ? store(int{}) : cpu::withSample(output.depth(), store);
+    }
+}
+
+}  // namespace
+
+void sumBoxes(const BoxWindow& window, IntegerBox::Divisor divisor, bool fitsInt,
+              const Source<Mat>& source, const Target<Mat>& band) {
+    (fitsInt ? sumBand<uint32_t> : sumBand<uint64_t>)(window, divisor, source, band);
+}
+
+}  // namespace cv::oclfilters::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cv::oclfilters {
+
+HWY_EXPORT(sumBoxes);
+
+void IntegerBox::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
+    // The columns and their prefix sums should stay in the first-level cache.
+    constexpr int BAND_SAMPLES = 2560;
+    const Source<Mat>& source = sources.front();
+    const int bandCols = std::max(BAND_SAMPLES / target.pixels.channels(), 4 * window_.size.width);
+    cpu::forEachTile(target, {bandCols, std::max(256, 4 * window_.size.height)},
+                     [&](const Target<Mat>& band) {
+                         HWY_DYNAMIC_DISPATCH(sumBoxes)
+                         (window_, divisor(), sumFitsInt(source.pixels.depth()), source, band);
+                     });
+}
+
+}  // namespace cv::oclfilters
+#endif

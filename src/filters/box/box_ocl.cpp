@@ -1,0 +1,84 @@
+#include "filters/box/box.hpp"
+#include "ocl/launch.hpp"
+#include "programs.hpp"
+
+namespace cv::oclfilters {
+namespace {
+
+/// Each run of opencl/box.cl starts with a direct sum, which past this costs more than a pass.
+constexpr int MAX_FUSED_WIDTH = 128;
+
+}  // namespace
+
+void IntegerBox::compute(const Sources<device::Image>& sources,
+                         const Target<device::Image>& target) const {
+    const Source<device::Image>& source = sources.front();
+    if (window_.size.width <= MAX_FUSED_WIDTH && sumFitsInt(source.pixels.depth())) {
+        launchFused(source, target);
+    } else {
+        launchTwoPasses(source, target);
+    }
+}
+
+void IntegerBox::launchFused(const Source<device::Image>& source,
+                             const Target<device::Image>& target) const {
+    constexpr int RUN = 29;
+    const int channels = target.pixels.channels();
+    const int depth = target.pixels.depth();
+
+    // Up to 3 samples align the quads. Few widths mean few programs.
+    const int needed = (window_.size.width - 1) * channels + 3;
+    const int columns = needed <= 96 ? 512 : 1024;
+    Size tile(columns - (needed <= 96 ? 96 : roundUp(needed, 256)), 8);
+    const int capacity = roundUp(tile.width, RUN * channels);
+    tile.height = device::rowsThatFit(tile.height, [&](int rows) {
+        const int sums = rows * (columns + 4) + (RUN + 1) * channels + 4;
+        return sums * static_cast<int>(sizeof(int)) + device::tileBytes(depth, rows, capacity);
+    });
+    // A strip starts by summing a whole window, so it should be no shorter than one.
+    const int stripRows = roundUp(std::max(window_.size.height, 64), tile.height);
+
+    device::Variant variant(programs::BOX, "box");
+    variant.groupSize(128)
+        .define("COLUMNS", columns)
+        .define("RUN", RUN)
+        .define("NORMALIZES", static_cast<int>(window_.normalizes));
+    device::describeSource(variant, source, device::hasAlignedRows(source.pixels));
+    device::describeTile(variant, depth, tile, capacity);
+
+    device::Launch(variant)
+        .source(source, target.origin - window_.anchor)
+        .target(target.pixels)
+        .value(window_.size)
+        .value(stripRows)
+        .value(divisor())
+        .overTiles({tile.width, stripRows});
+}
+
+void IntegerBox::launchTwoPasses(const Source<device::Image>& source,
+                                 const Target<device::Image>& target) const {
+    constexpr int RUN = 17;
+    const int channels = target.pixels.channels();
+    const Rect area = footprint(target.area(), {reach().width, 0}, source.whole, source.border);
+    const device::Scratch sums(area.size(), CV_32SC(channels));
+    IntegerBox({{1, window_.size.height}, {0, window_.anchor.y}, false}, CV_32SC(channels))
+        .launchFused(source, {sums.image(), area.tl()});
+
+    const Source<device::Image> columns{sums.image(), area.tl(), source.whole, source.border};
+    const Size tile(RUN * channels * (channels == 1 ? 64 : 32), 1);
+    device::Variant variant(programs::BOX_WIDE, "boxRow");
+    variant.groupSize(tile.width / RUN)
+        .define("RUN", RUN)
+        .define("NORMALIZES", static_cast<int>(window_.normalizes));
+    device::describeSource(variant, columns, false);
+    device::describeTile(variant, target.pixels.depth(), tile, tile.width);
+
+    device::Launch(variant)
+        .source(columns, target.origin - Point(window_.anchor.x, 0))
+        .target(target.pixels)
+        .value(window_.size.width)
+        .value(divisor())
+        .overGroups({1, target.pixels.rows});
+}
+
+}  // namespace cv::oclfilters

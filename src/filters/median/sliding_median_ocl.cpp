@@ -1,0 +1,108 @@
+#include <optional>
+
+#include "core/geometry.hpp"
+#include "filters/median/median.hpp"
+#include "ocl/launch.hpp"
+#include "programs.hpp"
+
+namespace cv::oclfilters {
+namespace {
+
+/// Tiles go in batches of this much scratch memory, or one by one.
+constexpr int BATCH_BYTES = 256 << 20;
+constexpr int SORT_BLOCK = 2048;
+constexpr int ENTRY_BYTES = 8;
+constexpr int GROUP_SIZE = 128;
+
+/// The twin is in opencl/median_tiles.cl.
+struct Batch {
+    int side;
+    int tileShift;
+    int tilesAcross;
+    int channels;
+    int firstPlane;
+    int planes;
+
+    [[nodiscard]] int tileSide() const { return 1 << tileShift; }
+    [[nodiscard]] int outputSide() const { return tileSide() - side + 1; }
+    [[nodiscard]] int planeSize() const { return tileSide() * tileSide(); }
+};
+
+/// Starts at least one work-item for each task.
+void overTasks(device::Launch& launch, const device::Variant& variant, int tasks) {
+    launch.overGroups({ceilDiv(tasks, variant.groupSize()), 1});
+}
+
+/// A bitonic sort of each plane. Strides below a block run in local memory.
+void sortPlanes(const Batch& batch, void* entries, void* bins) {
+    const int total = batch.planes * batch.planeSize();
+    const auto variantOf = [](const char* kernel) {
+        return device::Variant(programs::MEDIAN_SORT, kernel)
+            .groupSize(2 * GROUP_SIZE)
+            .define("BLOCK", SORT_BLOCK);
+    };
+    const device::Variant far = variantOf("exchangeFar");
+    for (int run = SORT_BLOCK; run <= batch.planeSize(); run *= 2) {
+        for (int stride = run / 2; stride >= SORT_BLOCK; stride /= 2) {
+            overTasks(device::Launch(far).buffer(entries).value(run).value(stride).value(total / 2),
+                      far, total / 2);
+        }
+        device::Launch(variantOf("exchangeNear"))
+            .buffer(entries)
+            .buffer(bins)
+            .value(run)
+            .value(batch)
+            .overGroups({total / SORT_BLOCK, 1});
+    }
+}
+
+}  // namespace
+
+void SlidingMedian::compute(const Sources<device::Image>& sources,
+                            const Target<device::Image>& target) const {
+    const Size size = target.area().size();
+    const bool isRanked = CV_MAT_DEPTH(type_) != CV_8U;
+
+    // At least half of a tile's side is output, unless the image is smaller.
+    Batch batch{side_, isRanked ? 6 : 7, 0, CV_MAT_CN(type_), 0, 0};
+    while (batch.outputSide() < std::min(side_, std::max(size.width, size.height))) {
+        ++batch.tileShift;
+    }
+    batch.tilesAcross = ceilDiv(size.width, batch.outputSide());
+    const int planes =
+        batch.tilesAcross * ceilDiv(size.height, batch.outputSide()) * batch.channels;
+    const int most =
+        std::clamp(BATCH_BYTES / (isRanked ? ENTRY_BYTES + 1 : 1) / batch.planeSize(), 1, planes);
+    const device::Scratch binImage({batch.planeSize(), most}, CV_8U);
+    std::optional<device::Scratch> entryImage;
+    if (isRanked) {
+        entryImage.emplace(Size(batch.planeSize(), most), CV_8UC(ENTRY_BYTES));
+    }
+    void* bins = binImage.image().buffer;
+    void* entries = isRanked ? entryImage->image().buffer : bins;
+
+    // Each work-item has a histogram, and a group's fill the 32 KB that every device has.
+    const auto variantOf = [&](const char* kernel) {
+        device::Variant variant(programs::MEDIAN_SLIDING, kernel);
+        variant.groupSize(GROUP_SIZE / countBytes(side_)).define("COUNT_BYTES", countBytes(side_));
+        return variant.define("SRC_DEPTH", CV_MAT_DEPTH(type_));
+    };
+    const device::Variant gather = variantOf("gatherPlanes");
+    const device::Variant slide = variantOf("slide");
+    for (; batch.firstPlane < planes; batch.firstPlane += most) {
+        batch.planes = std::min(most, planes - batch.firstPlane);
+        overTasks(device::Launch(gather)
+                      .source(sources.front(), target.origin - Point(reach()))
+                      .buffer(entries)
+                      .value(batch),
+                  gather, batch.planes * batch.planeSize() / 4);
+        if (isRanked) {
+            sortPlanes(batch, entries, bins);
+        }
+        overTasks(
+            device::Launch(slide).buffer(bins).buffer(entries).target(target.pixels).value(batch),
+            slide, batch.planes * batch.outputSide());
+    }
+}
+
+}  // namespace cv::oclfilters

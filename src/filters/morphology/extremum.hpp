@@ -1,0 +1,37 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+
+#include "core/geometry.hpp"
+#include "core/operation.hpp"
+#include "filters/morphology/element.hpp"
+
+namespace cv::oclfilters {
+
+enum class Extreme { MINIMUM, MAXIMUM };
+
+/// One erosion or dilation.
+class Extremum final : public Operation {
+public:
+    /// The largest rectangle that a device does in one kernel.
+    static constexpr int MAX_FUSED_SIDE = 64;
+
+    /// `blank` is the pixel beyond a constant border, and has the image's type.
+    Extremum(Extreme extreme, Element element, Mat blank)
+        : extreme_(extreme), element_(std::move(element)), blank_(std::move(blank)) {}
+
+    [[nodiscard]] int outputType() const override { return blank_.type(); }
+    [[nodiscard]] Size reach() const override {
+        return windowReach(element_.size, element_.anchor);
+    }
+    void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
+    void compute(const Sources<device::Image>& sources,
+                 const Target<device::Image>& target) const override;
+
+private:
+    Extreme extreme_;
+    Element element_;
+    Mat blank_;
+};
+
+}  // namespace cv::oclfilters

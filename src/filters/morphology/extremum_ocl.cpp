@@ -1,0 +1,127 @@
+#include <memory>
+
+#include "filters/morphology/extremum.hpp"
+#include "ocl/launch.hpp"
+#include "programs.hpp"
+
+namespace cv::oclfilters {
+namespace {
+
+using device::Image;
+
+Vec4i bitsOfChannels(const Mat& pixel) {
+    Vec4i bits;
+    for (int channel = 0; channel < pixel.channels(); ++channel) {
+        bits[channel] = pixel.elemSize1() == 1   ? pixel.ptr<uint8_t>()[channel]
+                        : pixel.elemSize1() == 2 ? pixel.ptr<uint16_t>()[channel]
+                                                 : pixel.ptr<int32_t>()[channel];
+    }
+    return bits;
+}
+
+void launchRectangle(Extreme extreme, const Element& element, Vec4i blank,
+                     const Source<Image>& source, const Target<Image>& target) {
+    constexpr int COLUMNS = 512;
+    constexpr int RUN = 9;
+    const Size taps = element.size;
+    const int channels = target.pixels.channels();
+    const int depth = target.pixels.depth();
+
+    // Up to 3 samples align the quads. Few widths mean few programs.
+    int halo = 32;
+    while (halo < (taps.width - 1) * channels + 3) {
+        halo *= 2;
+    }
+    Size tile(COLUMNS - halo, 8);
+    const int capacity = roundUp(tile.width, RUN * channels);
+    tile.height = device::rowsThatFit(tile.height, [&](int rows) {
+        const int keys = rows * (COLUMNS + 4) + RUN * channels + 4;
+        return keys * static_cast<int>(sizeof(int)) + device::tileBytes(depth, rows, capacity);
+    });
+
+    device::Variant variant(programs::EXTREMUM_RECTANGLE, "extremum");
+    variant.groupSize(128)
+        .define("DILATES", static_cast<int>(extreme == Extreme::MAXIMUM))
+        .define("COLUMNS", COLUMNS)
+        .define("RUN", RUN)
+        .define("MAX_SIDE", Extremum::MAX_FUSED_SIDE)
+        .define("SHORT_TAPS_X", taps.width < RUN ? taps.width : 0)
+        .define("SHORT_TAPS_Y", taps.height < tile.height ? taps.height : 0);
+    device::describeSource(variant, source, device::hasAlignedRows(source.pixels));
+    device::describeTile(variant, depth, tile, capacity);
+
+    device::Launch(variant)
+        .source(source, target.origin - element.anchor)
+        .target(target.pixels)
+        .value(taps)
+        .value(blank)
+        .overTiles(tile);
+}
+
+Source<Image> alone(const Image& image) {
+    return {image, {}, {image.cols, image.rows}, BORDER_REPLICATE};
+}
+
+/// Folds `source` from `start` on into `result`, together with `earlier` if there is one.
+void launchFold(Extreme extreme, const std::vector<Point>& offsets, Vec4i blank,
+                const Source<Image>& source, Point start, const Image* earlier,
+                const Image& result) {
+    std::vector<float> table;
+    for (const Point2f offset : offsets) {
+        table.insert(table.end(), {offset.x, offset.y});
+    }
+    device::Variant variant(programs::EXTREMUM_FOLD, "fold");
+    variant.groupSize(128).define("DILATES", static_cast<int>(extreme == Extreme::MAXIMUM));
+    const Size tile(4 * variant.groupSize(), 8);
+    device::describeSource(variant, source, false);
+    device::describeTile(variant, result.depth(), tile, tile.width);
+
+    device::Launch(variant)
+        .source(source, start)
+        .source(earlier != nullptr ? alone(*earlier) : source, {})
+        .target(result)
+        .table(table)
+        .value(static_cast<int>(offsets.size()))
+        .value(static_cast<int>(earlier != nullptr))
+        .value(blank)
+        .overTiles(tile);
+}
+
+}  // namespace
+
+void Extremum::compute(const Sources<Image>& sources, const Target<Image>& target) const {
+    Source<Image> source = sources.front();
+    const Vec4i blank = bitsOfChannels(blank_);
+    if (element_.isRectangle() &&
+        std::max(element_.size.width, element_.size.height) <= MAX_FUSED_SIDE) {
+        launchRectangle(extreme_, element_, blank, source, target);
+        return;
+    }
+
+    const Element element = element_.trimmedFor(source.whole);
+    const std::vector<Level> levels = element.levels();
+    Point start = target.origin - element.anchor;
+    Size size = target.area().size() + element.size - Size(1, 1);
+    std::unique_ptr<device::Scratch> grown;
+    std::unique_ptr<device::Scratch> picked;
+    for (const Level& level : levels) {
+        if (!level.grow.empty()) {
+            size -= extentOf(level.grow);
+            auto next = std::make_unique<device::Scratch>(size, outputType());
+            launchFold(extreme_, level.grow, blank, source, start, nullptr, next->image());
+            grown = std::move(next);
+            source = alone(grown->image());
+            start = {};
+        }
+        if (!level.pick.empty()) {
+            auto next = &level == &levels.back()
+                            ? nullptr
+                            : std::make_unique<device::Scratch>(target.area().size(), outputType());
+            launchFold(extreme_, level.pick, blank, source, start,
+                       picked ? &picked->image() : nullptr, next ? next->image() : target.pixels);
+            picked = std::move(next);
+        }
+    }
+}
+
+}  // namespace cv::oclfilters

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+
+#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "core/arguments.hpp"
+#include "core/operation.hpp"
+
+namespace cv::oclfilters {
+
+/// The checked arguments of morphologyEx.
+struct Morphology {
+    int op;
+    Mat_<double> kernel;
+    Point anchor;
+    int iterations;
+    Scalar borderValue;
+
+    static Morphology of(const Arguments& arguments, int op, InputArray kernel,
+                         Point anchor = {-1, -1}, int iterations = 1,
+                         const Scalar& borderValue = morphologyDefaultBorderValue());
+
+    [[nodiscard]] std::shared_ptr<const Operation> operation(int type) const;
+};
+
+}  // namespace cv::oclfilters

@@ -1,0 +1,103 @@
+// The unsharp mask, which is a formula.
+
+#include <optional>
+
+#include "filters/gaussian/gaussian.hpp"
+#include "ocl/image.hpp"
+#include "opencv2/oclfilters/linear.hpp"
+#include "pipeline/plan.hpp"
+#include "run/run.hpp"
+
+namespace cv::oclfilters {
+namespace {
+
+void check(const Arguments& arguments, double sigma, double amount, double threshold) {
+    if (!(sigma > 0 && sigma <= MAX_GAUSSIAN_SIGMA)) {
+        arguments.refuse(
+            format("sigma is %g; use a value above 0 and up to %g", sigma, MAX_GAUSSIAN_SIGMA));
+    }
+    arguments.checkFinite("amount", amount);
+    arguments.checkFinite("threshold", threshold);
+}
+
+Expr formulaOf(const Expr& x, double sigma, const Expr& amount,
+               const std::optional<Expr>& threshold) {
+    const Expr detail = x - gaussian(x, sigma);
+    const Expr sharpened = x + amount * detail;
+    return threshold ? select(abs(detail) < *threshold, x, sharpened) : sharpened;
+}
+
+/// The formula's end for 64F, which pipelines do not take. The sources are the image and its blur.
+class AddDetail final : public Operation {
+public:
+    AddDetail(double amount, double threshold, int type)
+        : amount_(amount), threshold_(threshold), type_(type) {}
+
+    [[nodiscard]] int outputType() const override { return type_; }
+    [[nodiscard]] Size reach() const override { return {}; }
+
+    void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override {
+        const Mat image = sources[0].pixels(target.area() - sources[0].origin);
+        const Mat blurred = sources[1].pixels(target.area() - sources[1].origin);
+        Mat output = target.pixels;
+        for (int y = 0; y < output.rows; ++y) {
+            const auto* row = image.ptr<double>(y);
+            std::transform(row, row + image.cols * image.channels(), blurred.ptr<double>(y),
+                           output.ptr<double>(y), [&](double x, double blur) {
+                               return std::abs(x - blur) < threshold_ ? x
+                                                                      : x + amount_ * (x - blur);
+                           });
+        }
+    }
+
+    void compute(const Sources<device::Image>& /*sources*/,
+                 const Target<device::Image>& /*target*/) const override {
+        device::checkNative(type_);
+    }
+
+private:
+    double amount_;
+    double threshold_;
+    int type_;
+};
+
+/// A video loop asks for the same mask over and over. Its parameters are amount and threshold.
+const Plan& recentPlan(double sigma, bool hasThreshold, int type) {
+    thread_local std::tuple<double, bool, int> recentKey;
+    thread_local std::optional<Plan> recent;
+    if (const std::tuple key(sigma, hasThreshold, type); !recent || key != recentKey) {
+        const std::vector<Expr> parameters{Expr::param("amount", 1), Expr::param("threshold", 0)};
+        const Expr formula = formulaOf(Expr::input(), sigma, parameters[0],
+                                       hasThreshold ? std::optional(parameters[1]) : std::nullopt);
+        recent.emplace(Graph::of(formula, parameters), std::vector{type}, CV_MAT_DEPTH(type));
+        recentKey = key;
+    }
+    return *recent;
+}
+
+}  // namespace
+
+Expr unsharp(const Expr& x, double sigma, double amount, double threshold) {
+    check(Arguments("unsharp"), sigma, amount, threshold);
+    return formulaOf(x, sigma, amount,
+                     threshold > 0 ? std::optional<Expr>(threshold) : std::nullopt);
+}
+
+void unsharpMask(InputArray src, OutputArray dst, double sigma, double amount, double threshold,
+                 int borderType) {
+    const Arguments arguments("unsharpMask");
+    const Input input = arguments.image("src", src);
+    check(arguments, sigma, amount, threshold);
+    if (input.depth() == CV_64F) {
+        Sequence passes(1);
+        const int blurred = passes.add(makeGaussian({sigma, sigma}, CV_64F, input.type()), {0});
+        passes.add(std::make_shared<AddDetail>(amount, threshold, input.type()), {0, blurred});
+        run(arguments, passes, {input}, dst, borderType);
+        return;
+    }
+    const std::vector<double> parameters{amount, threshold};
+    run(arguments, recentPlan(sigma, threshold > 0, input.type()).operation(parameters), {input},
+        dst, borderType);
+}
+
+}  // namespace cv::oclfilters

@@ -1,0 +1,116 @@
+#include "support/filters.hpp"
+#include "support/reference.hpp"
+
+namespace cv::oclfilters::test {
+namespace {
+
+struct BoxCase {
+    int type;
+    int ddepth;
+    Size size;
+    Point anchor{-1, -1};
+    bool normalize = true;
+    Layout layout = Layout::SKEWED;
+
+    /// Sums of integers are exact in doubles, and so is a quotient that ends in a half.
+    [[nodiscard]] Mat exact(const Mat& image, int border) const {
+        Mat_<double> sums = reference::separable(image, rectangleOf(size.width, 1),
+                                                 rectangleOf(size.height, 1), border, anchor)
+                                .reshape(1);
+        for (double& sum : sums) {
+            sum /= normalize ? size.area() : 1;
+            sum = image.depth() < CV_32F && ddepth < CV_32F ? std::nearbyint(sum) : sum;
+        }
+        return Mat(sums).reshape(image.channels());
+    }
+};
+
+using Boxes = testing::TestWithParam<BoxCase>;
+
+TEST_P(Boxes, MatchTheFormulaOnEveryBackend) {
+    const BoxCase& box = GetParam();
+    const Filter filter = boxOf(box.size, box.ddepth, box.anchor, box.normalize);
+    for (const Size size : {Size(1, 1), Size(2, 5), Size(37, 150), Size(1243, 9)}) {
+        const Mat image = randomImage(size, box.type);
+        const double tolerance = box.ddepth < CV_32F ? 0
+                                                     : 1e-6 * largestMagnitude(image) *
+                                                           (box.normalize ? 1 : box.size.area());
+        for (const int border : BORDERS) {
+            SCOPED_TRACE(format("border %d", border));
+            EXPECT_TRUE(within(tolerance, onEveryBackend(filter, image, border, box.layout),
+                               box.exact(image, border)));
+        }
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    , Boxes,
+    testing::Values(BoxCase{CV_8UC3, CV_8U, {31, 31}, {-1, -1}, true, Layout::ALIGNED},
+                    BoxCase{CV_8UC3, CV_8U, {2, 2}}, BoxCase{CV_8UC1, CV_8U, {22, 22}, {21, 0}},
+                    BoxCase{CV_16SC2, CV_16S, {1, 70}}, BoxCase{CV_16UC4, CV_8U, {128, 3}},
+                    BoxCase{CV_8UC1, CV_32S, {9, 5}, {-1, -1}, false},
+                    BoxCase{CV_16SC1, CV_16U, {3, 4}, {0, 3}, false},
+                    BoxCase{CV_16UC1, CV_32F, {7, 6}}, BoxCase{CV_8UC3, CV_8U, {129, 2}},
+                    BoxCase{CV_16SC1, CV_16S, {1200, 40}, {1100, 3}},
+                    BoxCase{CV_16UC2, CV_32F, {100, 400}, {-1, -1}, false},
+                    BoxCase{CV_32FC1, CV_32F, {5, 5}}, BoxCase{CV_64FC1, CV_64F, {4, 3}},
+                    BoxCase{CV_16UC(5), CV_64F, {3, 3}}),
+    [](const auto& test) {
+        return format("%s_%dx%d", nameOfType(test.param.type).c_str(), test.param.size.width,
+                      test.param.size.height);
+    });
+
+TEST(Box, RoundsAQuarterDown) {
+    Mat image;
+    repeat(Matx<uchar, 2, 2>(1, 0, 0, 0), 16, 16, image);
+    EXPECT_EQ(countNonZero(onEveryBackend(boxOf({2, 2}), image)), 0);
+}
+
+TEST(Box, RoundsEveryTieToEven) {
+    // Each window holds as many of n as of n + 1.
+    for (const int side : {2, 22, 180, 1000}) {
+        for (const int n : {0, 1, 32766, 32767, 65533, 65534}) {
+            Mat image;
+            repeat(Matx<ushort, 1, 2>(n, n + 1), 3, 20, image);
+            EXPECT_TRUE(sameBytes(onEveryBackend(boxOf({side, side}), image, BORDER_WRAP),
+                                  Mat(image.size(), CV_16U, Scalar(n + n % 2))));
+        }
+    }
+}
+
+TEST(Box, KeepsAFlatImageFlat) {
+    const Mat image(3, 40, CV_16U, Scalar(65535));
+    EXPECT_TRUE(sameBytes(onEveryBackend(boxOf({32767, 32767}), image), image));
+    EXPECT_TRUE(sameBytes(onEveryBackend(boxOf({7, 7}, CV_32F), image), converted(image, CV_32F)));
+}
+
+TEST(Box, KeepsANaNOrAHugeValueInsideItsWindow) {
+    EXPECT_EQ(countNaNs(onEveryBackend(boxOf({7, 7}), onesAround(NAN))), 49);
+    Mat result = onEveryBackend(boxOf({3, 3}), onesAround(1e20F));
+    result(Rect(7, 7, 3, 3)) = 1;
+    EXPECT_TRUE(within(1e-6, result, Mat::ones(32, 32, CV_64F)));
+}
+
+TEST(Box, BlurTakesImgprocsArguments) {
+    const Mat image = patternImage({32, 32});
+    Mat padded;
+    copyMakeBorder(image, padded, 1, 1, 1, 1, BORDER_WRAP);
+    Mat expected;
+    cv::blur(padded, expected, {3, 3});
+    Mat result;
+    oclfilters::blur(image, result, {3, 3}, {-1, -1}, BORDER_WRAP);
+    EXPECT_TRUE(sameBytes(result, expected(Rect(1, 1, 32, 32))));
+
+    cv::boxFilter(image, expected, CV_32S, {4, 6}, {-1, -1}, false);
+    EXPECT_TRUE(sameBytes(onCpu(boxOf({4, 6}, CV_32S, {-1, -1}, false), image), expected));
+}
+
+TEST(Box, RefusesBadWindows) {
+    const Mat image(4, 4, CV_8U);
+    EXPECT_THAT([&] { onCpu(boxOf({0, 3}), image); }, refusedWith("boxFilter: ksize is 0x3"));
+    EXPECT_THAT([&] { onCpu(boxOf({3, 32768}), image); }, refusedWith("sides from 1 to 32767"));
+    EXPECT_THAT([&] { onCpu(boxOf({3, 3}, -1, {3, 0}), image); }, refusedWith("anchor is (3, 0)"));
+}
+
+}  // namespace
+}  // namespace cv::oclfilters::test

@@ -1,0 +1,76 @@
+// Each filter's node gives the bytes of its function.
+
+#include "support/filters.hpp"
+#include "support/pipelines.hpp"
+
+namespace cv::oclfilters::test {
+namespace {
+
+std::vector<std::pair<const char*, Filter>> nodesAndFunctions() {
+    const auto sobelOf = [](int dx, int dy, int ksize) -> Filter {
+        return [=](InputArray src, OutputArray dst, int border) {
+            oclfilters::Sobel(src, dst, -1, dx, dy, ksize, 1, 0, border);
+        };
+    };
+    return {
+        {"blur(in, 4)", boxOf({4, 4})},
+        {"boxSum(in, 2, 1)", boxOf({2, 1}, -1, {-1, -1}, false)},
+        {"sobel(in, 1, 0)", sobelOf(1, 0, 3)},
+        {"sobel(in, 1, 2, 5)", sobelOf(1, 2, 5)},
+        {"scharr(in, 0, 1)", sobelOf(0, 1, FILTER_SCHARR)},
+        {"laplacian(in, 7)",
+         [](InputArray src, OutputArray dst, int border) {
+             oclfilters::Laplacian(src, dst, -1, 7, 1, 0, border);
+         }},
+        {"unsharp(in, 2, 0.7, 30)", unsharpOf(2, 0.7, 30)},
+        {"median(in, 7)", medianOf(7)},
+        {"bilateral(in, 5, 300, 2)", bilateralOf(5, 300, 2)},
+        {"erode(in, 3, 2)", morphologyOf(MORPH_ERODE, rectangleOf(3, 3), {-1, -1}, 2)},
+        {"dilate(in, disc(7))", morphologyOf(MORPH_DILATE, discOf(7))},
+        {"morphology(in, MORPH_CLOSE, rect(2, 5))", morphologyOf(MORPH_CLOSE, rectangleOf(2, 5))},
+        {"morphology(in, MORPH_GRADIENT, cross(3))", morphologyOf(MORPH_GRADIENT, discOf(3))},
+        {"morphology(in, MORPH_BLACKHAT, 5)", morphologyOf(MORPH_BLACKHAT, rectangleOf(5, 5))},
+        {"morphology(in, MORPH_TOPHAT, [[1, 0, 0]])",
+         morphologyOf(MORPH_TOPHAT, Mat(Matx13f(1, 0, 0)))}};
+}
+
+TEST(Nodes, EqualTheirFunctions) {
+    for (const int type : {CV_8UC3, CV_16SC1, CV_32FC2}) {
+        const Mat image = randomImage({45, 31}, type);
+        for (const auto& [text, function] : nodesAndFunctions()) {
+            for (const int border : BORDERS) {
+                EXPECT_TRUE(sameBytes(onCpu(formulaOf(text), image, border),
+                                      onCpu(function, image, border)))
+                    << text << " on " << nameOfType(type) << ", border " << border;
+            }
+        }
+    }
+}
+
+TEST(Nodes, HitOrMissEqualsItsFunctionOnAMask) {
+    const Mat mask = randomImage({45, 31}, CV_8UC1) > 128;
+    const Mat pattern(Matx13f(1, 0, -1));
+    EXPECT_TRUE(
+        sameBytes(onCpu(applying(Pipeline(morphology(Expr::input(), MORPH_HITMISS, pattern))), mask,
+                        BORDER_CONSTANT),
+                  onCpu(morphologyOf(MORPH_HITMISS, pattern), mask, BORDER_CONSTANT)));
+}
+
+TEST(Nodes, EdgeMagnitudeMatchesImgprocsInDoubles) {
+    const Mat image = randomImage({61, 45}, CV_8UC3);
+    Mat light;
+    cvtColor(converted(image, CV_32F), light, COLOR_BGR2GRAY);
+    cv::GaussianBlur(converted(light, CV_64F), light, {21, 21}, 1.4);
+    std::array<Mat, 2> slopes;
+    cv::Sobel(light, slopes[0], -1, 1, 0);
+    cv::Sobel(light, slopes[1], -1, 0, 1);
+    Mat exact;
+    magnitude(slopes[0], slopes[1], exact);
+    const Filter edges = formulaOf(
+        "g = gaussian(gray(in), 1.4);  x = sobel(g, 1, 0);  y = sobel(g, 0, 1);  sqrt(x * x + y * "
+        "y)");
+    EXPECT_TRUE(within(0.6, onEveryBackend(edges, image), exact));
+}
+
+}  // namespace
+}  // namespace cv::oclfilters::test

@@ -49,11 +49,11 @@ INLINE void foldColumn(Source src, int x, __local const long* rows, int taps, in
         best[row] = running = EXTREME(running, keys[row]);
     }
     running = keys[TILE_ROWS - 1];
-    // The last group steps back to end with the core, and the tail starts with the core's last row.
+    // The tail starts with the core's last row.
     ROLLED for (int first = TILE_ROWS; first < taps - 1; first += TILE_ROWS) {
-        readKeys(src, x, rows + min(first, taps - TILE_ROWS), keys);
+        readKeys(src, x, rows + first, keys);
         UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
-            running = EXTREME(running, keys[row]);
+            running = first + row < taps ? EXTREME(running, keys[row]) : running;
         }
     }
     readKeys(src, x, rows + taps - 1, keys);

@@ -55,6 +55,18 @@ INSTANTIATE_TEST_SUITE_P(
         {"FiveChannels", MORPH_DILATE, CV_16SC(5), rectangleOf(5, 6)}}),
     [](const auto& test) { return test.param.name; });
 
+TEST(Morphology, RectanglesOfEverySideAreExact) {
+    const Mat image = randomImage({90, 80}, CV_16UC1);
+    for (int side = 9; side <= 70; ++side) {
+        const Mat element = rectangleOf(side, 79 - side);
+        Mat expected;
+        cv::erode(image, expected, element);
+        EXPECT_TRUE(sameBytes(
+            onEveryBackend(morphologyOf(MORPH_ERODE, element), image, BORDER_CONSTANT), expected))
+            << side;
+    }
+}
+
 TEST(Morphology, EveryOperationEqualsImgprocs) {
     const Mat image = randomImage({61, 45}, CV_8UC1);
     for (int op = MORPH_ERODE; op <= MORPH_BLACKHAT; ++op) {

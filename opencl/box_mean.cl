@@ -1,6 +1,8 @@
 // Turns the sum of a box into a sample. The twin, with the reasons, is src/filters/box/box_cpu.cpp.
 // The including program defines the type Sum.
 
+#define NO_DIVISION 0
+#define ESTIMATED 2
 #define ROUNDER 0x1.8p23f
 
 typedef struct {
@@ -24,10 +26,13 @@ INLINE uint saturatedBits(Sum value) {
 }
 
 INLINE uint boxBits(Sum sum, Divisor divisor) {
-    if (!NORMALIZES) {
+    if (DIVISION == NO_DIVISION) {
         return saturatedBits(sum);
     }
     const int estimate = as_int(convert_float_rte(sum) * divisor.inverse + ROUNDER) - as_int(ROUNDER);
+    if (DIVISION == ESTIMATED) {
+        return estimate;
+    }
     const int rest = (uint)sum - (uint)estimate * divisor.area;
     if (DST_DEPTH == DEPTH_32F) {
         return as_uint(estimate + rest * divisor.inverse);

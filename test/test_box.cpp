@@ -78,6 +78,24 @@ TEST(Box, RoundsEveryTieToEven) {
     }
 }
 
+TEST(Box, RoundsTheMeansNearestToATie) {
+    // Under a wrapped window of the image's size, every mean is the image's.
+    for (const auto& [side, depth, top] : {std::tuple(125, CV_8U, 255),
+                                           {127, CV_8U, 255},
+                                           {7, CV_16U, 65535},
+                                           {127, CV_16U, 65535}}) {
+        for (int level = top; level > top - 40; --level) {
+            for (const int above : {0, 1}) {
+                Mat image(1, side * side, depth, Scalar(level - 1));
+                image.colRange(0, side * side / 2 + above) = level;
+                image = image.reshape(1, side);
+                EXPECT_TRUE(sameBytes(onCpu(boxOf(image.size()), image, BORDER_WRAP),
+                                      Mat(image.size(), depth, Scalar(level - 1 + above))));
+            }
+        }
+    }
+}
+
 TEST(Box, KeepsAFlatImageFlat) {
     const Mat image(3, 40, CV_16U, Scalar(65535));
     EXPECT_TRUE(sameBytes(onEveryBackend(boxOf({32767, 32767}), image), image));

@@ -48,7 +48,7 @@ INSTANTIATE_TEST_SUITE_P(, Medians,
                          });
 
 // A network of comparisons that is right for all zeros and ones is right for any values. Its first
-// step sorts rows on one backend and columns on the other, so only their counts of ones matter.
+// step sorts the window's rows, so only their counts of ones matter.
 TEST(Median, TheNetworkIsRightForEveryPatternOfBits) {
     constexpr int PATTERNS = 6 * 6 * 6 * 6 * 6;
     Mat_<uchar> image(5, 5 * PATTERNS, uchar{0});
@@ -56,10 +56,9 @@ TEST(Median, TheNetworkIsRightForEveryPatternOfBits) {
         digits = x % 5 == 0 ? x / 5 : digits;
         image.col(x).rowRange(0, digits % 6) = 1;
     }
-    for (const Mat& patterns : {Mat(image), Mat(image.t())}) {
-        EXPECT_TRUE(sameBytes(onEveryBackend(medianOf(5), patterns),
-                              exactMedian(patterns, 5, BORDER_DEFAULT)));
-    }
+    const Mat patterns = image.t();
+    EXPECT_TRUE(
+        sameBytes(onEveryBackend(medianOf(5), patterns), exactMedian(patterns, 5, BORDER_DEFAULT)));
 }
 
 TEST(Median, TakesWindowsWiderThanTheImage) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "cpu/bordered_line.hpp"
+
 namespace cv::oclfilters::cpu {
 namespace {
 
@@ -44,6 +46,17 @@ void samplesToKeys(Mat image) {
 
 void keysToSamples(Mat image) {
     changeFloatBits(image, [](auto key) { return flipNegative(key); });
+}
+
+Mat keysOf(const Source<Mat>& source, Rect area) {
+    const bool isHeld = (area & Rect(source.origin, source.pixels.size())) == area;
+    if (isHeld && source.pixels.depth() < CV_32F) {
+        return source.pixels(area - source.origin);
+    }
+    Mat keys(area.size(), source.pixels.type());
+    copyExtended(source, area.tl(), keys);
+    samplesToKeys(keys);
+    return keys;
 }
 
 }  // namespace cv::oclfilters::cpu

@@ -4,6 +4,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "core/operation.hpp"
 #include "cpu/depth.hpp"
 
 /// Rank filters compare integer keys, because no two processors agree on the minimum of a NaN or of
@@ -26,5 +27,8 @@ void withKey(int depth, const Visit& visit) {
 /// These work in place, and the Mat keeps the type of its samples.
 void samplesToKeys(Mat image);
 void keysToSamples(Mat image);
+
+/// The keys of an area that may run past the image's edges. Only for reading: it may be a view.
+Mat keysOf(const Source<Mat>& source, Rect area);
 
 }  // namespace cv::oclfilters::cpu

@@ -24,6 +24,13 @@ public:
         float inverse;
     };
 
+    /// How a sum becomes a sample. opencl/box_mean.cl has the same numbers.
+    enum class Division {
+        NONE,
+        CORRECTED,
+        ESTIMATED  ///< The estimate cannot be wrong, and needs no saturation.
+    };
+
     IntegerBox(BoxWindow window, int outputType) : window_(window), outputType_(outputType) {}
 
     [[nodiscard]] int outputType() const override { return outputType_; }
@@ -37,9 +44,23 @@ private:
         return {window_.size.area(), static_cast<float>(1.0 / window_.size.area())};
     }
 
+    /// A mean over an odd area lies at least 1 / (2 area) from a tie, and the estimate's two
+    /// roundings move it by little more than 2^-23 of the largest sample.
+    [[nodiscard]] Division division(int depth) const {
+        constexpr int SAFE_SUM = 4'000'000;
+        const int area = window_.size.area();
+        const bool isSafe = area % 2 == 1 && area <= SAFE_SUM / largestSample(depth) &&
+                            depth == CV_MAT_DEPTH(outputType_);
+        return !window_.normalizes ? Division::NONE
+               : isSafe            ? Division::ESTIMATED
+                                   : Division::CORRECTED;
+    }
+
+    static int largestSample(int depth) { return depth == CV_8U ? UINT8_MAX : UINT16_MAX; }
+
     /// One column's sum always does, since a side is below 2^15.
     [[nodiscard]] bool sumFitsInt(int depth) const {
-        return window_.size.area() <= INT_MAX / (depth == CV_8U ? UINT8_MAX : UINT16_MAX);
+        return window_.size.area() <= INT_MAX / largestSample(depth);
     }
 
     void launchFused(const Source<device::Image>& source,

@@ -15,6 +15,8 @@ HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
 namespace {
 
+using Division = IntegerBox::Division;
+
 template <class Out, class Value>
 HWY_INLINE Out saturated(Value value) {
     if constexpr (std::is_integral_v<Out>) {
@@ -24,20 +26,28 @@ HWY_INLINE Out saturated(Value value) {
     return static_cast<Out>(value);
 }
 
-/// Floats estimate the mean to the nearest integer or so, and the exact remainder corrects that.
+/// The nearest integer to the mean, or one next to it.
+template <class Sum>
+HWY_INLINE int estimateOf(Sum sum, IntegerBox::Divisor divisor) {
+    constexpr float ROUNDER = 0x1.8p23F;
+    constexpr int ROUNDER_BITS = 0x4b400000;
+    Cv32suf rounded;
+    rounded.f = static_cast<float>(sum) * divisor.inverse + ROUNDER;
+    return rounded.i - ROUNDER_BITS;
+}
+
+/// The exact remainder corrects the estimate.
 /// A float output adds the remainder's share instead, which keeps a flat image flat.
 template <class Out, class Sum>
 HWY_INLINE Out meanOf(Sum sum, IntegerBox::Divisor divisor) {
     if constexpr (std::is_same_v<Out, double>) {
         return static_cast<double>(sum) / divisor.area;
     } else {
-        constexpr float ROUNDER = 0x1.8p23F;
-        const float rounded = static_cast<float>(sum) * divisor.inverse + ROUNDER - ROUNDER;
-        const auto estimate = static_cast<int>(rounded);
+        const int estimate = estimateOf(sum, divisor);
         const auto rest = static_cast<int>(static_cast<uint32_t>(sum) -
                                            static_cast<uint32_t>(estimate) * divisor.area);
         if constexpr (std::is_same_v<Out, float>) {
-            return rounded + static_cast<float>(rest) * divisor.inverse;
+            return static_cast<float>(estimate) + static_cast<float>(rest) * divisor.inverse;
         } else {
             // An odd estimate gives way at a tie, and an even one stays.
             const int limit = (divisor.area - (estimate & 1)) >> 1;
@@ -48,12 +58,16 @@ HWY_INLINE Out meanOf(Sum sum, IntegerBox::Divisor divisor) {
 
 /// `prefixes` wrap around, but the difference of two that lie a window apart is right.
 template <class Out, class Prefix>
-void storeRow(const Prefix* __restrict prefixes, size_t windowSamples, bool normalizes,
+void storeRow(const Prefix* __restrict prefixes, size_t windowSamples, Division division,
               IntegerBox::Divisor divisor, Out* __restrict out, size_t count) {
     const auto sumAt = [&](size_t i) HWY_ATTR {
         return static_cast<std::make_signed_t<Prefix>>(prefixes[i + windowSamples] - prefixes[i]);
     };
-    if (normalizes) {
+    if (division == Division::ESTIMATED) {
+        for (size_t i = 0; i < count; ++i) {
+            out[i] = static_cast<Out>(estimateOf(sumAt(i), divisor));
+        }
+    } else if (division == Division::CORRECTED) {
         for (size_t i = 0; i < count; ++i) {
             out[i] = meanOf<Out>(sumAt(i), divisor);
         }
@@ -64,15 +78,27 @@ void storeRow(const Prefix* __restrict prefixes, size_t windowSamples, bool norm
     }
 }
 
+constexpr size_t SPARE_LANES = 4;
+
+/// Takes a pixel's channels as one vector. Spare lanes run into the next pixel, and are written
+/// before that is.
 template <class Prefix>
-void sumPrefixes(const int* __restrict columns, size_t pixels, size_t channels,
-                 Prefix* __restrict prefixes) {
-    for (size_t channel = 0; channel < channels; ++channel) {
-        Prefix sum = 0;
-        HWY_UNROLL(8)
-        for (size_t x = 0; x < pixels; ++x) {
-            sum += columns[x * channels + channel];
-            prefixes[(x + 1) * channels + channel] = sum;
+void sumPrefixes(const int* columns, size_t pixels, size_t channels, Prefix* prefixes) {
+    const hn::CappedTag<std::make_signed_t<Prefix>, SPARE_LANES> d;
+    const hn::Rebind<int, decltype(d)> narrow;
+    for (size_t group = (channels - 1) / hn::Lanes(d) + 1; group-- > 0;) {
+        const int* from = columns + group * hn::Lanes(d);
+        auto* to =
+            reinterpret_cast<hn::TFromD<decltype(d)>*>(prefixes) + channels + group * hn::Lanes(d);
+        auto sums = hn::Zero(d);
+        HWY_UNROLL(4)
+        for (size_t i = 0; i < pixels * channels; i += channels) {
+            if constexpr (sizeof(Prefix) == sizeof(int)) {
+                sums = hn::Add(sums, hn::LoadU(narrow, from + i));
+            } else {
+                sums = hn::Add(sums, hn::PromoteTo(d, hn::LoadU(narrow, from + i)));
+            }
+            hn::StoreU(sums, d, to + i);
         }
     }
 }
@@ -86,15 +112,15 @@ void moveColumns(const Sample* __restrict entering, const Sample* __restrict lea
 }
 
 template <class Prefix>
-void sumBand(const BoxWindow& window, IntegerBox::Divisor divisor, const Source<Mat>& source,
-             const Target<Mat>& band) {
+void sumBand(const BoxWindow& window, Division division, IntegerBox::Divisor divisor,
+             const Source<Mat>& source, const Target<Mat>& band) {
     Mat output = band.pixels;
     const size_t channels = output.channels();
     const int lineWidth = output.cols + window.size.width - 1;
     const Point first = band.origin - window.anchor;
     const cpu::BorderedLine line(source, first.x, lineWidth);
     const cpu::BorderedRows rows(source);
-    std::vector<int> columns(lineWidth * channels);
+    std::vector<int> columns(lineWidth * channels + SPARE_LANES);
     std::vector<Prefix> prefixes(columns.size() + channels);
 
     for (int y = 1 - window.size.height; y < output.rows; ++y) {
@@ -113,7 +139,7 @@ void sumBand(const BoxWindow& window, IntegerBox::Divisor divisor, const Source<
         line.complete(columns.data(), channels);
         sumPrefixes(columns.data(), lineWidth, channels, prefixes.data());
         const auto store = [&](auto sample) HWY_ATTR {
-            storeRow(prefixes.data(), window.size.width * channels, window.normalizes, divisor,
+            storeRow(prefixes.data(), window.size.width * channels, division, divisor,
                      output.ptr<decltype(sample)>(y), output.cols * channels);
         };
         output.depth() == CV_32S ? store(int{}) : cpu::withSample(output.depth(), store);
@@ -122,9 +148,9 @@ void sumBand(const BoxWindow& window, IntegerBox::Divisor divisor, const Source<
 
 }  // namespace
 
-void sumBoxes(const BoxWindow& window, IntegerBox::Divisor divisor, bool fitsInt,
+void sumBoxes(const BoxWindow& window, Division division, IntegerBox::Divisor divisor, bool fitsInt,
               const Source<Mat>& source, const Target<Mat>& band) {
-    (fitsInt ? sumBand<uint32_t> : sumBand<uint64_t>)(window, divisor, source, band);
+    (fitsInt ? sumBand<uint32_t> : sumBand<uint64_t>)(window, division, divisor, source, band);
 }
 
 }  // namespace cv::oclfilters::HWY_NAMESPACE
@@ -136,14 +162,15 @@ namespace cv::oclfilters {
 HWY_EXPORT(sumBoxes);
 
 void IntegerBox::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
-    // The columns and their prefix sums should stay in the first-level cache.
-    constexpr int BAND_SAMPLES = 2560;
+    // The columns and their prefix sums should stay in the second-level cache.
+    constexpr int BAND_SAMPLES = 16384;
     const Source<Mat>& source = sources.front();
+    const int depth = source.pixels.depth();
     const int bandCols = std::max(BAND_SAMPLES / target.pixels.channels(), 4 * window_.size.width);
     cpu::forEachTile(target, {bandCols, std::max(256, 4 * window_.size.height)},
                      [&](const Target<Mat>& band) {
                          HWY_DYNAMIC_DISPATCH(sumBoxes)
-                         (window_, divisor(), sumFitsInt(source.pixels.depth()), source, band);
+                         (window_, division(depth), divisor(), sumFitsInt(depth), source, band);
                      });
 }
 

@@ -42,7 +42,7 @@ void IntegerBox::launchFused(const Source<device::Image>& source,
     variant.groupSize(128)
         .define("COLUMNS", columns)
         .define("RUN", RUN)
-        .define("NORMALIZES", static_cast<int>(window_.normalizes));
+        .define("DIVISION", static_cast<int>(division(source.pixels.depth())));
     device::describeSource(variant, source, device::hasAlignedRows(source.pixels));
     device::describeTile(variant, depth, tile, capacity);
 
@@ -69,7 +69,7 @@ void IntegerBox::launchTwoPasses(const Source<device::Image>& source,
     device::Variant variant(programs::BOX_WIDE, "boxRow");
     variant.groupSize(tile.width / RUN)
         .define("RUN", RUN)
-        .define("NORMALIZES", static_cast<int>(window_.normalizes));
+        .define("DIVISION", static_cast<int>(division(source.pixels.depth())));
     device::describeSource(variant, columns, false);
     device::describeTile(variant, target.pixels.depth(), tile, tile.width);
 

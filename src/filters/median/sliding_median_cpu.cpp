@@ -2,7 +2,7 @@
 // gains one column and loses one per pixel. All are cumulative, so the median's bin is a count of
 // lanes and takes no branch.
 
-#include "cpu/bordered_line.hpp"
+#include "core/geometry.hpp"
 #include "cpu/rank_keys.hpp"
 #include "cpu/strips.hpp"
 #include "filters/median/median.hpp"
@@ -156,10 +156,7 @@ void SlidingMedian::compute(const Sources<Mat>& sources, const Target<Mat>& targ
     // A larger tile has less halo, but longer bins to scan.
     const int most = CV_MAT_DEPTH(type_) == CV_8U ? std::max(384, 2 * side_) : std::max(96, side_);
     cpu::forEachTile(target, {most, most}, [&](const Target<Mat>& tile) {
-        const Rect area = expanded(tile.area(), reach());
-        const Mat keys(area.size(), type_);
-        cpu::copyExtended(sources.front(), area.tl(), keys);
-        cpu::samplesToKeys(keys);
+        const Mat keys = cpu::keysOf(sources.front(), expanded(tile.area(), reach()));
         HWY_DYNAMIC_DISPATCH(selectSlidingMedians)(side_, keys, tile.pixels);
         cpu::keysToSamples(tile.pixels);
     });

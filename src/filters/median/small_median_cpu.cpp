@@ -1,4 +1,4 @@
-#include "cpu/bordered_line.hpp"
+#include "core/geometry.hpp"
 #include "cpu/rank_keys.hpp"
 #include "cpu/strips.hpp"
 #include "filters/median/median.hpp"
@@ -59,6 +59,21 @@ HWY_INLINE V medianOf(const std::array<std::array<V, SIDE>, SIDE>& m) {
     }
 }
 
+/// An even row and the next start with the same two lines, and share that comparison.
+template <class V, size_t SIDE>
+HWY_INLINE V medianOfLines(const std::array<V, SIDE>* lines, size_t parity) {
+    std::array<std::array<V, SIDE>, SIDE> ranks;
+    HWY_UNROLL(5)
+    for (size_t rank = 0; rank < SIDE; ++rank) {
+        HWY_UNROLL(5)
+        for (size_t i = 0; i < SIDE; ++i) {
+            ranks[rank][i] = lines[(i + 1 - parity) % SIDE][rank];
+        }
+        ranks[rank] = sorted(ranks[rank]);
+    }
+    return medianOf(ranks);
+}
+
 template <size_t SIDE, class D, class Key>
 HWY_INLINE auto loadSorted(D d, const Key* first, size_t stride) {
     std::array<hn::Vec<D>, SIDE> line;
@@ -69,33 +84,36 @@ HWY_INLINE auto loadSorted(D d, const Key* first, size_t stride) {
     return sorted(line);
 }
 
-template <class Key, size_t SIDE>
-void filterTile(const Mat& keys, Mat& output) {
+template <class Key, size_t SIDE, int ROWS>
+void filterRows(const Mat& keys, Mat& output, int top) {
     const size_t channels = keys.channels();
     const size_t pitch = keys.step1();
-    // Row r has the sample of rank r from each column of the window.
-    Mat columns(SIDE, keys.cols, keys.type());
-    auto* ranked = columns.ptr<Key>();
-    const size_t width = keys.cols * channels;
+    const size_t outPitch = output.step1();
+    const auto* in = keys.ptr<Key>(top);
+    auto* out = output.ptr<Key>(top);
+    forEachVector<Key>(output.cols * channels, [=](auto d, size_t x) HWY_ATTR {
+        using Line = std::array<hn::Vec<decltype(d)>, SIDE>;
+        std::array<Line, ROWS + SIDE - 1> lines;
+        HWY_UNROLL(8)
+        for (size_t row = 0; row < lines.size(); ++row) {
+            lines[row] = loadSorted<SIDE>(d, in + row * pitch + x, channels);
+            if (row + 1 >= SIDE) {
+                const size_t first = row + 1 - SIDE;
+                hn::StoreU(medianOfLines(&lines[first], first % 2), d, out + first * outPitch + x);
+            }
+        }
+    });
+}
 
-    for (int y = 0; y < output.rows; ++y) {
-        const auto* top = keys.ptr<Key>(y);
-        forEachVector<Key>(width, [=](auto d, size_t x) HWY_ATTR {
-            const auto column = loadSorted<SIDE>(d, top + x, pitch);
-            HWY_UNROLL(5)
-            for (size_t rank = 0; rank < SIDE; ++rank) {
-                hn::StoreU(column[rank], d, ranked + rank * width + x);
-            }
-        });
-        auto* out = output.ptr<Key>(y);
-        forEachVector<Key>(output.cols * channels, [=](auto d, size_t x) HWY_ATTR {
-            std::array<std::array<hn::Vec<decltype(d)>, SIDE>, SIDE> window;
-            HWY_UNROLL(5)
-            for (size_t rank = 0; rank < SIDE; ++rank) {
-                window[rank] = loadSorted<SIDE>(d, ranked + rank * width + x, channels);
-            }
-            hn::StoreU(medianOf(window), d, out + x);
-        });
+template <class Key, size_t SIDE>
+void filterTile(const Mat& keys, Mat& output) {
+    constexpr int ROWS = 4;
+    int top = 0;
+    for (; top + ROWS <= output.rows; top += ROWS) {
+        filterRows<Key, SIDE, ROWS>(keys, output, top);
+    }
+    for (; top < output.rows; ++top) {
+        filterRows<Key, SIDE, 1>(keys, output, top);
     }
 }
 
@@ -116,16 +134,21 @@ namespace cv::oclfilters {
 HWY_EXPORT(selectSmallMedians);
 
 void SmallMedian::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
-    // The window's rows and their sorted columns should stay in the first-level cache.
-    constexpr int ROW_BYTES = 3072;
-    const Size most(std::max(ROW_BYTES / CV_ELEM_SIZE(type_), 16), 32);
-    cpu::forEachTile(target, most, [&](const Target<Mat>& tile) {
-        const Rect area = expanded(tile.area(), reach());
-        const Mat keys(area.size(), type_);
-        cpu::copyExtended(sources.front(), area.tl(), keys);
-        cpu::samplesToKeys(keys);
-        HWY_DYNAMIC_DISPATCH(selectSmallMedians)(side_, keys, tile.pixels);
-        cpu::keysToSamples(tile.pixels);
+    // Narrow parts at the sides take the border, so that the rest can be read where it lies.
+    constexpr int SIDE_COLS = 32;
+    cpu::forEachTile(target, {4096, 32}, [&](const Target<Mat>& tile) {
+        const int cols = tile.pixels.cols;
+        const int side = cols < 4 * SIDE_COLS ? 0 : SIDE_COLS;
+        for (const Range part :
+             {Range(0, side), Range(side, cols - side), Range(cols - side, cols)}) {
+            if (!part.empty()) {
+                const Target<Mat> band{tile.pixels.colRange(part),
+                                       tile.origin + Point(part.start, 0)};
+                const Mat keys = cpu::keysOf(sources.front(), expanded(band.area(), reach()));
+                HWY_DYNAMIC_DISPATCH(selectSmallMedians)(side_, keys, band.pixels);
+                cpu::keysToSamples(band.pixels);
+            }
+        }
     });
 }
 

@@ -19,6 +19,23 @@ INLINE int startOf(uint run) {
     return run / SRC_CHANNELS * (RUN * SRC_CHANNELS) + run % SRC_CHANNELS;
 }
 
+INLINE void readChanges(Source src, long row, int left, int taps, __local int* changes) {
+    const int first = bufferSample(src, (left - 1) * SRC_CHANNELS);
+    if (left > 0 && first >= 0 && first + taps * SRC_CHANNELS + TILE_WIDTH <= src.layout.x.count * SRC_CHANNELS) {
+        __global const int* leaving = (__global const int*)(src.pixels + row) + first;
+        _Pragma("unroll 8") for (int i = get_local_id(0); i < TILE_WIDTH; i += GROUP_SIZE) {
+            changes[i] = leaving[i + taps * SRC_CHANNELS] - leaving[i];
+        }
+        return;
+    }
+    for (uint i = get_local_id(0); i < TILE_WIDTH; i += GROUP_SIZE) {
+        const int x = left + i / SRC_CHANNELS;
+        const int entering = x + taps > 0 ? readSample(src, row, x + taps - 1, i % SRC_CHANNELS) : 0;
+        const int leaving = x > 0 ? readSample(src, row, x - 1, i % SRC_CHANNELS) : 0;
+        changes[i] = entering - leaving;
+    }
+}
+
 // The source's coordinates count from the first window's left.
 KERNEL void boxRow(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), int taps, Divisor divisor) {
     const Source src = SOURCE(src);
@@ -37,12 +54,7 @@ KERNEL void boxRow(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), int taps, Div
          left += TILE_PIXELS, turn ^= 1) {
         tile = tileAt(dstBuffer, dstLayout, tile.staged, max(left, 0) * SRC_CHANNELS, tile.y);
         tile.rows = left < 0 ? 0 : 1;
-        for (uint i = get_local_id(0); i < TILE_WIDTH; i += GROUP_SIZE) {
-            const int x = left + i / SRC_CHANNELS;
-            const int entering = x + taps > 0 ? readSample(src, row, x + taps - 1, i % SRC_CHANNELS) : 0;
-            const int leaving = x > 0 ? readSample(src, row, x - 1, i % SRC_CHANNELS) : 0;
-            changes[i] = entering - leaving;
-        }
+        readChanges(src, row, left, taps, changes);
         barrier(CLK_LOCAL_MEM_FENCE);
         FOR_EACH_TASK(run, RUNS, RUNS) {
             Sum total = 0;

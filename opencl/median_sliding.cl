@@ -1,5 +1,5 @@
-// The first and last kernels of a sliding median. Between them, median_sort.cl makes bins of any
-// depth but 8U.
+// The kernels of a sliding median, in order. For any depth but 8U, median_sort.cl makes the bins
+// after the first, and the last turns them back into samples.
 
 #define COLUMN_ROWS 1
 
@@ -9,14 +9,7 @@
 #include "median_tiles.cl"
 
 #define IS_RANKED (SRC_DEPTH != DEPTH_8U)
-
-#if COUNT_BYTES == 1
-typedef uchar Count;
-#elif COUNT_BYTES == 2
-typedef ushort Count;
-#else
-typedef uint Count;
-#endif
+#define PER_WORD (4 / COUNT_BYTES)
 
 INLINE int outputSide(Batch batch) {
     return (1 << batch.tileShift) - batch.side + 1;
@@ -51,28 +44,44 @@ KERNEL void gatherPlanes(SOURCE_PARAMETERS(src), __global uchar* planes, Batch b
     }
 }
 
-// The work-items' histograms are interleaved. Those who share a word are a warp apart, so that each
-// of a warp has a bank to itself.
-INLINE int firstCounter(void) {
-    const int perWord = GROUP_SIZE % 4 == 0 ? 4 / COUNT_BYTES : 1;
-    const int words = GROUP_SIZE / perWord;
-    return get_local_id(0) % words * perWord + get_local_id(0) / words;
+// A work-item's counters are packed into every GROUP_SIZE-th word, which gives it a bank to itself.
+INLINE int countOf(__local const uint* words, uint bin) {
+    return words[bin / PER_WORD * GROUP_SIZE] >> (bin % PER_WORD * 8 * COUNT_BYTES) & (UINT_MAX >> (32 - 8 * COUNT_BYTES));
 }
 
-// The key of the window's entry that has `residue` others of the window before it.
-INLINE int scanBin(__global const Entry* entry, int residue, int2 corner, uint side) {
-    for (;; ++entry) {
-        const uint2 offset = as_uint2(placeOf(*entry) - corner);
-        if (max(offset.x, offset.y) < side && residue-- == 0) {
-            return (int)(*entry >> 32);
+// Nothing races here. An atomic is faster because nothing waits for the old count.
+INLINE void addCount(__local uint* words, uint bin, uint change) {
+    atomic_add(words + bin / PER_WORD * GROUP_SIZE, change << (bin % PER_WORD * 8 * COUNT_BYTES));
+}
+
+// Adds a line of the window to the counts, or with a change of -1 takes it out. Returns how many of
+// its bins lie below the median's.
+INLINE int countLine(__local uint* counts, __global const uchar* line, int side, int median, int change) {
+    int below = 0;
+    int first = 0;
+    // Loads do not pass an atomic, so several are made at once.
+    for (; first + AHEAD <= side; first += AHEAD) {
+        int bins[AHEAD];
+        UNROLL for (int i = 0; i < AHEAD; ++i) {
+            bins[i] = line[first + i];
+        }
+        UNROLL for (int i = 0; i < AHEAD; ++i) {
+            addCount(counts, bins[i], change);
+            below += bins[i] < median;
         }
     }
+    for (; first < side; ++first) {
+        addCount(counts, line[first], change);
+        below += line[first] < median;
+    }
+    return below;
 }
 
-// A work-item slides its window down one column of a plane.
-KERNEL void slide(__global const uchar* bins, __global const Entry* entries, __global uchar* restrict pixels,
-                  TargetLayout dst, Batch batch) {
-    __local Count histograms[BINS * GROUP_SIZE];
+// A work-item slides its window down one column of a plane. It writes 8U samples, and for other
+// depths each median's bin and residue.
+KERNEL void slide(__global const uchar* restrict bins, __global ushort2* restrict found,
+                  __global uchar* restrict pixels, TargetLayout dst, Batch batch) {
+    __local uint histograms[BINS / PER_WORD * GROUP_SIZE];
     const int plane = get_global_id(0) / outputSide(batch);
     const int x = get_global_id(0) % outputSide(batch);
     const int3 origin = originOf(batch, plane);
@@ -80,52 +89,59 @@ KERNEL void slide(__global const uchar* bins, __global const Entry* entries, __g
     if (plane >= batch.planes || sample >= dst.samples) {
         return;
     }
-    __local Count* counts = histograms + firstCounter();
-    for (int bin = 0; bin < BINS; ++bin) {
-        counts[bin * GROUP_SIZE] = 0;
+    __local uint* counts = histograms + get_local_id(0);
+    for (int word = 0; word < BINS / PER_WORD; ++word) {
+        counts[word * GROUP_SIZE] = 0;
     }
     const int side = batch.side;
-    const int first = plane << 2 * batch.tileShift;
-    __global const uchar* column = bins + first + x;
+    const int top = (plane << 2 * batch.tileShift) + x;
     int median = 0;
     int residue = side * side / 2;  // The median's rank, less the samples in bins below its own.
 
     for (int y = 1 - side; y < min(outputSide(batch), dst.rows - origin.y); ++y) {
-        __global const uchar* entering = column + ((y + side - 1) << batch.tileShift);
-        if (y <= 0) {
-            for (int i = 0; i < side; ++i) {
-                ++counts[entering[i] * GROUP_SIZE];
-            }
-        } else {
-            __global const uchar* leaving = column + ((y - 1) << batch.tileShift);
-            for (int i = 0; i < side; ++i) {
-                const int added = entering[i], removed = leaving[i];
-                --counts[removed * GROUP_SIZE];
-                ++counts[added * GROUP_SIZE];
-                residue += (removed < median) - (added < median);
-            }
-        }
+        residue -= countLine(counts, bins + top + ((y + side - 1) << batch.tileShift), side, median, 1);
         if (y < 0) {
             continue;
         }
         while (residue < 0) {
-            residue += counts[--median * GROUP_SIZE];
+            residue += countOf(counts, --median);
         }
-        while (residue >= (int)counts[median * GROUP_SIZE]) {
-            residue -= counts[median++ * GROUP_SIZE];
+        while (residue >= countOf(counts, median)) {
+            residue -= countOf(counts, median++);
         }
-
-        __global uchar* out = pixels + dst.offset + (origin.y + y) * dst.step;
-        if (!IS_RANKED) {
-            out[sample] = median;
-            continue;
-        }
-        const int binStart = first + (median << 2 * batch.tileShift) / BINS;
-        const uint bits = keyBits(scanBin(entries + binStart, residue, (int2)(x, y), side));
-        if (SRC_DEPTH == DEPTH_32F) {
-            ((__global uint*)out)[sample] = bits;
+        if (IS_RANKED) {
+            found[top + (y << batch.tileShift)] = (ushort2)(median, residue);
         } else {
-            ((__global ushort*)out)[sample] = bits;
+            pixels[dst.offset + (origin.y + y) * dst.step + sample] = median;
         }
+        residue += countLine(counts, bins + top + (y << batch.tileShift), side, median, -1);
+    }
+}
+
+// A work-item scans one median's bin, for the entry with `residue` others of the window before it.
+KERNEL void scanBins(__global const Entry* restrict entries, __global const ushort2* restrict found,
+                     __global uchar* restrict pixels, TargetLayout dst, Batch batch) {
+    const int index = get_global_id(0);
+    const int plane = index >> 2 * batch.tileShift;
+    const int2 place = (int2)(index, index >> batch.tileShift) & ((1 << batch.tileShift) - 1);
+    const int3 origin = originOf(batch, plane);
+    const int sample = (origin.x + place.x) * batch.channels + origin.z;
+    if (plane >= batch.planes || max(place.x, place.y) >= outputSide(batch) || sample >= dst.samples ||
+        origin.y + place.y >= dst.rows) {
+        return;
+    }
+    __global const Entry* entry = entries + ((long)(plane * BINS + found[index].x) << 2 * batch.tileShift) / BINS;
+    for (int residue = found[index].y;; ++entry) {
+        const uint2 offset = as_uint2(placeOf(*entry) - place);
+        if (max(offset.x, offset.y) < batch.side && residue-- == 0) {
+            break;
+        }
+    }
+    __global uchar* out = pixels + dst.offset + (origin.y + place.y) * dst.step;
+    const uint bits = keyBits((int)(*entry >> 32));
+    if (SRC_DEPTH == DEPTH_32F) {
+        ((__global uint*)out)[sample] = bits;
+    } else {
+        ((__global ushort*)out)[sample] = bits;
     }
 }

@@ -14,7 +14,8 @@ TEST_P(Bilaterals, MatchTheFormulaOnEveryBackend) {
         for (const int border : BORDERS) {
             SCOPED_TRACE(format("border %d", border));
             const Mat result = onEveryBackend(bilateralOf(d, sigmaColor, 0.3 * d), image, border);
-            EXPECT_TRUE(within(linearTolerance(image, result), result,
+            EXPECT_TRUE(within(image.depth() == CV_8U ? 0.76 : linearTolerance(image, result),
+                               result,
                                reference::bilateral(image, d / 2, sigmaColor, 0.3 * d, border)));
         }
     }

@@ -30,7 +30,7 @@ using Boxes = testing::TestWithParam<BoxCase>;
 TEST_P(Boxes, MatchTheFormulaOnEveryBackend) {
     const BoxCase& box = GetParam();
     const Filter filter = boxOf(box.size, box.ddepth, box.anchor, box.normalize);
-    for (const Size size : {Size(1, 1), Size(2, 5), Size(37, 150), Size(1243, 9)}) {
+    for (const Size size : {Size(1, 1), Size(2, 5), Size(37, 150), Size(2243, 9)}) {
         const Mat image = randomImage(size, box.type);
         const double tolerance = box.ddepth < CV_32F ? 0
                                                      : 1e-6 * largestMagnitude(image) *

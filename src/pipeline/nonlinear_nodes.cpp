@@ -69,8 +69,8 @@ Expr morphology(const Expr& x, int op, InputArray element, int iterations) {
 Expr bilateral(const Expr& x, int d, double sigmaColor, double sigmaSpace) {
     const auto weights = Bilateral::Weights::of(Arguments("bilateral"), d, sigmaColor, sigmaSpace);
     return filtered(x, "bilateral", {1.0 * weights.radius, weights.spaceScale, weights.colourScale},
-                    Builtin::Output::ANY_DEPTH, [=](int /*depth*/, int type) {
-                        return std::make_shared<Bilateral>(weights, type);
+                    Builtin::Output::ANY_DEPTH, [=](int depth, int type) {
+                        return std::make_shared<Bilateral>(weights, depth, type);
                     });
 }
 

@@ -30,8 +30,8 @@ Bilateral::Weights Bilateral::Weights::of(const Arguments& arguments, int d, dou
 std::vector<std::vector<Point>> Bilateral::Weights::blocks() const {
     const int across = 2 * radius / BLOCK_SIDE + 1;
     std::vector<std::vector<Point>> blocks(across * across);
-    for (int y = 0; y <= 2 * radius; ++y) {
-        for (int x = 0; x <= 2 * radius; ++x) {
+    for (int x = 0; x <= 2 * radius; ++x) {
+        for (int y = 0; y <= 2 * radius; ++y) {
             const Point tap(x - radius, y - radius);
             if (tap != Point() && tap.dot(tap) <= radius * radius) {
                 blocks[y / BLOCK_SIDE * across + x / BLOCK_SIDE].push_back(tap);
@@ -46,7 +46,8 @@ void bilateralFilter(InputArray src, OutputArray dst, int d, double sigmaColor, 
     const Arguments arguments("bilateralFilter");
     const Input input = arguments.image("src", src);
     run(arguments,
-        Bilateral(Bilateral::Weights::of(arguments, d, sigmaColor, sigmaSpace), input.type()),
+        Bilateral(Bilateral::Weights::of(arguments, d, sigmaColor, sigmaSpace), input.depth(),
+                  input.type()),
         {input}, dst, borderType);
 }
 

@@ -12,7 +12,8 @@ namespace cv::oclfilters {
 /// The centre plus the weighted mean of the differences from it, so a flat image stays flat.
 ///
 /// A weight is one power of two, for space and colour together. Taps are summed in square blocks,
-/// row by row, and then the blocks are, which keeps the rounding error of a wide window small.
+/// column by column, and then the blocks are, which keeps the rounding error of a wide window
+/// small.
 class Bilateral final : public Operation {
 public:
     static constexpr int BLOCK_SIDE = 16;
@@ -29,7 +30,9 @@ public:
         [[nodiscard]] std::vector<std::vector<Point>> blocks() const;
     };
 
-    Bilateral(Weights weights, int outputType) : weights_(weights), outputType_(outputType) {}
+    /// For 8 bits, weights that are within 0.2% leave the result within a quarter of a level.
+    Bilateral(Weights weights, int accuracyDepth, int outputType)
+        : weights_(weights), isCoarse_(accuracyDepth == CV_8U), outputType_(outputType) {}
 
     [[nodiscard]] int outputType() const override { return outputType_; }
     [[nodiscard]] Size reach() const override { return {weights_.radius, weights_.radius}; }
@@ -39,6 +42,7 @@ public:
 
 private:
     Weights weights_;
+    bool isCoarse_;
     int outputType_;
 };
 

@@ -19,26 +19,28 @@ struct Tap {
     float spaceExponent;
 };
 
-/// Within 4e-6 relative for x up to 0, and exactly 0 from -127 down and for NaN. The polynomial
-/// takes the fraction, and the whole part is added to its exponent bits.
-template <class D, class V>
+/// Within 3e-6 relative for x up to 0, or if coarse 2e-3. Exactly 0 from -127 down and for NaN.
+/// The polynomial takes the fraction, and the whole part is added to its exponent bits.
+template <bool IS_COARSE, class D, class V>
 HWY_INLINE V powerOfTwo(D d, V x) {
     const V lowest = hn::Set(d, -127.0F);
     const V rounder = hn::Set(d, 0x1.8p23F);
     x = hn::IfThenElse(hn::Gt(x, lowest), x, lowest);
     const V rounded = hn::Add(x, rounder);
     const V f = hn::Sub(x, hn::Sub(rounded, rounder));
-    V p = fusedMulAdd(d, hn::Set(d, 0.009582853F), f, hn::Set(d, 0.05590643F));
-    p = fusedMulAdd(d, p, f, hn::Set(d, 0.24024099F));
-    p = fusedMulAdd(d, p, f, hn::Set(d, 0.69312418F));
-    p = fusedMulAdd(d, p, f, hn::Set(d, 1.0F));
+    const auto next = [&](V sum, float term)
+                          HWY_ATTR { return fusedMulAdd(d, sum, f, hn::Set(d, term)); };
+    const V slope = IS_COARSE ? next(hn::Set(d, 0.23988F), 0.70294F)
+                              : next(next(next(hn::Set(d, 0.009582853F), 0.05590643F), 0.24024099F),
+                                     0.69312418F);
+    const V p = next(slope, 1.0F);
     const hn::RebindToUnsigned<D> bits;
     return hn::BitCast(
         d, hn::Add(hn::BitCast(bits, p), hn::ShiftLeft<23>(hn::BitCast(bits, rounded))));
 }
 
 /// `centre` points into the first of the planes. Each result goes to `out`, `outStride` apart.
-template <size_t CHANNELS>
+template <size_t CHANNELS, bool IS_COARSE>
 void filterRow(const std::vector<std::vector<Tap>>& blocks, float colourScale, const float* centre,
                size_t planeStride, float* out, size_t outStride, size_t count) {
     forEachVector<float>(count, [&](auto d, size_t x) HWY_ATTR {
@@ -48,7 +50,7 @@ void filterRow(const std::vector<std::vector<Tap>>& blocks, float colourScale, c
             own[c] = hn::LoadU(d, centre + c * planeStride + x);
         }
         auto totals = zeroVectors<CHANNELS>(d);
-        V totalWeight = hn::Set(d, 1.0F);
+        V totalWeight = hn::Zero(d);
         for (const std::vector<Tap>& block : blocks) {
             auto sums = zeroVectors<CHANNELS>(d);
             V weights = hn::Zero(d);
@@ -63,7 +65,7 @@ void filterRow(const std::vector<std::vector<Tap>>& blocks, float colourScale, c
                                       : hn::Add(distance, hn::Abs(differences[c]));
                 }
                 const V scaled = hn::Mul(distance, hn::Set(d, colourScale));
-                const V weight = powerOfTwo(
+                const V weight = powerOfTwo<IS_COARSE>(
                     d, fusedMulAdd(d, hn::Neg(scaled), scaled, hn::Set(d, tap.spaceExponent)));
                 HWY_UNROLL(4)
                 for (size_t c = 0; c < CHANNELS; ++c) {
@@ -76,17 +78,21 @@ void filterRow(const std::vector<std::vector<Tap>>& blocks, float colourScale, c
             }
             totalWeight = hn::Add(totalWeight, weights);
         }
-        const V inverse = hn::Div(hn::Set(d, 1.0F), totalWeight);
+        const V inverse = hn::Div(hn::Set(d, 1.0F), hn::Add(hn::Set(d, 1.0F), totalWeight));
         for (size_t c = 0; c < CHANNELS; ++c) {
             hn::StoreU(fusedMulAdd(d, totals[c], inverse, own[c]), d, out + c * outStride + x);
         }
     });
 }
 
+template <bool IS_COARSE>
+constexpr std::array ROW_FILTERS{filterRow<1, IS_COARSE>, filterRow<2, IS_COARSE>,
+                                 filterRow<3, IS_COARSE>, filterRow<4, IS_COARSE>};
+
 }  // namespace
 
-void filterInFloats(const Bilateral::Weights& weights, const std::vector<std::vector<Point>>& disc,
-                    const Mat& extended, Mat output) {
+void filterInFloats(const Bilateral::Weights& weights, bool isCoarse,
+                    const std::vector<std::vector<Point>>& disc, const Mat& extended, Mat output) {
     const int channels = extended.channels();
     std::vector<Mat> samples;
     split(extended, samples);
@@ -102,8 +108,7 @@ void filterInFloats(const Bilateral::Weights& weights, const std::vector<std::ve
         }
     }
 
-    const auto filter =
-        std::array{filterRow<1>, filterRow<2>, filterRow<3>, filterRow<4>}[channels - 1];
+    const auto filter = (isCoarse ? ROW_FILTERS<true> : ROW_FILTERS<false>)[channels - 1];
     Mat_<float> results(channels, output.size().area());
     for (int y = 0; y < output.rows; ++y) {
         filter(blocks, static_cast<float>(weights.colourScale),
@@ -182,7 +187,7 @@ void Bilateral::compute(const Sources<Mat>& sources, const Target<Mat>& target) 
         const Mat extended(area.size(), source.pixels.type());
         cpu::copyExtended(source, area.tl(), extended);
         if (isNative) {
-            HWY_DYNAMIC_DISPATCH(filterInFloats)(weights_, disc, extended, tile.pixels);
+            HWY_DYNAMIC_DISPATCH(filterInFloats)(weights_, isCoarse_, disc, extended, tile.pixels);
         } else {
             filterInDoubles(weights_, disc, extended, tile.pixels);
         }

@@ -1,3 +1,4 @@
+#include "core/geometry.hpp"
 #include "filters/bilateral/bilateral.hpp"
 #include "ocl/launch.hpp"
 #include "programs.hpp"
@@ -11,8 +12,9 @@ void Bilateral::compute(const Sources<device::Image>& sources,
     const int items = std::min(128, device::Stream::current().limits().groupSize);
     const int pixels = std::min(32, items);
     const int itemsDown = items / pixels;
+    const int side = std::min(2 * weights_.radius + 1, BLOCK_SIDE);
     const int itemRows = device::rowsThatFit(4, [&](int rows) {
-        const int window = (itemsDown * rows + BLOCK_SIDE - 1) * (pixels + BLOCK_SIDE - 1);
+        const int window = roundUp(itemsDown * rows + side - 1, 8) * (pixels + side + 2);
         return window * channels * static_cast<int>(sizeof(float)) +
                device::tileBytes(depth, itemsDown * rows, pixels * channels);
     });
@@ -21,7 +23,9 @@ void Bilateral::compute(const Sources<device::Image>& sources,
     device::Variant variant(programs::BILATERAL, "bilateral");
     variant.groupSize(pixels * itemsDown)
         .divideExactly()
-        .define("BLOCK_SIDE", BLOCK_SIDE)
+        .define("BLOCK_SIDE", side)
+        .define("ONE_BLOCK", static_cast<int>(side < BLOCK_SIDE))
+        .define("IS_COARSE", static_cast<int>(isCoarse_))
         .define("ITEM_ROWS", itemRows);
     device::describeSource(variant, sources.front(), false);
     device::describeTile(variant, depth, tile, tile.width);

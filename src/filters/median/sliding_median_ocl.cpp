@@ -1,4 +1,4 @@
-#include <optional>
+#include <list>
 
 #include "core/geometry.hpp"
 #include "filters/median/median.hpp"
@@ -8,10 +8,9 @@
 namespace cv::oclfilters {
 namespace {
 
-/// Tiles go in batches of this much scratch memory, or one by one.
-constexpr int BATCH_BYTES = 256 << 20;
 constexpr int SORT_BLOCK = 2048;
 constexpr int ENTRY_BYTES = 8;
+constexpr int FOUND_BYTES = 4;
 constexpr int GROUP_SIZE = 128;
 
 /// The twin is in opencl/median_tiles.cl.
@@ -27,6 +26,16 @@ struct Batch {
     [[nodiscard]] int outputSide() const { return tileSide() - side + 1; }
     [[nodiscard]] int planeSize() const { return tileSide() * tileSide(); }
 };
+
+/// A plane occupies only a work-item per column, so wide windows take more memory to fill a device.
+int planesAtOnce(const Batch& batch, int bytesPerPixel) {
+    constexpr size_t USUAL_BYTES = 256 << 20;
+    constexpr size_t ENOUGH_ITEMS = 1 << 16;
+    const size_t planeBytes = size_t{1} * batch.planeSize() * bytesPerPixel;
+    const size_t limit = std::min<size_t>(ocl::Device::getDefault().globalMemSize() / 16, INT_MAX);
+    const size_t wanted = std::max(USUAL_BYTES, ENOUGH_ITEMS / batch.outputSide() * planeBytes);
+    return std::max(static_cast<int>(std::min(wanted, limit) / planeBytes), 1);
+}
 
 /// Starts at least one work-item for each task.
 void overTasks(device::Launch& launch, const device::Variant& variant, int tasks) {
@@ -72,23 +81,25 @@ void SlidingMedian::compute(const Sources<device::Image>& sources,
     const int planes =
         batch.tilesAcross * ceilDiv(size.height, batch.outputSide()) * batch.channels;
     const int most =
-        std::clamp(BATCH_BYTES / (isRanked ? ENTRY_BYTES + 1 : 1) / batch.planeSize(), 1, planes);
-    const device::Scratch binImage({batch.planeSize(), most}, CV_8U);
-    std::optional<device::Scratch> entryImage;
-    if (isRanked) {
-        entryImage.emplace(Size(batch.planeSize(), most), CV_8UC(ENTRY_BYTES));
-    }
-    void* bins = binImage.image().buffer;
-    void* entries = isRanked ? entryImage->image().buffer : bins;
+        std::min(planesAtOnce(batch, isRanked ? 1 + ENTRY_BYTES + FOUND_BYTES : 1), planes);
+    std::list<device::Scratch> scratch;
+    const auto lease = [&](int bytes) {
+        return scratch.emplace_back(Size(batch.planeSize(), most), CV_8UC(bytes)).image().buffer;
+    };
+    void* bins = lease(1);
+    void* entries = isRanked ? lease(ENTRY_BYTES) : bins;
+    void* found = isRanked ? lease(FOUND_BYTES) : nullptr;
 
     // Each work-item has a histogram, and a group's fill the 32 KB that every device has.
     const auto variantOf = [&](const char* kernel) {
         device::Variant variant(programs::MEDIAN_SLIDING, kernel);
+        variant.define("AHEAD", side_ < 16 ? 5 : 8);
         variant.groupSize(GROUP_SIZE / countBytes(side_)).define("COUNT_BYTES", countBytes(side_));
         return variant.define("SRC_DEPTH", CV_MAT_DEPTH(type_));
     };
     const device::Variant gather = variantOf("gatherPlanes");
     const device::Variant slide = variantOf("slide");
+    const device::Variant scan = variantOf("scanBins");
     for (; batch.firstPlane < planes; batch.firstPlane += most) {
         batch.planes = std::min(most, planes - batch.firstPlane);
         overTasks(device::Launch(gather)
@@ -100,8 +111,16 @@ void SlidingMedian::compute(const Sources<device::Image>& sources,
             sortPlanes(batch, entries, bins);
         }
         overTasks(
-            device::Launch(slide).buffer(bins).buffer(entries).target(target.pixels).value(batch),
+            device::Launch(slide).buffer(bins).buffer(found).target(target.pixels).value(batch),
             slide, batch.planes * batch.outputSide());
+        if (isRanked) {
+            overTasks(device::Launch(scan)
+                          .buffer(entries)
+                          .buffer(found)
+                          .target(target.pixels)
+                          .value(batch),
+                      scan, batch.planes * batch.planeSize());
+        }
     }
 }
 

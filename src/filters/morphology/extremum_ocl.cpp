@@ -32,7 +32,7 @@ void launchRectangle(Extreme extreme, const Element& element, Vec4i blank,
     while (halo < (taps.width - 1) * channels + 3) {
         halo *= 2;
     }
-    Size tile(COLUMNS - halo, 8);
+    Size tile(COLUMNS - halo, 16);
     const int capacity = roundUp(tile.width, RUN * channels);
     tile.height = device::rowsThatFit(tile.height, [&](int rows) {
         const int keys = rows * (COLUMNS + 4) + RUN * channels + 4;

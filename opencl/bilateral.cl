@@ -43,7 +43,16 @@ INLINE void readPixels(__local Plane* window, int2 top, int count, float pixels[
     }
 }
 
-// The twin, with the reasons, is in src/filters/bilateral/bilateral_cpu.cpp.
+// The twins of these two, with the reasons, are in src/filters/bilateral/bilateral_cpu.cpp.
+
+INLINE float reciprocal(float x) {
+    float guess = as_float(0x7ef311c7 - as_uint(x));
+    UNROLL for (int i = 0; i < 3; ++i) {
+        guess = fma(guess, fma(-x, guess, 1.0f), guess);
+    }
+    return guess;
+}
+
 INLINE float powerOfTwo(float x) {
     x = fmax(x, -127.0f);
     const float rounded = x + 0x1.8p23f;
@@ -109,7 +118,7 @@ KERNEL void bilateral(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), int anyRad
     }
 
     UNROLL for (int row = 0; row < ITEM_ROWS; ++row) {
-        const float inverse = 1 / (1 + totals[row][WEIGHT]);
+        const float inverse = reciprocal(1 + totals[row][WEIGHT]);
         UNROLL for (int c = 0; c < SRC_CHANNELS; ++c) {
             stageSample(tile, own.x * SRC_CHANNELS + c, own.y + row, fma(totals[row][c], inverse, centres[row][c]));
         }

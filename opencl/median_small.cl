@@ -97,9 +97,8 @@ KERNEL void median(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst)) {
         UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
             int ranks[SIDE][SIDE];
             UNROLL for (int rank = 0; rank < SIDE; ++rank) {
-                // Rows 0 and 1 both start with lines 1 and 2, and so on, and share that comparison.
                 UNROLL for (int i = 0; i < SIDE; ++i) {
-                    ranks[rank][i] = lines[row + (i + 1 - row % 2) % SIDE][rank];
+                    ranks[rank][i] = lines[row + i][rank];
                 }
                 sortLine(ranks[rank]);
             }

@@ -54,6 +54,30 @@ TEST(Derivatives, LaplacianEqualsImgprocsOnIntegers) {
     }
 }
 
+TEST(Derivatives, WideOnesMatchTheirKernels) {
+    const Mat image = randomImage({61, 19}, CV_8UC1);
+    for (const int border : BORDERS) {
+        Mat x;
+        Mat y;
+        getDerivKernels(x, y, 1, 4, 11);
+        Mat exact = reference::separable(image, x, y, border);
+        EXPECT_TRUE(within(1e-6 * largestMagnitude(exact),
+                           onEveryBackend(sobelOf(CV_32F, 1, 4, 11), image, border), exact));
+        getDerivKernels(x, y, 2, 0, 7);
+        exact =
+            reference::separable(image, x, y, border) + reference::separable(image, y, x, border);
+        EXPECT_TRUE(within(0, onEveryBackend(laplacianOf(CV_32F, 7), image, border), exact));
+    }
+}
+
+TEST(Derivatives, OfAFlatImageAreZero) {
+    const Mat flat(40, 40, CV_8U, Scalar(201));
+    for (int ksize = 1; ksize <= 31; ksize += 2) {
+        EXPECT_EQ(countNonZero(onCpu(laplacianOf(CV_16S, ksize), flat)), 0) << ksize;
+        EXPECT_EQ(countNonZero(onCpu(sobelOf(CV_16S, 1, 0, ksize), flat)), 0) << ksize;
+    }
+}
+
 TEST(Derivatives, RefuseBadArguments) {
     const auto call = [](const Filter& filter) { return [=] { onCpu(filter, Mat(4, 4, CV_8U)); }; };
     EXPECT_THAT(call(sobelOf(-1, 1, 0, 4)), refusedWith("Sobel: ksize is 4"));
@@ -63,6 +87,7 @@ TEST(Derivatives, RefuseBadArguments) {
     EXPECT_THAT(call(sobelOf(-1, 1, 0, 3, NAN)), refusedWith("scale is nan"));
     EXPECT_THAT(call(laplacianOf(-1, 33)), refusedWith("Laplacian: ksize is 33"));
     EXPECT_THAT(call(unsharpOf(0, 1)), refusedWith("unsharpMask: sigma is 0"));
+    EXPECT_THAT(call(unsharpOf(1, 1e39)), refusedWith("amount is 1e+39"));
 }
 
 TEST(UnsharpMask, AddsTheDetail) {

@@ -72,6 +72,11 @@ TEST(Median, TakesWindowsWiderThanTheImage) {
     }
 }
 
+TEST(Median, TakesMoreTilesThanOneBatch) {
+    const Mat image = randomImage({510000, 1}, CV_8UC4);
+    EXPECT_TRUE(sameBytes(onDevice(medianOf(7), image), onCpu(medianOf(7), image)));
+}
+
 TEST(Median, RanksManyEqualValuesAndJumps) {
     const Mat image = converted(patternImage({150, 70}) > 125, CV_16U);
     EXPECT_TRUE(

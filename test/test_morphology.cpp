@@ -124,6 +124,21 @@ TEST(Morphology, ErodeDropsANaNAndDilateSpreadsIt) {
     EXPECT_EQ(countNaNs(result), 9);
 }
 
+TEST(Morphology, AWindowWhollyOutsideIsInfinite) {
+    const Filter leftNeighbour = morphologyOf(MORPH_ERODE, Mat(Matx13f(1, 0, 0)));
+    EXPECT_TRUE(sameBytes(onEveryBackend(leftNeighbour, Mat(Matx12f(1, 2)), BORDER_CONSTANT),
+                          Mat(Matx12f(INFINITY, 1))));
+}
+
+TEST(Morphology, TheDefaultKernelIsCentred) {
+    const Mat image = patternImage({20, 10});
+    Mat expected;
+    Mat result;
+    cv::erode(image, expected, noArray(), {0, 0});
+    oclfilters::erode(image, result, noArray(), {0, 0});
+    EXPECT_TRUE(sameBytes(result, expected));
+}
+
 TEST(Morphology, MillionsOfIterationsOfARectangleFloodTheImage) {
     const Mat image = randomImage({70, 50}, CV_16UC1);
     double least = 0;

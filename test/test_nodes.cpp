@@ -47,6 +47,21 @@ TEST(Nodes, EqualTheirFunctions) {
     }
 }
 
+TEST(Nodes, ReadAPeriodicHalo) {
+    // An intermediate of a wrapped region runs past the image's edge, and lacks the far side.
+    const Mat image = randomImage({900, 300}, CV_8UC1);
+    for (const char* text :
+         {"blur(u8(255 - in), 129, 3)", "blur(255 - in, 129, 3)", "median(u8(255 - in), 7)",
+          "erode(u8(255 - in), rect(70, 70))", "laplacian(u8(255 - in), 7) / 999",
+          "bilateral(u8(255 - in), 5, 50, 2)"}) {
+        const Pipeline pipeline = Pipeline::parse(text);
+        const Rect corner(0, 0, 100, 40);
+        EXPECT_TRUE(sameBytes(onBothBackends(pipeline, {image}, -1, BORDER_WRAP, corner),
+                              onCpu(applying(pipeline), image, BORDER_WRAP)(corner)))
+            << text;
+    }
+}
+
 TEST(Nodes, HitOrMissEqualsItsFunctionOnAMask) {
     const Mat mask = randomImage({45, 31}, CV_8UC1) > 128;
     const Mat pattern(Matx13f(1, 0, -1));

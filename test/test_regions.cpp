@@ -20,6 +20,7 @@ std::vector<Case> cases() {
             {"Multirate", gaussianOf(10)},
             {"Box", boxOf({12, 31}, -1, {2, 20})},
             {"WideBox", boxOf({150, 7})},
+            {"WideDerivative", formulaOf("laplacian(in, 7)")},
             {"SmallMedian", medianOf(3)},
             {"SlidingMedian", medianOf(9)},
             {"Rectangle", morphologyOf(MORPH_DILATE, rectangleOf(9, 12), {1, 10})},

@@ -137,6 +137,13 @@ void Arguments::checkBorder(int borderType) const {
     }
 }
 
+void Arguments::checkFactor(const char* name, double value) const {
+    constexpr double LARGEST = 1e30;
+    if (!(std::abs(value) <= LARGEST)) {
+        refuse(format("%s is %g; use a number from %g to %g", name, value, -LARGEST, LARGEST));
+    }
+}
+
 void Arguments::checkFinite(const char* name, double value) const {
     if (!std::isfinite(value)) {
         refuse(format("%s is %g; use a finite number", name, value));

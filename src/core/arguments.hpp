@@ -45,6 +45,9 @@ public:
     void checkBorder(int borderType) const;
     void checkFinite(const char* name, double value) const;
 
+    /// For a number that multiplies weights, which must stay finite as floats.
+    void checkFactor(const char* name, double value) const;
+
 private:
     void checkImage(const char* name, const Input& input) const;
 

@@ -46,6 +46,11 @@ int rowsThatFit(int rows, const LocalBytes& localBytes) {
     return rows;
 }
 
+/// The tile of a kernel that keeps nothing else in local memory.
+inline Size plainTile(int depth, int width) {
+    return {width, rowsThatFit(8, [&](int rows) { return tileBytes(depth, rows, width); })};
+}
+
 /// Sets a kernel's arguments in order, and enqueues it on this thread's queue.
 class Launch {
 public:

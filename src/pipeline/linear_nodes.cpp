@@ -84,14 +84,13 @@ Expr boxOf(const char* name, const Expr& x, Size size, bool normalizes) {
                     [=](int depth, int type) { return makeBox(window, depth, type); });
 }
 
-Expr derivativeOf(const char* name, const Expr& x, int dx, int dy, int ksize) {
-    const Separable::Kernel kernel = derivativeKernel(Arguments(name), dx, dy, ksize);
-    if (isFasterDense(kernel)) {
-        return filtered(x, std::make_shared<KernelNode>(name, dense(kernel)));
+Expr derivativeOf(const char* name, const Expr& x, const Derivative& derivative,
+                  std::vector<double> arguments) {
+    if (const auto kernel = derivative.smallKernel()) {
+        return filtered(x, std::make_shared<KernelNode>(name, *kernel));
     }
-    return filtered(
-        x, name, {1.0 * dx, 1.0 * dy, 1.0 * ksize}, Builtin::Output::ANY_DEPTH,
-        [=](int /*depth*/, int type) { return std::make_shared<Separable>(kernel, type); });
+    return filtered(x, name, std::move(arguments), Builtin::Output::ANY_DEPTH,
+                    [=](int depth, int type) { return derivative.operation(depth, type); });
 }
 
 }  // namespace
@@ -116,20 +115,22 @@ Expr boxSum(const Expr& x, int width, int height) {
 }
 
 Expr sobel(const Expr& x, int dx, int dy, int ksize) {
-    return derivativeOf("sobel", x, dx, dy, ksize);
+    return derivativeOf("sobel", x, Derivative::sobel(Arguments("sobel"), dx, dy, ksize),
+                        {1.0 * dx, 1.0 * dy, 1.0 * ksize});
 }
 
 Expr scharr(const Expr& x, int dx, int dy) {
-    return derivativeOf("scharr", x, dx, dy, FILTER_SCHARR);
+    return derivativeOf("scharr", x, Derivative::sobel(Arguments("scharr"), dx, dy, FILTER_SCHARR),
+                        {1.0 * dx, 1.0 * dy});
 }
 
 Expr laplacian(const Expr& x, int ksize) {
-    return filtered(x, std::make_shared<KernelNode>(
-                           "laplacian", laplacianKernel(Arguments("laplacian"), ksize)));
+    return derivativeOf("laplacian", x, Derivative::laplacian(Arguments("laplacian"), ksize),
+                        {1.0 * ksize});
 }
 
 Expr sharpen(const Expr& x, double amount) {
-    Arguments("sharpen").checkFinite("amount", amount);
+    Arguments("sharpen").checkFactor("amount", amount);
     return filtered(x,
                     std::make_shared<KernelNode>("sharpen", Filter2D::Kernel::sharpening(amount)));
 }

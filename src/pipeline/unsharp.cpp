@@ -16,7 +16,7 @@ void check(const Arguments& arguments, double sigma, double amount, double thres
         arguments.refuse(
             format("sigma is %g; use a value above 0 and up to %g", sigma, MAX_GAUSSIAN_SIGMA));
     }
-    arguments.checkFinite("amount", amount);
+    arguments.checkFactor("amount", amount);
     arguments.checkFinite("threshold", threshold);
 }
 

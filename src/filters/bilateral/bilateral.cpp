@@ -20,11 +20,10 @@ Bilateral::Weights Bilateral::Weights::of(const Arguments& arguments, int d, dou
         arguments.refuse(format("d is %d and sigmaSpace %g, a diameter of %g; the limit is %d", d,
                                 sigmaSpace, 2 * radius + 1, 2 * MAX_RADIUS + 1));
     }
-    // exp(-x^2 / 2) is 2^-(x * root)^2. The limits keep the scales finite as floats.
+    // exp(-x^2 / 2) is 2^-(x * root)^2.
     const double root = std::sqrt(0.5 / CV_LOG2);
-    return {std::max(static_cast<int>(radius), 1),
-            -std::min<double>(std::pow(root / sigmaSpace, 2), FLT_MAX),
-            std::min<double>(root / sigmaColor, FLT_MAX)};
+    return {std::max(static_cast<int>(radius), 1), -std::pow(root / sigmaSpace, 2),
+            std::min(root / sigmaColor, DBL_MAX)};
 }
 
 std::vector<std::vector<Point>> Bilateral::Weights::blocks() const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cfloat>
 #include <vector>
 
 #include <opencv2/core.hpp>
@@ -39,6 +41,11 @@ public:
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;
+
+    /// An infinite scale would make a NaN of a distance of zero.
+    static float finiteFloat(double scale) {
+        return static_cast<float>(std::clamp<double>(scale, -FLT_MAX, FLT_MAX));
+    }
 
 private:
     Weights weights_;

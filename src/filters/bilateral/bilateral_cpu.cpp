@@ -39,6 +39,17 @@ HWY_INLINE V powerOfTwo(D d, V x) {
         d, hn::Add(hn::BitCast(bits, p), hn::ShiftLeft<23>(hn::BitCast(bits, rounded))));
 }
 
+/// Newton's method from a guess made of the bits, because not every device divides exactly.
+template <class D, class V>
+HWY_INLINE V reciprocal(D d, V x) {
+    const hn::RebindToUnsigned<D> bits;
+    V guess = hn::BitCast(d, hn::Sub(hn::Set(bits, 0x7ef311c7), hn::BitCast(bits, x)));
+    for (int i = 0; i < 3; ++i) {
+        guess = fusedMulAdd(d, guess, fusedMulAdd(d, hn::Neg(x), guess, hn::Set(d, 1.0F)), guess);
+    }
+    return guess;
+}
+
 /// `centre` points into the first of the planes. Each result goes to `out`, `outStride` apart.
 template <size_t CHANNELS, bool IS_COARSE>
 void filterRow(const std::vector<std::vector<Tap>>& blocks, float colourScale, const float* centre,
@@ -78,7 +89,7 @@ void filterRow(const std::vector<std::vector<Tap>>& blocks, float colourScale, c
             }
             totalWeight = hn::Add(totalWeight, weights);
         }
-        const V inverse = hn::Div(hn::Set(d, 1.0F), hn::Add(hn::Set(d, 1.0F), totalWeight));
+        const V inverse = reciprocal(d, hn::Add(hn::Set(d, 1.0F), totalWeight));
         for (size_t c = 0; c < CHANNELS; ++c) {
             hn::StoreU(fusedMulAdd(d, totals[c], inverse, own[c]), d, out + c * outStride + x);
         }
@@ -104,14 +115,14 @@ void filterInFloats(const Bilateral::Weights& weights, bool isCoarse,
     for (size_t i = 0; i < disc.size(); ++i) {
         for (const Point tap : disc[i]) {
             blocks[i].push_back({tap.y * extended.cols + tap.x,
-                                 tap.dot(tap) * static_cast<float>(weights.spaceScale)});
+                                 tap.dot(tap) * Bilateral::finiteFloat(weights.spaceScale)});
         }
     }
 
     const auto filter = (isCoarse ? ROW_FILTERS<true> : ROW_FILTERS<false>)[channels - 1];
     Mat_<float> results(channels, output.size().area());
     for (int y = 0; y < output.rows; ++y) {
-        filter(blocks, static_cast<float>(weights.colourScale),
+        filter(blocks, Bilateral::finiteFloat(weights.colourScale),
                &planes(0, (y + weights.radius) * extended.cols + weights.radius), planes.cols,
                &results(0, y * output.cols), results.cols, output.cols);
     }

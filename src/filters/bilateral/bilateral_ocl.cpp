@@ -22,7 +22,6 @@ void Bilateral::compute(const Sources<device::Image>& sources,
 
     device::Variant variant(programs::BILATERAL, "bilateral");
     variant.groupSize(pixels * itemsDown)
-        .divideExactly()
         .define("BLOCK_SIDE", side)
         .define("ONE_BLOCK", static_cast<int>(side < BLOCK_SIDE))
         .define("IS_COARSE", static_cast<int>(isCoarse_))
@@ -33,8 +32,8 @@ void Bilateral::compute(const Sources<device::Image>& sources,
         .source(sources.front(), target.origin)
         .target(target.pixels)
         .value(weights_.radius)
-        .value(static_cast<float>(weights_.spaceScale))
-        .value(static_cast<float>(weights_.colourScale))
+        .value(finiteFloat(weights_.spaceScale))
+        .value(finiteFloat(weights_.colourScale))
         .overTiles(tile);
 }
 

@@ -58,7 +58,7 @@ private:
 
     static int largestSample(int depth) { return depth == CV_8U ? UINT8_MAX : UINT16_MAX; }
 
-    /// One column's sum always does, since a side is below 2^15.
+    /// The sum of a single column always fits, since a side is below 2^15.
     [[nodiscard]] bool sumFitsInt(int depth) const {
         return window_.size.area() <= INT_MAX / largestSample(depth);
     }

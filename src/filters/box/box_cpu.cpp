@@ -166,12 +166,14 @@ void IntegerBox::compute(const Sources<Mat>& sources, const Target<Mat>& target)
     constexpr int BAND_SAMPLES = 16384;
     const Source<Mat>& source = sources.front();
     const int depth = source.pixels.depth();
-    const int bandCols = std::max(BAND_SAMPLES / target.pixels.channels(), 4 * window_.size.width);
-    cpu::forEachTile(target, {bandCols, std::max(256, 4 * window_.size.height)},
-                     [&](const Target<Mat>& band) {
-                         HWY_DYNAMIC_DISPATCH(sumBoxes)
-                         (window_, division(depth), divisor(), sumFitsInt(depth), source, band);
-                     });
+    // A tall window makes tall tiles, which must be narrower to leave some for every thread.
+    const int rows = std::max(256, 4 * window_.size.height);
+    const int cols = std::max((rows > 256 ? 512 : BAND_SAMPLES / target.pixels.channels()),
+                              4 * window_.size.width);
+    cpu::forEachTile(target, {cols, rows}, [&](const Target<Mat>& band) {
+        HWY_DYNAMIC_DISPATCH(sumBoxes)
+        (window_, division(depth), divisor(), sumFitsInt(depth), source, band);
+    });
 }
 
 }  // namespace cv::oclfilters

@@ -22,14 +22,17 @@ void IntegerBox::compute(const Sources<device::Image>& sources,
 
 void IntegerBox::launchFused(const Source<device::Image>& source,
                              const Target<device::Image>& target) const {
+    // The narrow tile's runs take one round of the group, with any channel count.
+    constexpr int NARROW_HALO = 96;
     constexpr int RUN = 29;
     const int channels = target.pixels.channels();
     const int depth = target.pixels.depth();
 
     // Up to 3 samples align the quads. Few widths mean few programs.
     const int needed = (window_.size.width - 1) * channels + 3;
-    const int columns = needed <= 96 ? 512 : 1024;
-    Size tile(columns - (needed <= 96 ? 96 : roundUp(needed, 256)), 8);
+    const bool isNarrow = needed <= NARROW_HALO;
+    const int columns = isNarrow ? 512 : 1024;
+    Size tile(columns - (isNarrow ? NARROW_HALO : roundUp(needed, columns / 4)), 8);
     const int capacity = roundUp(tile.width, RUN * channels);
     tile.height = device::rowsThatFit(tile.height, [&](int rows) {
         const int sums = rows * (columns + 4) + (RUN + 1) * channels + 4;
@@ -59,7 +62,7 @@ void IntegerBox::launchTwoPasses(const Source<device::Image>& source,
                                  const Target<device::Image>& target) const {
     constexpr int RUN = 17;
     const int channels = target.pixels.channels();
-    const Rect area = footprint(target.area(), {reach().width, 0}, source.whole, source.border);
+    const Rect area = withHalo(target.area(), {reach().width, 0}, source.whole, source.border);
     const device::Scratch sums(area.size(), CV_32SC(channels));
     IntegerBox({{1, window_.size.height}, {0, window_.anchor.y}, false}, CV_32SC(channels))
         .launchFused(source, {sums.image(), area.tl()});

@@ -1,19 +1,36 @@
 #pragma once
 
+#include <memory>
+#include <optional>
+
 #include "core/arguments.hpp"
+#include "core/operation.hpp"
 #include "filters/filter2d/filter2d.hpp"
-#include "filters/separable/separable.hpp"
 
 namespace cv::oclfilters {
 
-/// Sobel's kernels, or with a ksize of FILTER_SCHARR Scharr's.
-Separable::Kernel derivativeKernel(const Arguments& arguments, int dx, int dy, int ksize,
-                                   double scale = 1);
+/// The checked arguments of Sobel, Scharr or Laplacian.
+class Derivative {
+public:
+    /// A ksize of FILTER_SCHARR gives Scharr's.
+    static Derivative sobel(const Arguments& arguments, int dx, int dy, int ksize, double scale = 1,
+                            double delta = 0);
+    static Derivative laplacian(const Arguments& arguments, int ksize, double scale = 1,
+                                double delta = 0);
 
-Filter2D::Kernel laplacianKernel(const Arguments& arguments, int ksize, double scale = 1);
+    /// The whole kernel, if it is small enough to be fastest in one pass.
+    [[nodiscard]] std::optional<Filter2D::Kernel> smallKernel() const;
 
-/// Up to 3x3, one pass of the product is faster than two.
-bool isFasterDense(const Separable::Kernel& kernel);
-Filter2D::Kernel dense(const Separable::Kernel& kernel);
+    [[nodiscard]] std::shared_ptr<const Operation> operation(int sourceDepth, int outputType) const;
+
+private:
+    Derivative(const Arguments& arguments, std::optional<Point> orders, int ksize, double scale,
+               double delta);
+
+    std::optional<Point> orders_;  ///< None for the Laplacian.
+    int ksize_;
+    double scale_;
+    double delta_;
+};
 
 }  // namespace cv::oclfilters

@@ -33,7 +33,7 @@ void filter2D(InputArray src, OutputArray dst, int ddepth, InputArray kernel, Po
 void sharpen(InputArray src, OutputArray dst, double amount, int borderType) {
     const Arguments arguments("sharpen");
     const Input input = arguments.image("src", src);
-    arguments.checkFinite("amount", amount);
+    arguments.checkFactor("amount", amount);
     run(arguments, Filter2D(Filter2D::Kernel::sharpening(amount), input.type()), {input}, dst,
         borderType);
 }

@@ -90,12 +90,16 @@ void SlidingMedian::compute(const Sources<device::Image>& sources,
     void* entries = isRanked ? lease(ENTRY_BYTES) : bins;
     void* found = isRanked ? lease(FOUND_BYTES) : nullptr;
 
-    // Each work-item has a histogram, and a group's fill the 32 KB that every device has.
+    // Each work-item has a histogram in local memory.
+    const int counter = countBytes(side_);
+    const int items =
+        device::rowsThatFit(GROUP_SIZE / counter, [&](int n) { return n * BINS * counter; });
     const auto variantOf = [&](const char* kernel) {
-        device::Variant variant(programs::MEDIAN_SLIDING, kernel);
-        variant.define("AHEAD", side_ < 16 ? 5 : 8);
-        variant.groupSize(GROUP_SIZE / countBytes(side_)).define("COUNT_BYTES", countBytes(side_));
-        return variant.define("SRC_DEPTH", CV_MAT_DEPTH(type_));
+        return device::Variant(programs::MEDIAN_SLIDING, kernel)
+            .groupSize(items)
+            .define("COUNT_BYTES", counter)
+            .define("AHEAD", side_ < 16 ? 5 : 8)
+            .define("SRC_DEPTH", CV_MAT_DEPTH(type_));
     };
     const device::Variant gather = variantOf("gatherPlanes");
     const device::Variant slide = variantOf("slide");

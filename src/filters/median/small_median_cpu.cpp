@@ -59,15 +59,14 @@ HWY_INLINE V medianOf(const std::array<std::array<V, SIDE>, SIDE>& m) {
     }
 }
 
-/// An even row and the next start with the same two lines, and share that comparison.
 template <class V, size_t SIDE>
-HWY_INLINE V medianOfLines(const std::array<V, SIDE>* lines, size_t parity) {
+HWY_INLINE V medianOfLines(const std::array<V, SIDE>* lines) {
     std::array<std::array<V, SIDE>, SIDE> ranks;
     HWY_UNROLL(5)
     for (size_t rank = 0; rank < SIDE; ++rank) {
         HWY_UNROLL(5)
         for (size_t i = 0; i < SIDE; ++i) {
-            ranks[rank][i] = lines[(i + 1 - parity) % SIDE][rank];
+            ranks[rank][i] = lines[i][rank];
         }
         ranks[rank] = sorted(ranks[rank]);
     }
@@ -99,7 +98,7 @@ void filterRows(const Mat& keys, Mat& output, int top) {
             lines[row] = loadSorted<SIDE>(d, in + row * pitch + x, channels);
             if (row + 1 >= SIDE) {
                 const size_t first = row + 1 - SIDE;
-                hn::StoreU(medianOfLines(&lines[first], first % 2), d, out + first * outPitch + x);
+                hn::StoreU(medianOfLines(&lines[first]), d, out + first * outPitch + x);
             }
         }
     });
@@ -135,12 +134,11 @@ HWY_EXPORT(selectSmallMedians);
 
 void SmallMedian::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
     // Narrow parts at the sides take the border, so that the rest can be read where it lies.
-    constexpr int SIDE_COLS = 32;
+    constexpr int RIM_COLS = 32;
     cpu::forEachTile(target, {4096, 32}, [&](const Target<Mat>& tile) {
         const int cols = tile.pixels.cols;
-        const int side = cols < 4 * SIDE_COLS ? 0 : SIDE_COLS;
-        for (const Range part :
-             {Range(0, side), Range(side, cols - side), Range(cols - side, cols)}) {
+        const int rim = cols < 4 * RIM_COLS ? 0 : RIM_COLS;
+        for (const Range part : {Range(0, rim), Range(rim, cols - rim), Range(cols - rim, cols)}) {
             if (!part.empty()) {
                 const Target<Mat> band{tile.pixels.colRange(part),
                                        tile.origin + Point(part.start, 0)};

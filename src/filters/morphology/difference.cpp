@@ -23,7 +23,7 @@ void Difference::compute(const Sources<Mat>& sources, const Target<Mat>& target)
 
 void Difference::compute(const Sources<device::Image>& sources,
                          const Target<device::Image>& target) const {
-    const Size tile(512, 8);
+    const Size tile = device::plainTile(target.pixels.depth(), 512);
     device::Variant variant(programs::DIFFERENCE, "difference");
     variant.groupSize(128).define("KIND", static_cast<int>(kind_));
     device::describeSource(variant, sources.front(), false);

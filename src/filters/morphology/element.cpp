@@ -51,6 +51,11 @@ Element Element::of(const Mat_<uchar>& mask, Point anchor) {
     return element;
 }
 
+bool Element::holdsAnchor() const {
+    return isRectangle() || std::any_of(chords.begin(), chords.end(),
+                                        [&](Rect chord) { return chord.contains(anchor); });
+}
+
 Element Element::trimmedFor(Size whole) const {
     if (!isRectangle()) {
         return *this;

@@ -23,6 +23,7 @@ struct Element {
     static Element of(const Mat_<uchar>& mask, Point anchor);
 
     [[nodiscard]] bool isRectangle() const { return chords.empty(); }
+    [[nodiscard]] bool holdsAnchor() const;
 
     /// Leaves out the part of a rectangle that can only see pixels of this image again.
     [[nodiscard]] Element trimmedFor(Size whole) const;

@@ -66,13 +66,13 @@ Source<Image> alone(const Image& image) {
 void launchFold(Extreme extreme, const std::vector<Point>& offsets, Vec4i blank,
                 const Source<Image>& source, Point start, const Image* earlier,
                 const Image& result) {
-    std::vector<float> table;
+    std::vector<float> table;  // Morphology::of keeps the offsets exact as floats.
     for (const Point2f offset : offsets) {
         table.insert(table.end(), {offset.x, offset.y});
     }
     device::Variant variant(programs::EXTREMUM_FOLD, "fold");
     variant.groupSize(128).define("DILATES", static_cast<int>(extreme == Extreme::MAXIMUM));
-    const Size tile(4 * variant.groupSize(), 8);
+    const Size tile = device::plainTile(result.depth(), 4 * variant.groupSize());
     device::describeSource(variant, source, false);
     device::describeTile(variant, result.depth(), tile, tile.width);
 

@@ -15,9 +15,11 @@ constexpr int64_t MAX_TOTAL_SIDE = 1 << 24;
 /// Unless the element is a rectangle, each iteration is a pass.
 constexpr int MAX_PASSES = 1 << 16;
 
-Mat blankPixel(Extreme extreme, const Scalar& borderValue, int type) {
-    const bool isFloat = CV_MAT_DEPTH(type) >= CV_32F;
-    const double neutral = extreme == Extreme::MAXIMUM ? -HUGE_VAL : isFloat ? NAN : HUGE_VAL;
+Mat blankPixel(Extreme extreme, const Element& element, const Scalar& borderValue, int type) {
+    // Only NaN never wins a minimum. But an element without its anchor may see nothing else, and
+    // must not make a NaN of finite pixels.
+    const double highest = CV_MAT_DEPTH(type) >= CV_32F && element.holdsAnchor() ? NAN : HUGE_VAL;
+    const double neutral = extreme == Extreme::MAXIMUM ? -HUGE_VAL : highest;
     const bool isDefault = borderValue == morphologyDefaultBorderValue();
     Mat pixel(1, 1, type);
     cpu::withSample(pixel.depth(), [&](auto sample) {
@@ -78,7 +80,7 @@ private:
     static constexpr int SOURCE = 0;
 
     int add(Extreme extreme, const Element& element, const Scalar& borderValue, int image) {
-        const Mat blank = blankPixel(extreme, borderValue, type_);
+        const Mat blank = blankPixel(extreme, element, borderValue, type_);
         const auto passOf = [&](const Element& part) {
             return std::make_shared<Extremum>(extreme, part, blank);
         };
@@ -142,6 +144,11 @@ void checkIterations(const Arguments& arguments, int op, const Mat_<double>& ker
     }
 }
 
+/// imgproc's erode and dilate centre the default kernel, though its morphologyEx does not.
+Point anchorOf(InputArray kernel, Point anchor) {
+    return kernel.empty() ? Point(-1, -1) : anchor;
+}
+
 void apply(const char* function, InputArray src, OutputArray dst, int op, InputArray kernel,
            Point anchor, int iterations, int borderType, const Scalar& borderValue) {
     const Arguments arguments(function);
@@ -182,12 +189,14 @@ std::shared_ptr<const Operation> Morphology::operation(int type) const {
 
 void erode(InputArray src, OutputArray dst, InputArray kernel, Point anchor, int iterations,
            int borderType, const Scalar& borderValue) {
-    apply("erode", src, dst, MORPH_ERODE, kernel, anchor, iterations, borderType, borderValue);
+    apply("erode", src, dst, MORPH_ERODE, kernel, anchorOf(kernel, anchor), iterations, borderType,
+          borderValue);
 }
 
 void dilate(InputArray src, OutputArray dst, InputArray kernel, Point anchor, int iterations,
             int borderType, const Scalar& borderValue) {
-    apply("dilate", src, dst, MORPH_DILATE, kernel, anchor, iterations, borderType, borderValue);
+    apply("dilate", src, dst, MORPH_DILATE, kernel, anchorOf(kernel, anchor), iterations,
+          borderType, borderValue);
 }
 
 void morphologyEx(InputArray src, OutputArray dst, int op, InputArray kernel, Point anchor,

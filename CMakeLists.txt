@@ -30,7 +30,7 @@ oclfilters_configure_library(opencv_oclfilters)
 target_include_directories(opencv_oclfilters PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-target_link_libraries(opencv_oclfilters PUBLIC opencv_core opencv_imgproc PRIVATE hwy::hwy)
+target_link_libraries(opencv_oclfilters PUBLIC opencv_core opencv_imgproc PRIVATE hwy::hwy Threads::Threads)
 # CVAPI_EXPORTS makes CV_EXPORTS mark the public functions as ours to export.
 target_compile_definitions(opencv_oclfilters PRIVATE CVAPI_EXPORTS)
 set_target_properties(opencv_oclfilters PROPERTIES

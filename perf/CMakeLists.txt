@@ -1,7 +1,8 @@
 find_package(benchmark REQUIRED)
 
 file(GLOB job_files CONFIGURE_DEPENDS *jobs.cpp)
-add_executable(opencv_perf_oclfilters main.cpp ${job_files} overhead.cpp ratio_table.cpp timing.cpp)
+add_executable(opencv_perf_oclfilters main.cpp ${job_files} large.cpp overhead.cpp
+  ratio_table.cpp timing.cpp)
 target_link_libraries(opencv_perf_oclfilters PRIVATE oclfilters::oclfilters benchmark::benchmark)
 
 find_path(NPP_INCLUDE_DIR nppi.h PATHS /usr/local/cuda/include)

@@ -43,8 +43,12 @@ Job medianOf(int side, int type) {
 Job dilation(int shape, int side) {
     const Mat element = getStructuringElement(shape, {side, side});
     return {nameOf(format("dilate_%s%d", shape == MORPH_RECT ? "square" : "disc", side), CV_8UC1),
-            CV_8UC1, [=](auto& src, auto&, auto& dst) { oclfilters::dilate(src, dst, element); },
-            [=](auto& src, auto&, auto& dst) { cv::dilate(src, dst, element); }};
+            CV_8UC1,
+            [=](auto& src, auto&, auto& dst) { oclfilters::dilate(src, dst, element); },
+            [=](auto& src, auto&, auto& dst) { cv::dilate(src, dst, element); },
+            {},
+            // It takes the image to the CPU from 31 on, and wider ones then take up to a minute.
+            side <= 31};
 }
 
 Job edgeKeepingBlur() {

@@ -4,6 +4,7 @@
 #include <opencv2/oclfilters.hpp>
 
 #include "jobs.hpp"
+#include "large.hpp"
 #include "npp.hpp"
 #include "overhead.hpp"
 #include "ratio_table.hpp"
@@ -83,6 +84,7 @@ void addBenchmarks() {
             addJob(job, size);
         }
     }
+    addLargeImageBenchmarks();
     if (ocl::useOpenCL()) {
         // imgproc's temporaries cost it about 100 us each without the pool, which is off by
         // default.

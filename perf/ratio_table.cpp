@@ -22,6 +22,9 @@ void RatioTable::ReportRuns(const std::vector<Run>& runs) {
         if (rows_.empty() || rows_.back().job != job || rows_.back().size != size) {
             rows_.push_back({job, size, {}});
         }
+        if (!run.report_label.empty()) {
+            GetOutputStream() << name << ": " << run.report_label << '\n';
+        }
         rows_.back().microseconds[name.substr(afterSize + 1)] = run.GetAdjustedRealTime();
     }
 }
@@ -31,6 +34,9 @@ void RatioTable::Finalize() {
     printTable({"mat", "mat_imgproc", "mat_copy", "mat_odd_width", "mat_region"});
     printTable({"bare_enqueue", "issue"});
     printTable({"pinned", "pageable"});
+    printTable({"frames_pinned", "frames_transfers_only", "frames_pageable"});
+    printTable({"tiled"});
+    printTable({"streamed"});
 }
 
 /// Ratios are to the first contender.

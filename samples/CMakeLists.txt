@@ -1,6 +1,6 @@
 oclfilters_find_opencv(imgcodecs)
 
-foreach(sample gray blur sharpen custom recipes devices demo)
+foreach(sample gray blur sharpen custom recipes devices frames demo)
   add_executable(example_oclfilters_${sample} ${sample}.cpp)
   target_link_libraries(example_oclfilters_${sample} PRIVATE oclfilters::oclfilters opencv_imgcodecs)
 endforeach()

@@ -86,7 +86,7 @@ TEST_F(Resources, ReleaseScratchFreesWhatTheNextCallAllocates) {
 
 void expectThreadsAgree(const UMat& shared, const Mat& sharedPixels, bool ownQueues) {
     const auto context = ocl::OpenCLExecutionContext::getCurrent();
-    std::array<std::thread, 4> threads;
+    std::array<std::thread, 8> threads;
     for (int i = 0; i < static_cast<int>(threads.size()); ++i) {
         threads[i] = std::thread([&, i] {
             const ocl::OpenCLExecutionContextScope scope(ownQueues ? context.cloneWithNewQueue()

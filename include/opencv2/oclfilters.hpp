@@ -22,5 +22,6 @@ every filter:
 #include "opencv2/oclfilters/pipeline.hpp"
 #include "opencv2/oclfilters/rank.hpp"
 #include "opencv2/oclfilters/runtime.hpp"
+#include "opencv2/oclfilters/tiles.hpp"
 
 #endif

@@ -54,27 +54,30 @@ std::vector<Input> Arguments::images(const char* name, InputArrayOfArrays arrays
 }
 
 void Arguments::checkImage(const char* name, const Input& input) const {
-    const Size size = input.size();
     if (input.dims() > 2) {
         refuse(format("%s has %d dimensions; pass a 2-D image", name, input.dims()));
     }
-    if (size.empty()) {
-        refuse(format("%s is empty; pass an image of at least 1x1", name));
-    }
+    checkSize(name, input.size(), input.channels());
     if (!isSupported(input.depth())) {
         refuse(format("%s has depth %s; use %s", name, depthToString(input.depth()), DEPTHS));
     }
-    if (size.height > MAX_IMAGE_SIDE || size.width > MAX_IMAGE_SIDE / input.channels()) {
+}
+
+void Arguments::checkSize(const char* name, Size size, int channels) const {
+    if (size.empty()) {
+        refuse(format("%s is empty; pass an image of at least 1x1", name));
+    }
+    if (size.height > MAX_IMAGE_SIDE || size.width > MAX_IMAGE_SIDE / channels) {
         refuse(format("%s is %dx%d; the limit is %d rows, and as many samples in a row", name,
                       size.width, size.height, MAX_IMAGE_SIDE));
     }
 }
 
-Mat_<double> Arguments::kernel(const char* name, InputArray array) const {
+Mat Arguments::matrix(const char* name, InputArray array) const {
     if (array.empty()) {
         refuse(format("%s is empty; pass at least one weight", name));
     }
-    const Mat given = array.getMat();
+    Mat given = array.getMat();
     if (given.dims > 2 || given.channels() != 1) {
         refuse(format("%s has %d dimensions and %d channels; pass a 2-D matrix of one channel",
                       name, given.dims, given.channels()));
@@ -83,8 +86,12 @@ Mat_<double> Arguments::kernel(const char* name, InputArray array) const {
         refuse(format("%s is %dx%d; a side is at most %d", name, given.cols, given.rows,
                       MAX_KERNEL_SIDE));
     }
+    return given;
+}
+
+Mat_<double> Arguments::kernel(const char* name, InputArray array) const {
     Mat_<double> weights;
-    given.convertTo(weights, CV_64F);
+    matrix(name, array).convertTo(weights, CV_64F);
     for (int i = 0; i < static_cast<int>(weights.total()); ++i) {
         if (!std::isfinite(static_cast<float>(weights(i)))) {
             refuse(format("%s holds %g; use weights that are finite as floats", name, weights(i)));
@@ -111,9 +118,9 @@ Point Arguments::anchor(Point anchor, Size window) const {
     return resolved;
 }
 
-int Arguments::outputDepth(int ddepth, const Input& input) const {
+int Arguments::outputDepth(int ddepth, int inputDepth) const {
     if (ddepth < 0) {
-        return input.depth();
+        return inputDepth;
     }
     // Like imgproc, this takes a type such as CV_32FC3 for its depth.
     if (!isSupported(CV_MAT_DEPTH(ddepth))) {

@@ -28,6 +28,9 @@ public:
     /// One image, or a list of at least one, all of the same size.
     [[nodiscard]] std::vector<Input> images(const char* name, InputArrayOfArrays arrays) const;
 
+    /// A matrix of one channel, as it was given.
+    [[nodiscard]] Mat matrix(const char* name, InputArray array) const;
+
     /// The weights as a continuous 64F matrix.
     [[nodiscard]] Mat_<double> kernel(const char* name, InputArray array) const;
 
@@ -37,7 +40,12 @@ public:
     [[nodiscard]] Point anchor(Point anchor, Size window) const;
 
     /// The depth with a negative value replaced by the input's.
-    [[nodiscard]] int outputDepth(int ddepth, const Input& input) const;
+    [[nodiscard]] int outputDepth(int ddepth, const Input& input) const {
+        return outputDepth(ddepth, input.depth());
+    }
+    [[nodiscard]] int outputDepth(int ddepth, int inputDepth) const;
+
+    void checkSize(const char* name, Size size, int channels) const;
 
     /// The finite value that is added to each sum. Never -0, so that no output is.
     [[nodiscard]] double delta(double delta) const;

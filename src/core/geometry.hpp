@@ -27,6 +27,10 @@ inline Size larger(Size a, Size b) {
     return {std::max(a.width, b.width), std::max(a.height, b.height)};
 }
 
+inline Size smaller(Size a, Size b) {
+    return {std::min(a.width, b.width), std::min(a.height, b.height)};
+}
+
 inline Size reachOf(Point offset) {
     return {std::abs(offset.x), std::abs(offset.y)};
 }

@@ -5,6 +5,7 @@
 #include <opencv2/core.hpp>
 
 #include "core/border.hpp"
+#include "core/leases.hpp"
 
 namespace cv::oclfilters {
 
@@ -66,6 +67,10 @@ public:
 
     /// The steps in which the image's origin can move without changing any output.
     [[nodiscard]] virtual Size alignment() const { return {1, 1}; }
+
+    /// The temporaries for a target of this size, apart from the few that each thread keeps in
+    /// cache.
+    [[nodiscard]] virtual Leases scratch(Size /*target*/) const { return {}; }
 
     /// Whether its last kernel can apply a Target's blend. The target then has the blend's type.
     [[nodiscard]] virtual bool takesBlend() const { return false; }

@@ -44,8 +44,8 @@ BorderedRows::BorderedRows(const Source<Mat>& source)
 
 void copyExtended(const Source<Mat>& source, Point origin, Mat tile, const Mat& blank) {
     const size_t pixelBytes = tile.elemSize();
-    if (source.border == BORDER_CONSTANT && !blank.empty()) {
-        const Rect inside = Rect(origin, tile.size()) & Rect(source.origin, source.pixels.size());
+    const Rect inside = Rect(origin, tile.size()) & Rect(source.origin, source.pixels.size());
+    if (inside.size() == tile.size() || (source.border == BORDER_CONSTANT && !blank.empty())) {
         if (inside.size() != tile.size()) {
             repeat(blank, tile.rows, tile.cols, tile);
         }

@@ -8,7 +8,6 @@ namespace cv::oclfilters::device {
 namespace {
 
 constexpr int CALLS_PER_BATCH = 64;
-constexpr const char* COMPLETE_WORK = "complete work that was queued on the OpenCL device";
 
 }  // namespace
 
@@ -33,7 +32,7 @@ void InFlight::hold(std::shared_ptr<const void> hostData) {
 void InFlight::collect() {
     if (isBatchDue()) {
         if (closeBatch()) {
-            check(retireBatches(), COMPLETE_WORK);
+            checkCompletion(retireBatches());
         } else {
             finish();
         }
@@ -50,8 +49,12 @@ void InFlight::finish() {
     open_ = {};
     buffers_.clear();
     callsInBatch_ = 0;
-    check(waited, COMPLETE_WORK);
-    check(ended, COMPLETE_WORK);
+    checkCompletion(waited != CL_SUCCESS ? waited : ended);
+}
+
+void InFlight::checkCompletion(int status) {
+    failures_ += status != CL_SUCCESS ? 1 : 0;
+    check(status, "complete work that was queued on the OpenCL device");
 }
 
 bool InFlight::isBatchDue() const {

@@ -31,6 +31,9 @@ public:
     /// Waits for every command, and throws if one failed.
     void finish();
 
+    /// How often those two have thrown.
+    [[nodiscard]] int failures() const { return failures_; }
+
 private:
     struct Buffer {
         UMat memory;
@@ -47,12 +50,14 @@ private:
     bool closeBatch();
     /// Returns the first error among the batches that have ended.
     int retireBatches();
+    void checkCompletion(int status);
 
     ocl::Queue queue_;
     std::vector<Buffer> buffers_;
     std::deque<Batch> closed_;
     Batch open_;
     int callsInBatch_ = 0;
+    int failures_ = 0;
     uint64_t retired_ = 0;
 };
 

@@ -36,15 +36,27 @@ std::string Variant::options() const {
 }
 
 Kernel& KernelCache::get(const Variant& variant) {
-    Entry& entry = findOrBuild(variant);
+    Entry& entry = entryOf(variant);
+    if (entry.kernel.handle.empty() && isWorthATry(entry.failedCalls)) {
+        // With an empty hash OpenCV hashes the text itself, so the disk cache is never stale.
+        const ocl::ProgramSource source("oclfilters", entry.program + entry.suffix,
+                                        String(variant.program_.text).append(variant.suffix_.text),
+                                        "");
+        if (!entry.kernel.handle.create(variant.kernel_, source, variant.options(), &entry.log)) {
+            // OpenCV would remember the failure for good.
+            ocl::Program failed;
+            ocl::Context::getDefault().unloadProg(failed);
+        }
+    }
     if (entry.kernel.handle.empty()) {
+        ++entry.failedCalls;
         CV_Error(Error::OpenCLApiCallError,
                  "could not build " + entry.program + variant.options() + "\n" + entry.log);
     }
     return entry.kernel;
 }
 
-KernelCache::Entry& KernelCache::findOrBuild(const Variant& variant) {
+KernelCache::Entry& KernelCache::entryOf(const Variant& variant) {
     const size_t hash = variant.hash();
     for (auto [known, end] = entries_.equal_range(hash); known != end; ++known) {
         Entry& entry = known->second;
@@ -59,10 +71,6 @@ KernelCache::Entry& KernelCache::findOrBuild(const Variant& variant) {
                 variant.macros_,
                 {},
                 {}};
-    // With an empty hash OpenCV hashes the text itself, so the disk cache is never stale.
-    const ocl::ProgramSource source("oclfilters", entry.program + entry.suffix,
-                                    String(variant.program_.text).append(variant.suffix_.text), "");
-    entry.kernel.handle.create(variant.kernel_, source, variant.options(), &entry.log);
     return entries_.emplace(hash, std::move(entry))->second;
 }
 

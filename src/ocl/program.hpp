@@ -58,6 +58,11 @@ private:
     bool dividesExactly_ = false;  ///< The same for every variant of a program.
 };
 
+/// A failure may pass, but a build can take a second. So the tries grow ever further apart.
+constexpr bool isWorthATry(uint64_t failuresInARow) {
+    return (failuresInARow & (failuresInARow - 1)) == 0;
+}
+
 /// A built kernel, which keeps its arguments from one launch to the next.
 struct Kernel {
     ocl::Kernel handle;
@@ -79,9 +84,10 @@ private:
         Variant::Macros macros;
         Kernel kernel;
         String log;
+        uint64_t failedCalls = 0;
     };
 
-    Entry& findOrBuild(const Variant& variant);
+    Entry& entryOf(const Variant& variant);
 
     std::unordered_multimap<size_t, Entry> entries_;
 };

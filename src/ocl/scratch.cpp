@@ -8,9 +8,6 @@
 namespace cv::oclfilters::device {
 namespace {
 
-/// Rows that start on this boundary take the kernels' widest loads and stores.
-constexpr int ROW_ALIGNMENT = 16;
-
 struct Registry {
     std::mutex mutex;
     std::map<void*, std::weak_ptr<ScratchPool>> pools;
@@ -61,6 +58,12 @@ void ScratchPool::releaseAll() {
     }
 }
 
+void ScratchPool::reserve(Leases leases) {
+    for (int i = 0; i < leases.count; ++i) {
+        giveBack(allocate(leases.largest));
+    }
+}
+
 UMat ScratchPool::take(size_t bytes) {
     const std::lock_guard lock(mutex_);
     const auto fitting = std::lower_bound(idle_.begin(), idle_.end(), bytes, holdsLess);
@@ -84,7 +87,7 @@ void ScratchPool::giveBack(UMat buffer) {
 }
 
 Scratch::Scratch(Size size, int type) : pool_(Stream::current().scratchPool()) {
-    const size_t step = alignSize(size.width * size_t{1} * CV_ELEM_SIZE(type), ROW_ALIGNMENT);
+    const size_t step = scratchStep(size.width, type);
     buffer_ = pool_->take(step * size.height);
     image_ = {buffer_.u->handle, 0, step, size.width, size.height, type};
 }

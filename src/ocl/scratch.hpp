@@ -7,6 +7,7 @@
 #include <opencv2/core.hpp>
 #include <opencv2/core/ocl.hpp>
 
+#include "core/leases.hpp"
 #include "ocl/image.hpp"
 
 namespace cv::oclfilters::device {
@@ -25,6 +26,9 @@ public:
     static void releaseAll();
 
     explicit ScratchPool(ocl::Queue queue) : queue_(std::move(queue)) {}
+
+    /// Makes sure that these leases will need no allocation. For an empty pool.
+    void reserve(Leases leases);
 
     UMat take(size_t bytes);
     void giveBack(UMat buffer);

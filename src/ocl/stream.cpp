@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <exception>
+#include <utility>
 
 #include "ocl/api.hpp"
 
@@ -69,6 +70,10 @@ void Stream::finishAll() {
     }
 }
 
+void Stream::dropAll() {
+    threadStreams().clear();
+}
+
 Stream::Stream(const ocl::OpenCLExecutionContext& context)
     : context_(context),
       deviceName_(context.getDevice().name()),
@@ -104,6 +109,12 @@ Image Stream::attach(const UMat& image, AccessFlag access) {
 }
 
 void* Stream::table(const std::vector<float>& values) {
+    // The command that failed may be the one that sent a table.
+    if (std::exchange(knownFailures_, inFlight_.failures()) != inFlight_.failures()) {
+        for (Table& known : tables_) {
+            known.values.reset();
+        }
+    }
     const size_t bytes = values.size() * sizeof(float);
     auto table = std::find_if(tables_.begin(), tables_.end(), [&](const Table& known) {
         return known.values && known.values->size() == values.size() &&
@@ -138,6 +149,18 @@ void Stream::upload(const Mat& from, const Image& to) const {
                                    cornerOf(to).data(), Triple{}.data(), extentOf(to).data(),
                                    to.step, 0, from.step[0], 0, from.data, 0, nullptr, nullptr),
           "upload an image");
+}
+
+void Stream::send(const void* from, const Image& to) const {
+    check(clEnqueueWriteBuffer(handleOf(queue()), static_cast<cl_mem>(to.buffer), CL_FALSE,
+                               to.offset, to.step * to.rows, from, 0, nullptr, nullptr),
+          "upload an image");
+}
+
+void Stream::receive(const Image& from, void* to) const {
+    check(clEnqueueReadBuffer(handleOf(queue()), static_cast<cl_mem>(from.buffer), CL_FALSE,
+                              from.offset, from.step * from.rows, to, 0, nullptr, nullptr),
+          "download an image");
 }
 
 void Stream::copy(const Image& from, const Image& to) const {

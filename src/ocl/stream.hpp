@@ -29,6 +29,9 @@ public:
     /// Waits for all of this thread's streams.
     static void finishAll();
 
+    /// The same, but ignores failures, and frees the streams.
+    static void dropAll();
+
     explicit Stream(const ocl::OpenCLExecutionContext& context);
 
     [[nodiscard]] const String& deviceName() const { return deviceName_; }
@@ -51,6 +54,10 @@ public:
     void upload(const Mat& from, const Image& to) const;
     void copy(const Image& from, const Image& to) const;
 
+    /// These move whole rows, padding included, and do not wait.
+    void send(const void* from, const Image& to) const;
+    void receive(const Image& from, void* to) const;
+
 private:
     struct Table {
         std::shared_ptr<const std::vector<float>> values;
@@ -63,7 +70,8 @@ private:
     KernelCache kernels_;
     std::shared_ptr<ScratchPool> scratchPool_;
     std::list<Table> tables_;  ///< Most recently used first.
-    InFlight inFlight_;        ///< Last, so that it waits for the queue before the rest is freed.
+    int knownFailures_ = 0;
+    InFlight inFlight_;  ///< Last, so that it waits for the queue before the rest is freed.
 };
 
 }  // namespace cv::oclfilters::device

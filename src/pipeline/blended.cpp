@@ -16,6 +16,10 @@ bool Blended::fits(const Operation& filter, const FusedProgram& program, int fil
            program.parameters <= device::Blend::MAX_PARAMETERS;
 }
 
+Leases Blended::scratch(Size target) const {
+    return filter_->scratch(target) + Leases::of(target, filter_->outputType());
+}
+
 void Blended::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
     Sequence passes(2);
     const int result = passes.add(filter_, {0});

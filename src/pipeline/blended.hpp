@@ -28,6 +28,7 @@ public:
         return source == 0 ? reach() : Size();
     }
     [[nodiscard]] Size alignment() const override { return filter_->alignment(); }
+    [[nodiscard]] Leases scratch(Size target) const override;
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;

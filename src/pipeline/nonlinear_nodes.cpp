@@ -12,13 +12,15 @@ namespace {
 /// An erosion, a dilation, an opening or a closing.
 Expr morphed(const char* name, const Expr& x, Morphology morphology, int op) {
     morphology.op = op;
+    morphology.kernel =
+        Mat(morphology.kernel != 0);  // A new matrix, which the caller cannot change.
     std::vector<double> arguments = listed(morphology.kernel);
     arguments.insert(arguments.end(), {1.0 * op, 1.0 * morphology.iterations});
     // An element that leaves out its centre can lie wholly outside the image and give the neutral
     // value. That depends on the depth, so a float must not be stored any narrower.
     const Op source = ExprNode::of(x).action.op;
-    const bool mayNarrow =
-        morphology.kernel(morphology.anchor) != 0 || source == Op::INPUT || source == Op::TO_DEPTH;
+    const bool mayNarrow = morphology.kernel.at<uchar>(morphology.anchor) != 0 ||
+                           source == Op::INPUT || source == Op::TO_DEPTH;
     return filtered(mayNarrow ? x : x * 1, name, std::move(arguments),
                     Builtin::Output::SOURCE_VALUES,
                     [=](int /*depth*/, int type) { return morphology.operation(type); });
@@ -29,7 +31,7 @@ Expr morphologyOf(const char* name, const Expr& x, int op, InputArray element, i
     const auto step = [&](int simpleOp) { return morphed(name, x, morphology, simpleOp); };
     const auto stepWhere = [&](int entry, int simpleOp, double ifNowhere) {
         Morphology part = morphology;
-        part.kernel = Mat_<double>(Mat(morphology.kernel == entry));
+        part.kernel = Mat(morphology.kernel == entry);
         return countNonZero(part.kernel) > 0 ? morphed(name, x, part, simpleOp) : ifNowhere;
     };
     switch (op) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include "pipeline/bound.hpp"
 #include "pipeline/parser.hpp"
 #include "pipeline/plan.hpp"
 #include "pipeline/text.hpp"
@@ -30,7 +31,7 @@ public:
                 refuseDepth(arguments, format("input %d", i), CV_MAT_DEPTH(types[i]));
             }
         }
-        const int depth = ddepth < 0 ? CV_MAT_DEPTH(types.front()) : ddepth;
+        const int depth = arguments.outputDepth(ddepth, CV_MAT_DEPTH(types.front()));
         if (!isNative(depth)) {
             refuseDepth(arguments, "the output", depth);
         }
@@ -53,6 +54,22 @@ private:
     mutable std::mutex mutex_;
     mutable std::map<std::pair<std::vector<int>, int>, Plan> plans_;
 };
+
+BoundPipeline BoundPipeline::of(const Arguments& arguments, const Pipeline& pipeline,
+                                std::vector<int> types, int ddepth) {
+    const Plan& plan = pipeline.impl_->plan(arguments, std::move(types), ddepth);
+    return {plan.operation(pipeline.parameters_),
+            static_cast<size_t>(pipeline.impl_->graph().inputs)};
+}
+
+BoundPipeline BoundPipeline::of(const Arguments& arguments, const Pipeline& pipeline,
+                                std::vector<Input>& inputs, int ddepth) {
+    std::vector<int> types(inputs.size());
+    std::transform(inputs.begin(), inputs.end(), types.begin(), std::mem_fn(&Input::type));
+    BoundPipeline bound = of(arguments, pipeline, std::move(types), ddepth);
+    inputs.erase(inputs.begin() + bound.inputs, inputs.end());
+    return bound;
+}
 
 Pipeline::Pipeline(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {
     for (const Graph::Parameter& parameter : impl_->graph().parameters) {
@@ -87,12 +104,8 @@ void Pipeline::set(const String& parameter, double value) {
 void Pipeline::apply(InputArrayOfArrays src, OutputArray dst, int ddepth, int borderType) const {
     const Arguments arguments("Pipeline::apply");
     std::vector<Input> inputs = arguments.images("src", src);
-    std::vector<int> types(inputs.size());
-    std::transform(inputs.begin(), inputs.end(), types.begin(), std::mem_fn(&Input::type));
-    const Plan& plan =
-        impl_->plan(arguments, std::move(types), arguments.outputDepth(ddepth, inputs.front()));
-    inputs.erase(inputs.begin() + impl_->graph().inputs, inputs.end());
-    run(arguments, plan.operation(parameters_), inputs, dst, borderType);
+    const auto bound = BoundPipeline::of(arguments, *this, inputs, ddepth);
+    run(arguments, bound.operation, inputs, dst, borderType);
 }
 
 Size Pipeline::reach(const std::vector<int>& types) const {

@@ -6,63 +6,15 @@
 
 #include <opencv2/core/ocl.hpp>
 
-#include "core/geometry.hpp"
 #include "ocl/pinned.hpp"
 #include "ocl/stream.hpp"
 #include "opencv2/oclfilters/runtime.hpp"
 #include "run/overlap.hpp"
+#include "run/placement.hpp"
 #include "run/report.hpp"
 
 namespace cv::oclfilters {
 namespace {
-
-/// Where a call's inputs lie in their whole images, and what it reads around them.
-struct Placement {
-    Size whole;
-    Rect area;
-    Rect read;
-    int border = BORDER_CONSTANT;
-
-    /// `read`, counted from an input's first pixel. It reaches into the input's parent.
-    [[nodiscard]] Rect readInInput() const { return read - area.tl(); }
-
-    template <class Image>
-    [[nodiscard]] Source<Image> source(Image pixels) const {
-        return {std::move(pixels), read.tl(), whole, border};
-    }
-};
-
-Placement place(const Arguments& arguments, const std::vector<Input>& inputs, Size reach,
-                int borderType) {
-    const Size size = inputs.front().size();
-    Size whole = size;
-    Point origin;
-    if ((borderType & BORDER_ISOLATED) == 0) {
-        inputs.front().locate(whole, origin);
-        for (size_t i = 1; i < inputs.size(); ++i) {
-            Size otherWhole;
-            Point otherOrigin;
-            inputs[i].locate(otherWhole, otherOrigin);
-            if (otherWhole != whole || otherOrigin != origin) {
-                arguments.refuse(format(
-                    "input %zu lies at (%d, %d) in a %dx%d image, but input 0 at (%d, %d) in a "
-                    "%dx%d one; place them alike, or add BORDER_ISOLATED",
-                    i, otherOrigin.x, otherOrigin.y, otherWhole.width, otherWhole.height, origin.x,
-                    origin.y, whole.width, whole.height));
-            }
-        }
-    }
-    const int border = borderType & ~BORDER_ISOLATED;
-    const Rect area(origin, size);
-    return {whole, area, footprint(area, reach, whole, border), border};
-}
-
-/// A view of `area`, which may lie outside `image` but not outside its parent.
-Mat viewOf(const Mat& image, Rect area) {
-    uchar* first = image.data + area.y * static_cast<ptrdiff_t>(image.step[0]) +
-                   area.x * static_cast<ptrdiff_t>(image.elemSize());
-    return {area.size(), image.type(), first, image.step[0]};
-}
 
 template <class Image>
 bool overlapsAny(const Sources<Image>& sources, const Image& output) {
@@ -76,7 +28,7 @@ void runOnCpu(const Operation& operation, const std::vector<Input>& inputs,
     Sources<Mat> sources;
     for (const Input& input : inputs) {
         mapped.push_back(input.onDevice() ? input.device.getMat(ACCESS_READ) : input.host);
-        sources.push_back(placement.source(viewOf(mapped.back(), placement.readInInput())));
+        sources.push_back(placement.hostSource(mapped.back()));
     }
     // A vector comes back as one row, whichever way it was created.
     Mat output = dst.getMat().reshape(0, placement.area.height);
@@ -104,7 +56,7 @@ void enqueue(const Operation& operation, const std::vector<Input>& inputs,
             pixels = stream.attach(input.device, ACCESS_READ)(placement.readInInput());
         } else {
             pixels = scratch.emplace_back(placement.read.size(), input.type()).image();
-            stream.upload(viewOf(input.host, placement.readInInput()), pixels);
+            stream.upload(placement.hostSource(input.host).pixels, pixels);
         }
         sources.push_back(placement.source(pixels));
     }
@@ -161,7 +113,7 @@ void runOnDevice(const Arguments& arguments, const Operation& operation,
 void run(const Arguments& arguments, const Operation& operation, const std::vector<Input>& inputs,
          OutputArray dst, int borderType) {
     arguments.checkBorder(borderType);
-    const Placement placement = place(arguments, inputs, operation.reach(), borderType);
+    const Placement placement = Placement::of(arguments, inputs, operation.reach(), borderType);
     if (dst.isUMat() && ocl::useOpenCL()) {
         runOnDevice(arguments, operation, inputs, placement, dst);
         return;

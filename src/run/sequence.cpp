@@ -71,6 +71,29 @@ Size Sequence::alignment() const {
     return common;
 }
 
+Leases Sequence::scratch(Size target) const {
+    const std::vector<Demand> needed = demands();
+    std::vector<int> endingAt(passes_.size());
+    Leases live;
+    Leases most;
+    for (size_t i = 0; i < passes_.size(); ++i) {
+        const Operation& operation = *passes_[i].operation;
+        const Demand& result = needed[inputs_ + i];
+        if (i + 1 < passes_.size()) {
+            live = live + Leases::of(target + result.margin * 2, operation.outputType());
+            ++endingAt[result.lastReader];
+        }
+        // An operation may work on all of a source, which another reader can have made wider.
+        Size margin = result.margin;
+        for (int k = 0; k < static_cast<int>(passes_[i].sources.size()); ++k) {
+            margin = larger(margin, needed[passes_[i].sources[k]].margin - operation.reachInto(k));
+        }
+        most = most | (live + operation.scratch(target + margin * 2));
+        live.count -= endingAt[i];
+    }
+    return most;
+}
+
 template <class Image>
 void Sequence::computePasses(Sources<Image> images, const Target<Image>& target) const {
     const Size whole = images.front().whole;

@@ -10,6 +10,9 @@
 #include <array>
 #include <atomic>
 #include <climits>
+#include <functional>
+#include <map>
+#include <mutex>
 #include <type_traits>
 
 #include <opencv2/core/ocl.hpp>
@@ -18,14 +21,19 @@
 namespace cv::oclfilters::test {
 
 /// While it lives, counts the calls of one entry of the table, and fails those from `firstFailure`
-/// on.
+/// on, up to `failures` of them. `watch` sees each call that succeeds, on the thread that made it.
 template <auto& ENTRY, class Pointer = std::remove_reference_t<decltype(ENTRY)>>
 class Intercept;
 
 template <auto& ENTRY, class Result, class... Parameters>
 class Intercept<ENTRY, Result (*)(Parameters...)> {
 public:
-    explicit Intercept(int firstFailure = INT_MAX) {
+    using Watch = std::function<void(Result, Parameters...)>;
+
+    explicit Intercept(Watch watch) : Intercept() { watch_ = std::move(watch); }
+    explicit Intercept(int firstFailure = INT_MAX, int failures = INT_MAX) {
+        failures_ = failures;
+        watch_ = nullptr;
         calls_ = 0;
         firstFailure_ = firstFailure;
         original_ = ENTRY;
@@ -39,7 +47,11 @@ public:
 
 private:
     static Result replacement(Parameters... arguments) {
-        if (calls_++ >= firstFailure_) {
+        if (const int call = calls_++; call >= firstFailure_ && call - firstFailure_ < failures_) {
+            // Work that has really failed is no longer running.
+            if constexpr (std::is_same_v<Intercept, Intercept<clFinish_pfn>>) {
+                original_(arguments...);
+            }
             if constexpr (std::is_pointer_v<Result>) {
                 (reportFailure(arguments), ...);
                 return nullptr;
@@ -52,6 +64,9 @@ private:
         if (ENTRY != replacement) {
             original_ = ENTRY;
             ENTRY = replacement;
+        }
+        if (watch_) {
+            watch_(result, arguments...);
         }
         return result;
     }
@@ -67,7 +82,43 @@ private:
 
     static inline std::atomic<int> calls_;
     static inline int firstFailure_;
+    static inline int failures_;
+    static inline Watch watch_;
     static inline Result (*original_)(Parameters...);
+};
+
+/// While it lives, adds up the buffers that are created and not yet released.
+class MemoryMeter {
+public:
+    struct Use {
+        size_t bytes = 0;
+        size_t peak = 0;
+    };
+
+    [[nodiscard]] Use onDevice() const { return use_[0]; }
+    [[nodiscard]] Use pinned() const { return use_[1]; }
+
+private:
+    std::mutex mutex_;
+    std::array<Use, 2> use_;
+    std::multimap<cl_mem, std::pair<Use*, size_t>> live_;
+    Intercept<clCreateBuffer_pfn> creations_{
+        [this](cl_mem buffer, cl_context, cl_mem_flags flags, size_t bytes, void*, cl_int*) {
+            const std::lock_guard lock(mutex_);
+            Use& use = use_[(flags & CL_MEM_ALLOC_HOST_PTR) != 0 ? 1 : 0];
+            use.bytes += bytes;
+            use.peak = std::max(use.peak, use.bytes);
+            live_.emplace(buffer, std::pair(&use, bytes));
+        }};
+    Intercept<clReleaseMemObject_pfn> releases_{[this](cl_int, cl_mem buffer) {
+        const std::lock_guard lock(mutex_);
+        // Another thread may have got the same handle already, so the older entry goes.
+        if (const auto found = live_.lower_bound(buffer);
+            found != live_.end() && found->first == buffer) {
+            found->second.first->bytes -= found->second.second;
+            live_.erase(found);
+        }
+    }};
 };
 
 /// A new context on the current device, in which nothing has been built or allocated yet.
@@ -79,6 +130,16 @@ inline ocl::OpenCLExecutionContext freshContext() {
     clGetPlatformInfo(platform, CL_PLATFORM_NAME, name.size(), name.data(), nullptr);
     cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
     return ocl::OpenCLExecutionContext::create(name.data(), platform, context, device);
+}
+
+/// Another device if there is one, such as PoCL beside a GPU, or else a new context on this one.
+inline ocl::OpenCLExecutionContext secondDevice() {
+    if (ocl::Device::getDefault().type() != ocl::Device::TYPE_CPU) {
+        if (const ocl::Context other = ocl::Context::create(":CPU:"); !other.empty()) {
+            return ocl::OpenCLExecutionContext::create(other, other.device(0));
+        }
+    }
+    return freshContext();
 }
 
 }  // namespace cv::oclfilters::test

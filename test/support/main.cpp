@@ -13,6 +13,10 @@ class DeviceEnvironment final : public testing::Environment {
                "PoCL and set OPENCV_OPENCL_DEVICE=:CPU:";
         std::cout << "OpenCL device: " << cv::ocl::Device::getDefault().name() << '\n';
         cv::oclfilters::setStrict(true);
+#ifdef __SANITIZE_THREAD__
+        // TSan cannot see TBB's synchronisation, and would report races inside parallel_for_.
+        cv::setNumThreads(1);
+#endif
     }
 };
 

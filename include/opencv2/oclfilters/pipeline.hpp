@@ -59,6 +59,7 @@ public:
     CV_WRAP String describe(const std::vector<int>& types) const;
 
 private:
+    friend struct BoundPipeline;
     class Impl;
     explicit Pipeline(std::shared_ptr<const Impl> impl);
 

@@ -13,7 +13,8 @@ void Bilateral::compute(const Sources<device::Image>& sources,
     const int pixels = std::min(32, items);
     const int itemsDown = items / pixels;
     const int side = std::min(2 * weights_.radius + 1, BLOCK_SIDE);
-    const int itemRows = device::rowsThatFit(4, [&](int rows) {
+    // On an H100, bilateral9 takes 1380 us with 4 rows, and 1220 with 6 or 8.
+    const int itemRows = device::rowsThatFit(6, [&](int rows) {
         const int window = roundUp(itemsDown * rows + side - 1, 8) * (pixels + side + 2);
         return window * channels * static_cast<int>(sizeof(float)) +
                device::tileBytes(depth, itemsDown * rows, pixels * channels);

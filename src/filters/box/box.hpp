@@ -35,6 +35,7 @@ public:
 
     [[nodiscard]] int outputType() const override { return outputType_; }
     [[nodiscard]] Size reach() const override { return windowReach(window_.size, window_.anchor); }
+    [[nodiscard]] Leases scratch(Size target) const override;
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;

@@ -10,6 +10,13 @@ constexpr int MAX_FUSED_WIDTH = 128;
 
 }  // namespace
 
+Leases IntegerBox::scratch(Size target) const {
+    if (window_.size.width <= MAX_FUSED_WIDTH && sumFitsInt(CV_16U)) {
+        return {};
+    }
+    return Leases::of(target + Size(2 * reach().width, 0), CV_32SC(CV_MAT_CN(outputType_)));
+}
+
 void IntegerBox::compute(const Sources<device::Image>& sources,
                          const Target<device::Image>& target) const {
     const Source<device::Image>& source = sources.front();

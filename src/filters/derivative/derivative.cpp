@@ -27,6 +27,10 @@ public:
     [[nodiscard]] int outputType() const override { return smoothing_.outputType(); }
     [[nodiscard]] Size reach() const override { return {side_ / 2, side_ / 2}; }
 
+    [[nodiscard]] Leases scratch(Size target) const override {
+        return Leases::of(target + smoothing_.reach(), differences_->outputType());
+    }
+
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override {
         cpu::forEachTile(target, {1024, 8 * side_},
                          [&](const Target<Mat>& tile) { computeBoth(sources, tile); });

@@ -23,6 +23,14 @@ Size Multirate::reach() const {
             (cells.height + grid_.y.span()) * grid_.y.factor() - 1};
 }
 
+Leases Multirate::scratch(Size target) const {
+    const Size blurred(target.width / grid_.x.factor() + grid_.x.span() + 1,
+                       target.height / grid_.y.factor() + grid_.y.span() + 1);
+    const Size cells = blurred + cellBlur_.reach() * 2 + Size(3, 0);
+    return Leases::of(cells, cellBlur_.outputType(), 2) +
+           (grid_.scratchToDecimate(cells, cellBlur_.outputType()) | cellBlur_.scratch(blurred));
+}
+
 template <class Image>
 void Multirate::computeSteps(const Source<Image>& source, const Target<Image>& target) const {
     const Rect blurredArea = grid_.cellsOver(target.area());

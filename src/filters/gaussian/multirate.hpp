@@ -17,6 +17,7 @@ public:
     [[nodiscard]] Size reach() const override;
     [[nodiscard]] Size alignment() const override { return {grid_.x.factor(), grid_.y.factor()}; }
     [[nodiscard]] bool takesBlend() const override { return true; }
+    [[nodiscard]] Leases scratch(Size target) const override;
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;

@@ -55,6 +55,8 @@ struct Grid {
     void decimate(const Source<Mat>& source, const Target<Mat>& cells) const;
     void decimate(const Source<device::Image>& source, const Target<device::Image>& cells) const;
 
+    [[nodiscard]] Leases scratchToDecimate(Size cells, int type) const;
+
     /// Computes pixels from cellsOver(target.area()): across first, and then down. Each chain runs
     /// from a pixel's last cell to its first.
     void interpolate(const Mat& cells, const Target<Mat>& target) const;

@@ -28,6 +28,13 @@ int stepInFloats(const device::Image& cells) {
 
 }  // namespace
 
+Leases Grid::scratchToDecimate(Size cells, int type) const {
+    if (x.factor() < WIDE_FACTOR || y.factor() == 1) {
+        return {};
+    }
+    return Leases::of({(cells.width + x.span()) * x.factor(), cells.height}, type);
+}
+
 void Grid::decimate(const Source<device::Image>& source, const Target<device::Image>& cells) const {
     // Wide cells come with a wide border, whose columns are slow to gather and repeat others. Going
     // down first, over the image's own columns alone, leaves few rows to extend.

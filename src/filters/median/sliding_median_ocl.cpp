@@ -27,14 +27,27 @@ struct Batch {
     [[nodiscard]] int planeSize() const { return tileSide() * tileSide(); }
 };
 
+/// One batch of all the planes. At least half of a tile's side is output, unless the target is
+/// smaller.
+Batch planesOf(Size target, int side, int type) {
+    Batch all{side, CV_MAT_DEPTH(type) == CV_8U ? 7 : 6, 0, CV_MAT_CN(type), 0, 0};
+    while (all.outputSide() < std::min(side, std::max(target.width, target.height))) {
+        ++all.tileShift;
+    }
+    all.tilesAcross = ceilDiv(target.width, all.outputSide());
+    all.planes = all.tilesAcross * ceilDiv(target.height, all.outputSide()) * all.channels;
+    return all;
+}
+
 /// A plane occupies only a work-item per column, so wide windows take more memory to fill a device.
-int planesAtOnce(const Batch& batch, int bytesPerPixel) {
+int planesAtOnce(const Batch& all, bool isRanked, size_t limit = INT_MAX) {
     constexpr size_t USUAL_BYTES = 256 << 20;
     constexpr size_t ENOUGH_ITEMS = 1 << 16;
-    const size_t planeBytes = size_t{1} * batch.planeSize() * bytesPerPixel;
-    const size_t limit = std::min<size_t>(ocl::Device::getDefault().globalMemSize() / 16, INT_MAX);
-    const size_t wanted = std::max(USUAL_BYTES, ENOUGH_ITEMS / batch.outputSide() * planeBytes);
-    return std::max(static_cast<int>(std::min(wanted, limit) / planeBytes), 1);
+    const size_t planeBytes =
+        all.planeSize() * size_t{isRanked ? 1U + ENTRY_BYTES + FOUND_BYTES : 1U};
+    const size_t wanted = std::max(USUAL_BYTES, ENOUGH_ITEMS / all.outputSide() * planeBytes);
+    return std::clamp(static_cast<int>(std::min({wanted, limit, size_t{INT_MAX}}) / planeBytes), 1,
+                      all.planes);
 }
 
 /// Starts at least one work-item for each task.
@@ -67,24 +80,22 @@ void sortPlanes(const Batch& batch, void* entries, void* bins) {
 
 }  // namespace
 
+Leases SlidingMedian::scratch(Size target) const {
+    const bool isRanked = CV_MAT_DEPTH(type_) != CV_8U;
+    const Batch all = planesOf(target, side_, type_);
+    return Leases::of({all.planeSize(), planesAtOnce(all, isRanked)},
+                      CV_8UC(isRanked ? ENTRY_BYTES : 1), isRanked ? 3 : 1);
+}
+
 void SlidingMedian::compute(const Sources<device::Image>& sources,
                             const Target<device::Image>& target) const {
-    const Size size = target.area().size();
     const bool isRanked = CV_MAT_DEPTH(type_) != CV_8U;
-
-    // At least half of a tile's side is output, unless the image is smaller.
-    Batch batch{side_, isRanked ? 6 : 7, 0, CV_MAT_CN(type_), 0, 0};
-    while (batch.outputSide() < std::min(side_, std::max(size.width, size.height))) {
-        ++batch.tileShift;
-    }
-    batch.tilesAcross = ceilDiv(size.width, batch.outputSide());
-    const int planes =
-        batch.tilesAcross * ceilDiv(size.height, batch.outputSide()) * batch.channels;
-    const int most =
-        std::min(planesAtOnce(batch, isRanked ? 1 + ENTRY_BYTES + FOUND_BYTES : 1), planes);
-    std::list<device::Scratch> scratch;
+    Batch batch = planesOf(target.area().size(), side_, type_);
+    const int planes = batch.planes;
+    const int most = planesAtOnce(batch, isRanked, ocl::Device::getDefault().globalMemSize() / 16);
+    std::list<device::Scratch> leased;
     const auto lease = [&](int bytes) {
-        return scratch.emplace_back(Size(batch.planeSize(), most), CV_8UC(bytes)).image().buffer;
+        return leased.emplace_back(Size(batch.planeSize(), most), CV_8UC(bytes)).image().buffer;
     };
     void* bins = lease(1);
     void* entries = isRanked ? lease(ENTRY_BYTES) : bins;

@@ -24,6 +24,7 @@ public:
     [[nodiscard]] Size reach() const override {
         return windowReach(element_.size, element_.anchor);
     }
+    [[nodiscard]] Leases scratch(Size target) const override;
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;

@@ -87,13 +87,22 @@ void launchFold(Extreme extreme, const std::vector<Point>& offsets, Vec4i blank,
         .overTiles(tile);
 }
 
+bool isFused(const Element& element) {
+    return element.isRectangle() &&
+           std::max(element.size.width, element.size.height) <= Extremum::MAX_FUSED_SIDE;
+}
+
 }  // namespace
+
+Leases Extremum::scratch(Size target) const {
+    const int atOnce = element_.isRectangle() ? 2 : 3;
+    return isFused(element_) ? Leases() : Leases::of(target + element_.size, outputType(), atOnce);
+}
 
 void Extremum::compute(const Sources<Image>& sources, const Target<Image>& target) const {
     Source<Image> source = sources.front();
     const Vec4i blank = bitsOfChannels(blank_);
-    if (element_.isRectangle() &&
-        std::max(element_.size.width, element_.size.height) <= MAX_FUSED_SIDE) {
+    if (isFused(element_)) {
         launchRectangle(extreme_, element_, blank, source, target);
         return;
     }

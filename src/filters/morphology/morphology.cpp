@@ -38,7 +38,7 @@ public:
     Passes(const Morphology& morphology, int type) : morphology_(morphology), type_(type) {}
 
     std::shared_ptr<Sequence> write() {
-        const Mat_<double>& kernel = morphology_.kernel;
+        const Mat& kernel = morphology_.kernel;
         if (morphology_.op == MORPH_HITMISS) {
             hitOrMiss(kernel == 1, kernel == -1);
             return sequence_;
@@ -132,8 +132,7 @@ private:
     std::shared_ptr<Sequence> sequence_ = std::make_shared<Sequence>(1);
 };
 
-void checkIterations(const Arguments& arguments, int op, const Mat_<double>& kernel,
-                     int iterations) {
+void checkIterations(const Arguments& arguments, int op, const Mat& kernel, int iterations) {
     const int side = std::max(kernel.cols, kernel.rows);
     const bool isRectangle = op != MORPH_HITMISS && countNonZero(kernel) == kernel.size().area();
     const int64_t most = std::min<int64_t>(side > 1 ? MAX_TOTAL_SIDE / (side - 1) : INT_MAX,
@@ -171,9 +170,9 @@ Morphology Morphology::of(const Arguments& arguments, int op, InputArray kernel,
             "MORPH_TOPHAT, MORPH_BLACKHAT or MORPH_HITMISS",
             op));
     }
-    const Mat_<double> entries =
-        kernel.empty() ? Mat_<double>(3, 3, 1.0) : arguments.kernel("kernel", kernel);
-    if (op == MORPH_HITMISS && countNonZero(cv::abs(entries) == 1) == 0) {
+    const Mat entries =
+        kernel.empty() ? Mat::ones(3, 3, CV_8U) : arguments.matrix("kernel", kernel);
+    if (op == MORPH_HITMISS && countNonZero((entries == 1) | (entries == -1)) == 0) {
         arguments.refuse("kernel has no 1 and no -1; mark the pixels that must be set or clear");
     }
     if (countNonZero(entries) == 0) {

@@ -13,7 +13,7 @@ namespace cv::oclfilters {
 /// The checked arguments of morphologyEx.
 struct Morphology {
     int op;
-    Mat_<double> kernel;
+    Mat kernel;  ///< The caller's own, because converting a large one would outlast the filter.
     Point anchor;
     int iterations;
     Scalar borderValue;

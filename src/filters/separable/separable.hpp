@@ -38,6 +38,7 @@ public:
         return windowReach(kernel_.size(), kernel_.anchor);
     }
     [[nodiscard]] bool takesBlend() const override { return !isLong(); }
+    [[nodiscard]] Leases scratch(Size target) const override;
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;

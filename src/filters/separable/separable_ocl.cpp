@@ -31,6 +31,12 @@ TapClass classOf(int taps) {
 
 }  // namespace
 
+Leases Separable::scratch(Size target) const {
+    return isLong()
+               ? Leases::of(target + Size(2 * reach().width, 0), CV_32FC(CV_MAT_CN(outputType_)))
+               : Leases();
+}
+
 void Separable::compute(const Sources<device::Image>& sources,
                         const Target<device::Image>& target) const {
     if (isLong()) {

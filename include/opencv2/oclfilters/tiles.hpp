@@ -1,0 +1,115 @@
+#ifndef OPENCV_OCLFILTERS_TILES_HPP
+#define OPENCV_OCLFILTERS_TILES_HPP
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include <opencv2/core.hpp>
+#include <opencv2/core/ocl.hpp>
+
+#include "opencv2/oclfilters/pipeline.hpp"
+#include "opencv2/oclfilters/runtime.hpp"
+
+namespace cv {
+namespace oclfilters {
+
+//! @addtogroup oclfilters
+//! @{
+
+/** @name Host images through the device
+These take and give host memory, and overlap upload, computation and download. The bytes are those
+of Pipeline::apply. What a device fails to compute is redone on the CPU, or in strict mode throws.
+@{ */
+
+struct CV_EXPORTS TileOptions {
+    int ddepth = -1;
+    int borderType = BORDER_DEFAULT;
+
+    /** The most bytes of working memory, on the host and on each device. */
+    size_t budget = size_t{1} << 30;
+
+    /** BACKEND_CPU uses no device, and neither does BACKEND_OPENCL while OpenCL is off. */
+    int backend = BACKEND_OPENCL;
+
+    /** Each takes a tile whenever it is free. None means this thread's current one. */
+    std::vector<ocl::OpenCLExecutionContext> devices;
+
+    /** Called on the caller's thread with the fraction done, last with 1. Return false to cancel.
+     */
+    std::function<bool(double)> progress;
+};
+
+struct CV_EXPORTS TileReport {
+    bool cancelled = false;          //!< The output is then incomplete.
+    std::vector<int64> deviceTiles;  //!< How many tiles each device computed.
+    int64 cpuTiles = 0;
+};
+
+/** @brief Applies a pipeline to host images that need not fit a device.
+
+If dst overlaps src, the result is made apart first, and that copy counts against the budget.
+*/
+CV_EXPORTS TileReport applyTiled(const Pipeline& pipeline, InputArrayOfArrays src, OutputArray dst,
+                                 const TileOptions& options = TileOptions());
+
+/** @brief Fills `rows`, which has the image's width and type, from the row `top` on. */
+using RowSource = std::function<void(int top, Mat& rows)>;
+
+/** @brief Takes the result from the row `top` on. The pixels last only until it returns. */
+using RowSink = std::function<void(int top, const Mat& rows)>;
+
+/** @brief Applies a pipeline to an image that need not fit the host's memory either.
+
+Each row is read once and written once, from the top down and on the caller's thread. So a pipeline
+that reads other rows cannot have BORDER_WRAP. An exception from a callback ends the call.
+
+@param sources One for each input, with its type in `types`.
+*/
+CV_EXPORTS TileReport applyToRows(const Pipeline& pipeline, Size size,
+                                  const std::vector<int>& types,
+                                  const std::vector<RowSource>& sources, const RowSink& sink,
+                                  const TileOptions& options = TileOptions());
+
+CV_EXPORTS TileReport applyToRows(const Pipeline& pipeline, Size size, int type,
+                                  const RowSource& source, const RowSink& sink,
+                                  const TileOptions& options = TileOptions());
+
+/** @brief Keeps a few frames in flight, and returns their results in order. For one thread.
+
+Frames from pinnedAllocator() are sent as they lie, and others through a copy.
+*/
+class CV_EXPORTS FrameQueue {
+public:
+    /** @param capacity From 1 to 64.
+    @param devices As in TileOptions. */
+    explicit FrameQueue(const Pipeline& pipeline, int capacity = 4, int ddepth = -1,
+                        int borderType = BORDER_DEFAULT,
+                        const std::vector<ocl::OpenCLExecutionContext>& devices = {});
+    FrameQueue(FrameQueue&&) noexcept;
+    FrameQueue& operator=(FrameQueue&&) noexcept;
+    /** @brief Drops the frames that were not popped. */
+    ~FrameQueue();
+
+    /** @brief Takes over the frame's pixels and leaves it empty, so that reading the next frame
+    into it cannot change this one. Refused while the queue is full. */
+    void push(Mat& frame);
+
+    /** @brief Waits for the oldest frame. If that one failed, it is dropped and this throws. */
+    Mat pop();
+
+    [[nodiscard]] bool empty() const;
+    [[nodiscard]] bool full() const;
+
+private:
+    class Impl;
+    std::unique_ptr<Impl> impl_;
+};
+
+//! @}
+//! @}
+
+}  // namespace oclfilters
+}  // namespace cv
+
+#endif

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include <opencv2/core.hpp>
+#include <opencv2/core/ocl.hpp>
+
+#include "core/arguments.hpp"
+#include "core/operation.hpp"
+
+namespace cv::oclfilters {
+
+using Devices = std::vector<ocl::OpenCLExecutionContext>;
+
+/// A rectangle to compute from host memory into host memory.
+struct Tile {
+    const Operation* operation;
+    Sources<Mat> sources;
+    Target<Mat> target;
+    int64_t ticket;  ///< For the submitter.
+};
+
+struct FinishedTile {
+    static constexpr int ON_CPU = -1;
+
+    int64_t ticket = 0;
+    int64_t pixels = 0;
+    int device = ON_CPU;
+    String whyOnCpu{};
+    std::exception_ptr error{};
+};
+
+/// Threads that each take a tile through a device, on a queue of their own. One's transfers overlap
+/// another's kernels, and a faster device comes back for more tiles sooner.
+class Lanes {
+public:
+    /// With no device there is one lane, which computes on OpenCV's threads. `largest` is the size
+    /// of the largest tile, if it is known, so that a lane can allocate just once.
+    Lanes(const char* function, Devices devices, int lanesPerDevice, Size largest = {});
+    Lanes(const Lanes&) = delete;
+    Lanes& operator=(const Lanes&) = delete;
+    /// Drops the tiles that have not started, and waits for the rest.
+    ~Lanes() { stop(); }
+
+    [[nodiscard]] int count() const { return static_cast<int>(threads_.size()); }
+
+    void submit(Tile tile);
+
+    /// Waits for any tile that was submitted.
+    FinishedTile next();
+
+    /// Throws the tile's error, or makes it the calling thread's lastRun().
+    void report(const FinishedTile& tile) const;
+
+private:
+    void serve(int device);
+    void stop();
+
+    const char* function_;
+    Devices devices_;
+    Size largest_;
+    std::mutex mutex_;
+    std::condition_variable hasWaiting_;
+    std::condition_variable hasFinished_;
+    std::deque<Tile> waiting_;
+    std::deque<FinishedTile> finished_;
+    bool isStopping_ = false;
+    std::vector<std::thread> threads_;
+};
+
+/// The devices that a caller's list stands for: the current one if it is empty, and none on the
+/// CPU.
+Devices devicesToUse(const Arguments& arguments, int backend, const Devices& listed);
+
+}  // namespace cv::oclfilters

@@ -1,0 +1,57 @@
+// Every kernel on images small enough for Oclgrind. scripts/check makes sure that none is left out.
+
+#include "support/filters.hpp"
+#include "support/pipelines.hpp"
+
+namespace cv::oclfilters::test {
+namespace {
+
+struct KernelCase {
+    const char* name;
+    int type;
+    Filter filter;
+};
+
+using CheckedKernels = testing::TestWithParam<KernelCase>;
+
+// Buffers from getUMat have no padding to hide an overrun, and so these have no frame.
+TEST_P(CheckedKernels, StayInsideExactBuffers) {
+    const Filter& filter = GetParam().filter;
+    for (const auto& [size, border] :
+         {std::pair(Size(37, 11), BORDER_REFLECT_101), {{16, 3}, BORDER_CONSTANT}}) {
+        const Mat image = randomImage(size, GetParam().type);
+        const Mat expected = onCpu(filter, image, border);
+        const Mat result = Mat::zeros(size, expected.type());
+        {
+            UMat dst = result.getUMat(ACCESS_RW);
+            filter(image.getUMat(ACCESS_READ), dst, border);
+            EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+        }
+        EXPECT_TRUE(sameBytes(result, expected));
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    , CheckedKernels,
+    testing::ValuesIn(std::vector<KernelCase>{
+        {"Gray", CV_8UC3, grayOf()},
+        {"SmallKernel", CV_8UC3, sharpeningBy(1)},
+        {"LargeKernel", CV_16UC1, correlationWith(randomKernel({17, 6}))},
+        {"Separable", CV_8UC3, gaussianOf(1)},
+        {"LongSeparable", CV_32FC1, gaussianOf(5, 0, {25, 25})},
+        {"Multirate", CV_8UC1, gaussianOf(7)},
+        {"Blend", CV_8UC3, unsharpOf(1, 1)},
+        {"Formula", CV_8UC3,
+         formulaOf("g = gray(in); g.at(1, 2) - (g * g).at(-1, 0).at(0, 1) + in.at(20, 0)")},
+        {"Box", CV_8UC3, boxOf({4, 9})},
+        {"WideBox", CV_16UC1, boxOf({130, 2})},
+        {"SmallMedian", CV_8UC3, medianOf(5)},
+        {"SlidingMedian", CV_8UC1, medianOf(7)},
+        {"RankedMedian", CV_32FC1, medianOf(7)},
+        {"Rectangle", CV_8UC3, morphologyOf(MORPH_DILATE, rectangleOf(11, 19))},
+        {"Gradient", CV_16SC1, morphologyOf(MORPH_GRADIENT, discOf(5))},
+        {"Bilateral", CV_8UC3, bilateralOf(3, 50, 2)}}),
+    [](const auto& test) { return test.param.name; });
+
+}  // namespace
+}  // namespace cv::oclfilters::test

@@ -22,7 +22,7 @@ INLINE void stageBase(__local uint4* staged, __global const uchar* first, long s
     } else {
         FOR_EACH_TASK(word, CEIL_DIV(rowBytes, 4), 4 * TILE_CHUNKS) {
             // The clamps stand in for conditions, so that the loads are all in flight at once.
-            const int4 bytes = min(4 * word + (int4)(0, 1, 2, 3), rowBytes - 1);
+            const int4 bytes = min(4 * word + (int4)(0, 1, 2, 3), (int4)(rowBytes - 1));
             UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
                 __global const uchar* from = first + min(row, rows - 1) * step;
                 ((__local uchar4*)(staged + row * TILE_PITCH))[word] =

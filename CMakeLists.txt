@@ -44,7 +44,6 @@ include(cmake/Install.cmake)
 
 if(OCLFILTERS_BUILD_TESTS)
   find_package(GTest REQUIRED)
-  include(GoogleTest)
   enable_testing()
   add_subdirectory(test)
 endif()

@@ -1,10 +1,14 @@
+include(GoogleTest)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
 add_executable(opencv_test_oclfilters ${sources})
 target_link_libraries(opencv_test_oclfilters PRIVATE oclfilters::oclfilters GTest::gmock hwy::hwy)
 gtest_discover_tests(opencv_test_oclfilters DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
-add_test(NAME Package.IsUsableOutsideTheCheckout
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/check" "${PROJECT_BINARY_DIR}")
+if(PROJECT_NAME STREQUAL oclfilters)
+  add_test(NAME Package.IsUsableOutsideTheCheckout
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/check" "${PROJECT_BINARY_DIR}")
+endif()
 
 # Every build compiles the fuzz target. Only scripts/fuzz links it, since that takes Clang.
 add_library(fuzz_parser_code OBJECT fuzz/fuzz_parser.cpp)

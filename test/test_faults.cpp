@@ -54,7 +54,10 @@ protected:
     const Mat expected_ = onCpu(filter_, image_);
 };
 
-TEST_P(Faults, InPlaceEndInTheRightPixelsOrAnException) {
+using FaultsInPlace = Faults;
+using FaultsInTiles = Faults;
+
+TEST_P(FaultsInPlace, EndInTheRightPixelsOrAnException) {
     UMat pixels = uploaded(image_);
     const auto job = [&](bool isStrict) {
         bool hasReturned = false;
@@ -76,7 +79,7 @@ TEST_P(Faults, InPlaceEndInTheRightPixelsOrAnException) {
     });
 }
 
-TEST_P(Faults, InATileAreRedoneOnTheCpuUnlessStrict) {
+TEST_P(FaultsInTiles, AreRedoneOnTheCpuUnlessStrict) {
     TileOptions options;
     options.budget = 160 << 10;
     const auto job = [&](bool isStrict) {
@@ -97,14 +100,44 @@ TEST_P(Faults, InATileAreRedoneOnTheCpuUnlessStrict) {
     failEachCall(job, [&] { EXPECT_FALSE(job(true)); });
 }
 
-INSTANTIATE_TEST_SUITE_P(, Faults,
-                         testing::Values(FaultKind{"Build", failing<clCreateKernel_pfn>},
-                                         FaultKind{"Allocation", failing<clCreateBuffer_pfn>},
-                                         FaultKind{"Launch", failing<clEnqueueNDRangeKernel_pfn>},
-                                         FaultKind{"Write", failing<clEnqueueWriteBuffer_pfn>},
-                                         FaultKind{"Completion", failing<clGetEventInfo_pfn>,
-                                                   true}),
-                         [](const auto& test) { return test.param.name; });
+TEST_P(FaultsInTiles, OfAStreamAreRedoneOnTheCpuUnlessStrict) {
+    TileOptions options;
+    options.budget = 240 << 10;
+    const auto job = [&](bool isStrict) {
+        Mat result;
+        bool hasShown = true;
+        try {
+            const auto source = [&](int top, Mat& rows) {
+                image_.rowRange(top, top + rows.rows).copyTo(rows);
+            };
+            const auto sink = [&](int, const Mat& rows) { result.push_back(rows); };
+            hasShown = applyToRows(pipeline_, image_.size(), image_.type(), source, sink, options)
+                           .cpuTiles > 0;
+            EXPECT_EQ(result.rows, image_.rows);
+        } catch (const Exception& error) {
+            EXPECT_TRUE(isStrict) << error.what();
+        }
+        EXPECT_TRUE(result.empty() || sameBytes(result, expected_.rowRange(0, result.rows)));
+        return hasShown;
+    };
+    failEachCall(job, [&] { EXPECT_FALSE(job(true)); });
+}
+
+auto commonKindsAnd(std::vector<FaultKind> kinds) {
+    kinds.insert(kinds.end(), {{"Build", failing<clCreateKernel_pfn>},
+                               {"Allocation", failing<clCreateBuffer_pfn>},
+                               {"Launch", failing<clEnqueueNDRangeKernel_pfn>},
+                               {"Write", failing<clEnqueueWriteBuffer_pfn>},
+                               {"Marker", failing<clEnqueueMarkerWithWaitList_pfn>, true},
+                               {"Completion", failing<clGetEventInfo_pfn>, true}});
+    return testing::ValuesIn(kinds);
+}
+
+const auto nameOf = [](const auto& test) { return test.param.name; };
+INSTANTIATE_TEST_SUITE_P(, FaultsInPlace,
+                         commonKindsAnd({{"Copy", failing<clEnqueueCopyBufferRect_pfn>}}), nameOf);
+INSTANTIATE_TEST_SUITE_P(, FaultsInTiles,
+                         commonKindsAnd({{"Read", failing<clEnqueueReadBuffer_pfn>}}), nameOf);
 
 TEST(Fault, OfABuildIsNotRememberedForGood) {
     const ocl::OpenCLExecutionContextScope scope(freshContext());

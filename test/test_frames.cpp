@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "support/driver.hpp"
 #include "support/pipelines.hpp"
 
@@ -87,13 +89,25 @@ TEST_F(Frames, AFailedOneIsRedoneOrThrowsAlone) {
     const Mat expected = roundTrip();
     {
         const Intercept<clEnqueueNDRangeKernel_pfn> fault(1);
-        EXPECT_THAT(roundTrip, refusedWith("FrameQueue: strict mode"));
+        for (int frame = 0; frame < 4; ++frame) {
+            EXPECT_THAT(roundTrip, refusedWith("FrameQueue: strict mode"));
+        }
         const AllowFallback lenient;
         EXPECT_TRUE(sameBytes(roundTrip(), expected));
         EXPECT_EQ(lastRun().backend, BACKEND_CPU);
     }
     EXPECT_TRUE(sameBytes(roundTrip(), expected));
     EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+}
+
+TEST_F(Frames, LeaveTheCallersContextAlone) {
+    FrameQueue queue(blur_, 1, -1, BORDER_DEFAULT, {freshContext()});
+    std::thread([&] {
+        Mat frame = frameNumber(0);
+        queue.push(frame);
+        EXPECT_EQ(queue.pop().u->currAllocator, pinnedAllocator());
+        EXPECT_TRUE(ocl::OpenCLExecutionContext::getCurrentRef().empty());
+    }).join();
 }
 
 TEST_F(Frames, MisuseIsRefused) {

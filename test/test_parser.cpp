@@ -109,6 +109,19 @@ TEST(Parser, SaysWhereAndWhatItExpected) {
     }
 }
 
+TEST(Parser, ReadsAPartOfALargerFormula) {
+    const Expr first = Expr::parse("param k = 2; in * k");
+    Pipeline both(Expr::parse("param k = 3; merge(in + k, gain)",
+                              {{"in", first}, {"gain", Expr::param("gain", 1)}}));
+    both.set("gain", 7);
+    EXPECT_EQ(both.outputType(CV_8UC1), CV_8UC2);
+    EXPECT_EQ(both.outputType(CV_8UC3, CV_32F), CV_32FC4);
+    Mat result;
+    both.apply(Mat(1, 1, CV_8U, Scalar(10)), result);
+    EXPECT_EQ(result.at<Vec2b>(0), Vec2b(23, 7));
+    EXPECT_THAT([] { Expr::parse("gian", {{"gain", 1}}); }, refusedWith("the nearest is 'gain'"));
+}
+
 TEST(Parser, RefusesTextPastTheLimits) {
     std::string parameters;
     for (int i = 0; i <= 64; ++i) {

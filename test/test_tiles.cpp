@@ -128,6 +128,19 @@ TEST_F(Tiles, StayWithinTheBudget) {
     }
 }
 
+TEST_F(Tiles, ChargeNoHaloPastTheImage) {
+    const Pipeline far = Pipeline::parse("gaussian(in / 2, 10).at(5000, 5000)");
+    const Mat small = randomImage({100, 100}, CV_8UC3);
+    EXPECT_TRUE(sameBytes(tiled(far, small), whole(far, small)));
+}
+
+TEST_F(Tiles, KeepTheOutputsAllocator) {
+    Mat result;
+    result.allocator = pinnedAllocator();
+    applyTiled(blur_, image_, result, options_);
+    EXPECT_EQ(result.u->currAllocator, pinnedAllocator());
+}
+
 TEST_F(Tiles, AStreamHoldsRowsByReachAndNotByHeight) {
     const Mat tall = randomImage({300, 9000}, CV_8UC3);
     const Mat expected = whole(blur_, tall);

@@ -13,3 +13,21 @@ ocv_set_module_sources(HEADERS ${OCLFILTERS_HEADERS} SOURCES ${OCLFILTERS_SOURCE
 ocv_module_include_directories("${OCLFILTERS_ROOT}/include" ${OPENCL_INCLUDE_DIRS})
 ocv_create_module(hwy::hwy)
 oclfilters_configure_library(${the_module})
+
+# The tests use GoogleTest and Google Benchmark, not opencv_ts. OpenCV turns tests on by default, so
+# a machine without those two still builds the module.
+add_library(oclfilters::oclfilters ALIAS ${the_module})
+include_directories("${OCLFILTERS_ROOT}/include" "${OPENCV_MODULE_opencv_core_LOCATION}/include"
+  "${OPENCV_MODULE_opencv_imgproc_LOCATION}/include" ${OPENCL_INCLUDE_DIRS})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${EXECUTABLE_OUTPUT_PATH}")
+find_package(GTest)
+if(BUILD_TESTS AND GTest_FOUND)
+  enable_testing()
+  add_subdirectory("${OCLFILTERS_ROOT}/test" test)
+  add_dependencies(opencv_tests opencv_test_oclfilters)
+endif()
+find_package(benchmark)
+if(BUILD_PERF_TESTS AND benchmark_FOUND)
+  add_subdirectory("${OCLFILTERS_ROOT}/perf" perf)
+  add_dependencies(opencv_perf_tests opencv_perf_oclfilters)
+endif()

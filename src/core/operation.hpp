@@ -72,6 +72,11 @@ public:
     /// cache.
     [[nodiscard]] virtual Leases scratch(Size /*target*/) const { return {}; }
 
+    /// The same, and tighter where the halos would run past an image of the size `whole`.
+    [[nodiscard]] virtual Leases scratchWithin(Size target, Size /*whole*/) const {
+        return scratch(target);
+    }
+
     /// Whether its last kernel can apply a Target's blend. The target then has the blend's type.
     [[nodiscard]] virtual bool takesBlend() const { return false; }
 

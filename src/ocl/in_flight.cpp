@@ -31,7 +31,7 @@ void InFlight::hold(std::shared_ptr<const void> hostData) {
 
 void InFlight::collect() {
     if (isBatchDue()) {
-        if (closeBatch()) {
+        if (closeBatch() == CL_SUCCESS) {
             checkCompletion(retireBatches());
         } else {
             finish();
@@ -42,14 +42,14 @@ void InFlight::collect() {
 
 void InFlight::finish() {
     // clFinish need not report a command that ended badly, but the event after it does.
-    closeBatch();
+    const cl_int marked = closeBatch();
     const cl_int waited = clFinish(handleOf(queue_));
     const cl_int ended = retireBatches();
     closed_.clear();
     open_ = {};
     buffers_.clear();
     callsInBatch_ = 0;
-    checkCompletion(waited != CL_SUCCESS ? waited : ended);
+    checkCompletion(std::min({marked, waited, ended}));
 }
 
 void InFlight::checkCompletion(int status) {
@@ -66,16 +66,17 @@ bool InFlight::isBatchDue() const {
            std::any_of(buffers_.begin(), buffers_.end(), isAbandoned);
 }
 
-bool InFlight::closeBatch() {
+int InFlight::closeBatch() {
     cl_event end = nullptr;
-    if (clEnqueueMarkerWithWaitList(handleOf(queue_), 0, nullptr, &end) != CL_SUCCESS) {
-        return false;
+    const cl_int status = clEnqueueMarkerWithWaitList(handleOf(queue_), 0, nullptr, &end);
+    if (status != CL_SUCCESS) {
+        return status;
     }
     open_.end.reset(end, [](cl_event event) { clReleaseEvent(event); });
     closed_.push_back(std::exchange(open_, {}));
     callsInBatch_ = 0;
     clFlush(handleOf(queue_));
-    return true;
+    return CL_SUCCESS;
 }
 
 int InFlight::retireBatches() {

@@ -46,8 +46,8 @@ private:
 
     [[nodiscard]] uint64_t openBatch() const { return retired_ + closed_.size(); }
     [[nodiscard]] bool isBatchDue() const;
-    /// Returns false if the queue took no event.
-    bool closeBatch();
+    /// Returns OpenCL's status, which is an error if the queue took no event.
+    int closeBatch();
     /// Returns the first error among the batches that have ended.
     int retireBatches();
     void checkCompletion(int status);

@@ -72,11 +72,7 @@ public:
                 }
                 bytes *= sizes[i];
             }
-            if (std::unique_ptr<Block> block = take(bytes)) {
-                auto* record = new UMatData(this);
-                record->data = record->origdata = block->data();
-                record->size = bytes;
-                record->userdata = block.release();
+            if (UMatData* record = lend(ocl::OpenCLExecutionContext::getCurrent(), bytes)) {
                 return record;
             }
         }
@@ -95,14 +91,26 @@ public:
         trimTo(MAX_IDLE_BYTES);
     }
 
+    /// Null if the driver had no memory to pin.
+    UMatData* lend(const ocl::OpenCLExecutionContext& context, size_t bytes) const {
+        std::unique_ptr<Block> block = take(context, bytes);
+        if (!block) {
+            return nullptr;
+        }
+        auto* record = new UMatData(this);
+        record->data = record->origdata = block->data();
+        record->size = bytes;
+        record->userdata = block.release();
+        return record;
+    }
+
     void release() const {
         const std::lock_guard lock(mutex_);
         trimTo(0);
     }
 
 private:
-    std::unique_ptr<Block> take(size_t bytes) const {
-        const auto& context = ocl::OpenCLExecutionContext::getCurrent();
+    std::unique_ptr<Block> take(const ocl::OpenCLExecutionContext& context, size_t bytes) const {
         const std::lock_guard lock(mutex_);
         const auto found = std::find_if(idle_.begin(), idle_.end(), [&](const auto& block) {
             return block->suits(context, bytes);
@@ -136,6 +144,18 @@ PinnedAllocator& allocator() {
 }
 
 }  // namespace
+
+Mat pinnedMat(const ocl::OpenCLExecutionContext& context, Size size, int type) {
+    UMatData* record = allocator().lend(
+        context, static_cast<size_t>(size.width) * size.height * CV_ELEM_SIZE(type));
+    if (record == nullptr) {
+        return {size, type};
+    }
+    Mat pixels(size, type, record->data);
+    pixels.u = record;
+    pixels.addref();
+    return pixels;
+}
 
 void releasePinnedBlocks() {
     allocator().release();

@@ -14,8 +14,9 @@ struct Registry {
 };
 
 Registry& registry() {
-    static Registry instance;
-    return instance;
+    // Never destroyed: the threads of a static FrameQueue may outlive it.
+    static auto* const instance = new Registry();
+    return *instance;
 }
 
 bool holdsLess(const UMat& buffer, size_t bytes) {

@@ -12,7 +12,7 @@ namespace cv::oclfilters {
 /// A pipeline as an operation on inputs of known types. The pipeline must outlive it, unchanged.
 struct BoundPipeline {
     Sequence operation;
-    size_t inputs;  ///< Those past this many are not read.
+    size_t inputCount;  ///< Those past this many are not read.
 
     static BoundPipeline of(const Arguments& arguments, const Pipeline& pipeline,
                             std::vector<int> types, int ddepth);

@@ -1,6 +1,7 @@
 #include <deque>
 #include <optional>
 
+#include "ocl/pinned.hpp"
 #include "opencv2/oclfilters/tiles.hpp"
 #include "pipeline/bound.hpp"
 #include "run/lanes.hpp"
@@ -36,7 +37,10 @@ public:
         if (image.u == nullptr) {
             source.pixels = source.pixels.clone();
         }
-        const Mat result = newResult(image.size(), bound.operation.outputType());
+        const int type = bound.operation.outputType();
+        const Mat result = devices_.empty()
+                               ? Mat(image.size(), type)
+                               : device::pinnedMat(devices_.front(), image.size(), type);
         const Frame& frame = frames_.emplace_back(Frame{std::move(bound.operation), image, result});
         lanes_.submit({&frame.operation,
                        {source},
@@ -56,7 +60,7 @@ public:
         const Frame frame = std::move(frames_.front());
         frames_.pop_front();
         ++popped_;
-        lanes_.report(*frame.finished);
+        lanes_.publish(*frame.finished);
         return frame.result;
     }
 
@@ -67,17 +71,6 @@ private:
         Mat result;
         std::optional<FinishedTile> finished{};
     };
-
-    [[nodiscard]] Mat newResult(Size size, int type) const {
-        if (devices_.empty()) {
-            return {size, type};
-        }
-        const ocl::OpenCLExecutionContextScope scope(devices_.front());
-        Mat result;
-        result.allocator = pinnedAllocator();
-        result.create(size, type);
-        return result;
-    }
 
     Pipeline pipeline_;
     size_t capacity_;

@@ -60,7 +60,12 @@ void addKeys(const Map& map, std::vector<std::string>& keys) {
 
 class Parser {
 public:
+    /// A whole pipeline.
     explicit Parser(std::string_view text) : tokens_(tokenize(text)) {}
+
+    /// A part of one.
+    Parser(std::string_view text, const std::map<String, Expr>& given)
+        : tokens_(tokenize(text)), given_(given.begin(), given.end()), fixesParameters_(true) {}
 
     Script script() {
         while (true) {
@@ -150,7 +155,9 @@ private:
         if (parameters_.size() == limits::PARAMETERS) {
             refuseText(position, format("the limit is %d parameters", limits::PARAMETERS));
         }
-        names_.emplace(name, parameters_.emplace_back(Expr::param(name, expression().number())));
+        const double value = expression().number();
+        names_.emplace(
+            name, parameters_.emplace_back(fixesParameters_ ? value : Expr::param(name, value)));
     }
 
     Term expression() {
@@ -309,7 +316,7 @@ private:
     }
 
     [[nodiscard]] const Value* findName(std::string_view name) const {
-        for (const auto* names : {&names_, &predefinedNames()}) {
+        for (const auto* names : {&names_, &given_, &predefinedNames()}) {
             if (const auto found = names->find(name); found != names->end()) {
                 return &found->second;
             }
@@ -327,6 +334,7 @@ private:
         }
         std::vector<std::string> known{"param"};
         addKeys(names_, known);
+        addKeys(given_, known);
         addKeys(predefinedNames(), known);
         refuseUnknown(name, "name", known);
     }
@@ -339,6 +347,8 @@ private:
     }
 
     std::vector<Token> tokens_;
+    std::map<std::string, Value, std::less<>> given_;
+    bool fixesParameters_ = false;
     size_t next_ = 0;
     int nesting_ = 0;
     size_t weights_ = 0;
@@ -351,6 +361,10 @@ private:
 
 Script parseScript(std::string_view text) {
     return Parser(text).script();
+}
+
+Expr Expr::parse(const String& text, const std::map<String, Expr>& names) {
+    return Parser(text, names).script().output;
 }
 
 }  // namespace cv::oclfilters

@@ -67,7 +67,7 @@ BoundPipeline BoundPipeline::of(const Arguments& arguments, const Pipeline& pipe
     std::vector<int> types(inputs.size());
     std::transform(inputs.begin(), inputs.end(), types.begin(), std::mem_fn(&Input::type));
     BoundPipeline bound = of(arguments, pipeline, std::move(types), ddepth);
-    inputs.erase(inputs.begin() + bound.inputs, inputs.end());
+    inputs.erase(inputs.begin() + bound.inputCount, inputs.end());
     return bound;
 }
 
@@ -108,6 +108,12 @@ void Pipeline::apply(InputArrayOfArrays src, OutputArray dst, int ddepth, int bo
     run(arguments, bound.operation, inputs, dst, borderType);
 }
 
+int Pipeline::outputType(const std::vector<int>& types, int ddepth) const {
+    return impl_->plan(Arguments("Pipeline::outputType"), types, ddepth)
+        .operation(parameters_)
+        .outputType();
+}
+
 Size Pipeline::reach(const std::vector<int>& types) const {
     return impl_->plan(Arguments("Pipeline::reach"), types).operation(parameters_).reach();
 }
@@ -124,6 +130,10 @@ String Pipeline::describe(const std::vector<int>& types) const {
     return format("reach %dx%d, alignment %dx%d\n", reach(types).width, reach(types).height,
                   alignment(types).width, alignment(types).height) +
            passes;
+}
+
+int Pipeline::outputType(int type, int ddepth) const {
+    return outputType(std::vector(impl_->graph().inputs, type), ddepth);
 }
 
 Size Pipeline::reach(int type) const {

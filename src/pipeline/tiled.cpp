@@ -30,8 +30,8 @@ TileReport applyToRows(const Pipeline& pipeline, Size size, const std::vector<in
     const Pipeline own = pipeline;  // NOLINT(performance-unnecessary-copy-initialization)
     const auto bound = BoundPipeline::of(arguments, own, types, options.ddepth);
     return runStreamed(arguments, bound.operation, size,
-                       {types.begin(), types.begin() + bound.inputs},
-                       {sources.begin(), sources.begin() + bound.inputs}, sink, options);
+                       {types.begin(), types.begin() + bound.inputCount},
+                       {sources.begin(), sources.begin() + bound.inputCount}, sink, options);
 }
 
 TileReport applyToRows(const Pipeline& pipeline, Size size, int type, const RowSource& source,

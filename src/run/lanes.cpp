@@ -20,16 +20,19 @@ public:
     [[nodiscard]] const String& cause() const { return cause_; }
 
     bool tryOnDevice(const Tile& tile) {
-        if (device::isWorthATry(failures_)) {
+        // A try can cost a build, so a device that keeps failing gets fewer of them.
+        constexpr int LONGEST_PAUSE = 16;
+        if (isStrict() || device::isWorthATry(failures_) || failures_ % LONGEST_PAUSE == 0) {
             try {
                 (trip_ ? *trip_ : trip_.emplace(device_, largest_))
                     .compute(*tile.operation, tile.sources, tile.target);
                 failures_ = 0;
                 return true;
-            } catch (const Exception& failure) {
+            } catch (const std::exception& failure) {
                 // A queue need not work after a failure, so the next tile gets a new one.
                 trip_.reset();
-                cause_ = failure.err;
+                const auto* known = dynamic_cast<const Exception*>(&failure);
+                cause_ = known != nullptr ? known->err : failure.what();
             }
         }
         ++failures_;
@@ -54,7 +57,8 @@ Lanes::Lanes(const char* function, Devices devices, int lanesPerDevice, Size lar
         }
         for (int device = 0; device < static_cast<int>(devices_.size()); ++device) {
             // One tile already occupies all of a processor, and more would hold up faster devices.
-            const bool isProcessor = devices_[device].getDevice().type() == ocl::Device::TYPE_CPU;
+            const bool isProcessor =
+                (devices_[device].getDevice().type() & ocl::Device::TYPE_CPU) != 0;
             for (int lane = 0; lane < std::min(lanesPerDevice, isProcessor ? 2 : INT_MAX); ++lane) {
                 threads_.emplace_back(&Lanes::serve, this, device);
             }
@@ -90,7 +94,7 @@ FinishedTile Lanes::next() {
     return tile;
 }
 
-void Lanes::report(const FinishedTile& tile) const {
+void Lanes::publish(const FinishedTile& tile) const {
     if (tile.device == FinishedTile::ON_CPU) {
         reportCpuRun(tile.whyOnCpu.c_str());
     } else {
@@ -116,6 +120,7 @@ void Lanes::serve(int device) {
         if (lane) {
             reportFallback(function_, lane->cause());
         }
+        const std::lock_guard turn(cpuMutex_);
         tile.operation->compute(tile.sources, tile.target);
     };
 

@@ -55,7 +55,7 @@ public:
     FinishedTile next();
 
     /// Throws the tile's error, or makes it the calling thread's lastRun().
-    void report(const FinishedTile& tile) const;
+    void publish(const FinishedTile& tile) const;
 
 private:
     void serve(int device);
@@ -64,6 +64,8 @@ private:
     const char* function_;
     Devices devices_;
     Size largest_;
+    std::mutex
+        cpuMutex_;  ///< One tile takes all of the CPU's threads, and its share of the budget.
     std::mutex mutex_;
     std::condition_variable hasWaiting_;
     std::condition_variable hasFinished_;

@@ -29,7 +29,8 @@ std::atomic<bool>& strictMode() {
 /// A video loop must not print the same warning for every frame.
 bool isNewCause(const String& cause) {
     static std::mutex mutex;
-    static std::set<String> seen;
+    // Never destroyed: the threads of a static FrameQueue may outlive it.
+    static auto& seen = *new std::set<String>();
     // What follows the first line, or stands in brackets, is detail: a build log, or a size.
     String kind = cause.substr(0, cause.find_first_of("(\n"));
     const std::lock_guard lock(mutex);
@@ -37,6 +38,10 @@ bool isNewCause(const String& cause) {
 }
 
 }  // namespace
+
+bool isStrict() {
+    return strictMode();
+}
 
 void reportDeviceRun(const String& device) {
     RunInfo& info = threadsLastRun();
@@ -54,7 +59,7 @@ void reportCpuRun(const char* reason) {
 
 void reportFallback(const char* function, const String& cause) {
     reportCpuRun(cause.c_str());
-    if (strictMode()) {
+    if (isStrict()) {
         throw Exception(Error::OpenCLApiCallError,
                         String(function) + ": strict mode forbids running on the CPU: " + cause,
                         function, __FILE__, __LINE__);

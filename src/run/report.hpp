@@ -6,6 +6,8 @@ namespace cv::oclfilters {
 
 // What lastRun(), strict mode and the log make of a call.
 
+bool isStrict();
+
 void reportDeviceRun(const String& device);
 
 /// The caller asked for the CPU, in the way that `reason` says.

@@ -46,9 +46,9 @@ void RoundTrip::compute(const Operation& operation, const Sources<Mat>& sources,
                         const Target<Mat>& target) {
     device::checkNative(target.pixels.type());
     device::Stream& stream = device::Stream::current();
-    if (!std::exchange(hasScratch_, true) && !largest_.empty()) {
+    if (!std::exchange(hasReserved_, true) && !largest_.empty()) {
         // A pool that grew as it went would hold old and new buffers at once, past the budget.
-        stream.scratchPool()->reserve(operation.scratch(largest_));
+        stream.scratchPool()->reserve(operation.scratchWithin(largest_, sources.front().whole));
     }
 
     inputs_.resize(sources.size());

@@ -37,7 +37,7 @@ private:
     };
 
     Size largest_;
-    bool hasScratch_ = false;
+    bool hasReserved_ = false;
     std::deque<Buffer> inputs_;
     Buffer output_;
 };

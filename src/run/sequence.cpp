@@ -72,6 +72,11 @@ Size Sequence::alignment() const {
 }
 
 Leases Sequence::scratch(Size target) const {
+    return scratchWithin(target, {INT_MAX, INT_MAX});
+}
+
+Leases Sequence::scratchWithin(Size target, Size whole) const {
+    const auto around = [&](Size margin) { return smaller(target + margin * 2, whole); };
     const std::vector<Demand> needed = demands();
     std::vector<int> endingAt(passes_.size());
     Leases live;
@@ -80,7 +85,7 @@ Leases Sequence::scratch(Size target) const {
         const Operation& operation = *passes_[i].operation;
         const Demand& result = needed[inputs_ + i];
         if (i + 1 < passes_.size()) {
-            live = live + Leases::of(target + result.margin * 2, operation.outputType());
+            live = live + Leases::of(around(result.margin), operation.outputType());
             ++endingAt[result.lastReader];
         }
         // An operation may work on all of a source, which another reader can have made wider.
@@ -88,7 +93,7 @@ Leases Sequence::scratch(Size target) const {
         for (int k = 0; k < static_cast<int>(passes_[i].sources.size()); ++k) {
             margin = larger(margin, needed[passes_[i].sources[k]].margin - operation.reachInto(k));
         }
-        most = most | (live + operation.scratch(target + margin * 2));
+        most = most | (live + operation.scratchWithin(around(margin), whole));
         live.count -= endingAt[i];
     }
     return most;

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] Size reachInto(int source) const override { return demands()[source].margin; }
     [[nodiscard]] Size alignment() const override;
     [[nodiscard]] Leases scratch(Size target) const override;
+    [[nodiscard]] Leases scratchWithin(Size target, Size whole) const override;
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;

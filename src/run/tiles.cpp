@@ -64,7 +64,7 @@ private:
         const bool onCpu = tile.device == FinishedTile::ON_CPU;
         // One tile on the CPU is what lastRun() should tell.
         if (onCpu || report_.cpuTiles == 0) {
-            lanes_.report(tile);
+            lanes_.publish(tile);
         }
         ++(onCpu ? report_.cpuTiles : report_.deviceTiles[tile.device]);
         --outstanding_;
@@ -156,16 +156,17 @@ TileReport runTiled(const Arguments& arguments, const Operation& operation,
         job.inputTypes.push_back(input.type());
         sources.push_back(placement.hostSource(input.host));
         if (keepsDst && overlap(sources.back().pixels, dst.getMat())) {
-            job.fixedHostBytes = scratchBytes(size, operation.outputType());
+            job.overlapCopyBytes = scratchBytes(size, operation.outputType());
         }
     }
     const Tiling tiling = Tiling::choose(arguments, job, options.budget);
 
     // A new dst replaces the old one only once it is complete, since the old one may be src.
-    const bool isApart = job.fixedHostBytes > 0 ||
+    const bool isApart = job.overlapCopyBytes > 0 ||
                          (!keepsDst && dst.isMat() && !dst.fixedSize() && !dst.fixedType());
     Mat result;
     if (isApart) {
+        result.allocator = keepsDst ? nullptr : dst.getMatRef().allocator;
         result.create(size, operation.outputType());
     } else {
         dst.create(size, operation.outputType());

@@ -11,24 +11,31 @@ constexpr int TILE_WIDTH = 4096;
 /// With tiles this many times the reach, the halo adds a third at most along each axis.
 constexpr int TILE_PER_REACH = 6;
 
+/// OpenCV rounds up the size of a device buffer.
+size_t asAllocated(size_t bytes) {
+    constexpr size_t MIB = 1 << 20;
+    return alignSize(bytes, bytes < MIB - 4096 ? 4096 : bytes < 15 * MIB ? 64 << 10 : MIB);
+}
+
 /// The larger of what the host and one device need.
 size_t bytesNeeded(const TiledJob& job, Tiling tiling) {
     const auto pixelsBytes = [&](Size size) {
-        size_t bytes = alignSize(scratchBytes(size, job.operation.outputType()), 4096);
+        size_t bytes = asAllocated(scratchBytes(size, job.operation.outputType()));
         for (int i = 0; i < static_cast<int>(job.inputTypes.size()); ++i) {
             const Size read = smaller(size + job.operation.reachInto(i) * 2, job.whole);
-            bytes += alignSize(scratchBytes(read, job.inputTypes[i]), 4096);
+            bytes += asAllocated(scratchBytes(read, job.inputTypes[i]));
         }
         return bytes;
     };
     const size_t pixels = pixelsBytes(tiling.tile);
-    const Leases leases = job.operation.scratch(tiling.tile);
-    const size_t scratch = leases.count * alignSize(leases.largest, 4096);
+    const Leases leases = job.operation.scratchWithin(tiling.tile, job.whole);
+    const size_t scratch = leases.count * asAllocated(leases.largest);
     const size_t strips =
         job.isStreamed ? TiledJob::STRIPS * pixelsBytes({job.size.width, tiling.tile.height}) : 0;
     const size_t lanes = job.devices > 0 ? tiling.lanesPerDevice : 0;
-    const size_t host = job.devices > 0 ? job.devices * lanes * pixels : scratch;
-    return std::max(job.fixedHostBytes + strips + host, lanes * (pixels + scratch));
+    // The CPU computes one tile at a time, also when it stands in for devices.
+    const size_t host = job.devices * lanes * pixels + scratch;
+    return std::max(job.overlapCopyBytes + strips + host, lanes * (pixels + scratch));
 }
 
 Size preferredTile(const TiledJob& job) {
@@ -71,7 +78,7 @@ Tiling Tiling::choose(const Arguments& arguments, const TiledJob& job, size_t bu
         arguments.refuse(format(
             "budget is %zu bytes; %s of this pipeline, whose reach is %dx%d, needs %zu%s", budget,
             job.isStreamed ? "the smallest strip" : "the smallest tile", reach.width, reach.height,
-            needed, job.fixedHostBytes > 0 ? ", with a copy because dst overlaps src" : ""));
+            needed, job.overlapCopyBytes > 0 ? ", with a copy because dst overlaps src" : ""));
     }
     return tiling;
 }

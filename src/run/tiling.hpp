@@ -18,7 +18,7 @@ struct TiledJob {
     Size whole;
     int devices;
     bool isStreamed = false;
-    size_t fixedHostBytes = 0;
+    size_t overlapCopyBytes = 0;
 };
 
 struct Tiling {

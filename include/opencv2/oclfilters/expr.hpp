@@ -1,6 +1,7 @@
 #ifndef OPENCV_OCLFILTERS_EXPR_HPP
 #define OPENCV_OCLFILTERS_EXPR_HPP
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -36,6 +37,13 @@ public:
 
     /** @brief A number that Pipeline::set can change with no new build. */
     static Expr param(const String& name, double value);
+
+    /** @brief Reads the text of Pipeline::parse as a part of a larger formula.
+
+    @param text Its `param`s are fixed at their values, so that two texts cannot clash over a name.
+    @param names Values that the text may use. They can replace `in` and the other inputs.
+    */
+    static Expr parse(const String& text, const std::map<String, Expr>& names = {});
 
     /** @brief The pixel's coordinates. On a region they are the parent's, unless it is isolated. */
     static Expr col();

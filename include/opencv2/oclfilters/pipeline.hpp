@@ -34,6 +34,12 @@ public:
     /** @brief Changes a parameter of this copy. Nothing is built anew. */
     CV_WRAP void set(const String& parameter, double value);
 
+#ifdef OPENCV_BINDING_PARSER
+    // Without this, bindings would take the rows of one array for a vector of images.
+    CV_WRAP void apply(InputArray src, OutputArray dst, int ddepth = -1,
+                       int borderType = BORDER_DEFAULT) const;
+#endif
+
     /** @brief Computes the formula, and rounds and saturates the result once.
 
     @param src One image, or a vector of images of one size: `in`, `in1` and so on.
@@ -43,8 +49,11 @@ public:
     CV_WRAP void apply(InputArrayOfArrays src, OutputArray dst, int ddepth = -1,
                        int borderType = BORDER_DEFAULT) const;
 
-    /** @brief How far an output pixel reads along each axis, when the inputs have this type, or
-    these types. */
+    /** @brief The type that apply gives, when the inputs have this type, or these types. */
+    CV_WRAP int outputType(int type, int ddepth = -1) const;
+    CV_WRAP int outputType(const std::vector<int>& types, int ddepth = -1) const;
+
+    /** @brief How far an output pixel reads along each axis. */
     CV_WRAP Size reach(int type) const;
     CV_WRAP Size reach(const std::vector<int>& types) const;
 

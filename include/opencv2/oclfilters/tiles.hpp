@@ -29,10 +29,11 @@ struct CV_EXPORTS TileOptions {
     /** The most bytes of working memory, on the host and on each device. */
     size_t budget = size_t{1} << 30;
 
-    /** BACKEND_CPU uses no device, and neither does BACKEND_OPENCL while OpenCL is off. */
+    /** BACKEND_CPU uses no device. */
     int backend = BACKEND_OPENCL;
 
-    /** Each takes a tile whenever it is free. None means this thread's current one. */
+    /** Each takes a tile whenever it is free. None means this thread's current one, or the CPU
+    while OpenCL is off. */
     std::vector<ocl::OpenCLExecutionContext> devices;
 
     /** Called on the caller's thread with the fraction done, last with 1. Return false to cancel.
@@ -77,7 +78,8 @@ CV_EXPORTS TileReport applyToRows(const Pipeline& pipeline, Size size, int type,
 
 /** @brief Keeps a few frames in flight, and returns their results in order. For one thread.
 
-Frames from pinnedAllocator() are sent as they lie, and others through a copy.
+Frames from pinnedAllocator() are sent as they lie if their rows are a multiple of 16 bytes, and
+others through a copy. Results are pinned too, so clone those that you keep for long.
 */
 class CV_EXPORTS FrameQueue {
 public:

@@ -12,8 +12,7 @@ namespace cv::oclfilters {
 /// The median of a 3x3 or 5x5 window, by comparisons alone.
 ///
 /// The window's lines are sorted, and neighbouring outputs share that work. Once the window is
-/// sorted the other way too, the median lies on one of the middle anti-diagonals. This is the
-/// method of Kolte, Smith and Su, "A fast median filter using AltiVec" (1999).
+/// sorted the other way too, the median lies on one of the middle anti-diagonals.
 class SmallMedian final : public Operation {
 public:
     SmallMedian(int side, int type) : side_(side), type_(type) {}

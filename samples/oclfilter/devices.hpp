@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <opencv2/oclfilters.hpp>
+
+namespace oclfilter {
+
+void listDevices();
+
+/// Takes `auto`, `cpu`, or numbers from the list.
+void chooseDevices(const std::vector<std::string>& choices, cv::oclfilters::TileOptions& options);
+
+/// Makes sure that the options name an OpenCL device, even if it is no GPU.
+void requireDevice(cv::oclfilters::TileOptions& options);
+
+}  // namespace oclfilter

@@ -1,0 +1,135 @@
+#include "saver.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace oclfilter {
+namespace {
+
+using vips::VImage;
+
+bool hasProfile(const VImage& image) {
+    return image.get_typeof(VIPS_META_ICC_NAME) != 0;
+}
+
+/// The colour channels go through `convert`, and alpha is multiplied by `alphaScale`.
+template <class Convert>
+VImage mapColours(const VImage& image, const Convert& convert, double alphaScale = 1) {
+    if (image.bands() != 2 && image.bands() != 4) {
+        return convert(image);
+    }
+    const int colours = image.bands() - 1;
+    const VImage converted = convert(image.extract_band(0, VImage::option()->set("n", colours)));
+    return converted.bandjoin((image[colours] * alphaScale).rint().cast(converted.format()));
+}
+
+VImage labelled(const VImage& image, VipsInterpretation interpretation) {
+    return image.copy(VImage::option()->set("interpretation", interpretation));
+}
+
+/// libvips tells 16-bit pictures from 8-bit ones by their interpretation.
+VImage labelledByLayout(const VImage& image) {
+    const bool isDeep = image.format() == VIPS_FORMAT_USHORT;
+    if (image.bands() > 4) {
+        return labelled(image, VIPS_INTERPRETATION_MULTIBAND);
+    }
+    if (image.bands() < 3) {
+        return labelled(image, isDeep ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_B_W);
+    }
+    return labelled(image, isDeep ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB);
+}
+
+VImage withMetadata(const VImage& pixels, const VImage& page) {
+    VImage image =
+        pixels.copy(VImage::option()->set("xres", page.xres())->set("yres", page.yres()));
+    const auto copyField = [](VipsImage*, const char* field, GValue* value, void* to) -> void* {
+        if (vips_image_get_typeof(VIPS_IMAGE(to), field) == 0) {
+            vips_image_set(VIPS_IMAGE(to), field, value);
+        }
+        return nullptr;
+    };
+    vips_image_map(page.get_image(), copyField, image.get_image());
+    // Setting the EXIF block has brought its orientation back.
+    vips_autorot_remove_angle(image.get_image());
+    // These describe the pixels before the filter. A thumbnail would show what a blur has hidden.
+    for (const char* field : {"jpeg-thumbnail-data", "palette-bit-depth", "palette",
+                              "bits-per-sample", VIPS_META_N_PAGES, VIPS_META_PAGE_HEIGHT}) {
+        image.remove(field);
+    }
+    if (page.height() < image.height()) {
+        image.set(VIPS_META_PAGE_HEIGHT, page.height());
+    }
+    return image;
+}
+
+VImage in16Bits(const VImage& image, const Picture& original) {
+    const double scale = 65535 / original.white;
+    const auto convert = [&](const VImage& colours) {
+        return original.isLinear && colours.bands() == 3
+                   ? labelled(colours, VIPS_INTERPRETATION_scRGB)
+                         .colourspace(VIPS_INTERPRETATION_RGB16)
+                   : (colours * scale).rint().cast(VIPS_FORMAT_USHORT);
+    };
+    return mapColours(image, convert, scale);
+}
+
+}  // namespace
+
+Saver::Saver(FileName name)
+    : name_(std::move(name)), operation_(vips_foreign_find_save(name_.path.c_str())) {
+    if (operation_ == nullptr) {
+        vips_error_clear();
+        throw std::runtime_error(
+            "its format is unknown; end the name in .png, .jpg, .tif or .webp");
+    }
+}
+
+bool Saver::isOneOf(std::initializer_list<const char*> families) const {
+    return std::any_of(families.begin(), families.end(), [&](const char* family) {
+        return std::strstr(operation_, family) != nullptr;
+    });
+}
+
+bool Saver::holdsPages() const {
+    return isOneOf({"Tiff", "gif", "Webp", "SaveVips"});
+}
+
+bool Saver::holds(VipsBandFormat format) const {
+    // These two accept any format, and then clip it to that of the file.
+    if (isOneOf({"Ppm", "Magick"})) {
+        return name_.path.extension() == ".pfm";
+    }
+    const auto* saver =
+        static_cast<VipsForeignSaveClass*>(g_type_class_ref(g_type_from_name(operation_)));
+    return saver->format_table[format] == format;
+}
+
+void Saver::save(const VImage& pixels, const Picture& original,
+                 const std::filesystem::path& path) const {
+    const bool wasRgb = original.pages.front().bands() >= 3;
+    VImage image = withMetadata(pixels, original.pages.front());
+    // The profile and the gamma are those of RGB, and one channel would lose them.
+    if (image.bands() < 3 && wasRgb && (hasProfile(image) || original.isLinear)) {
+        image = mapColours(image, [](const VImage& gray) {
+            return VImage::bandjoin({gray, gray, gray});
+        });
+    }
+    if (image.format() != VIPS_FORMAT_UCHAR && image.format() != VIPS_FORMAT_USHORT) {
+        const bool isWhole = vips_band_format_isint(original.storedFormat) != 0;
+        image = holds(original.storedFormat)
+                    ? (isWhole ? image.rint() : image).cast(original.storedFormat)
+                    : in16Bits(image, original);
+    }
+    image = labelledByLayout(image);
+    if (hasProfile(image) && image.bands() >= 3 && wasRgb && isOneOf({"Ppm", "gif", "Magick"})) {
+        image = image.icc_transform(
+            "srgb", VImage::option()->set("depth", image.format() == VIPS_FORMAT_USHORT ? 16 : 8));
+    }
+    // Where the format has no alpha, the picture lies on white.
+    const char* background =
+        image.format() == VIPS_FORMAT_USHORT ? "background=65535" : "background=255";
+    VImage::call_option_string(operation_, name_.optionsAfter(background).c_str(),
+                               VImage::option()->set("in", image)->set("filename", path.c_str()));
+}
+
+}  // namespace oclfilter

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <opencv2/oclfilters.hpp>
+
+namespace oclfilter {
+
+/// The steps of a command line. Each is `name`, `name:arg,arg` or a formula.
+class Steps {
+public:
+    /// One argument may hold a list, such as `gray gaussian:2`. Refuses a step with a mistake.
+    explicit Steps(const std::vector<std::string>& arguments);
+
+    /// For a gray or BGR image, with alpha if it has 2 or 4 channels. `white` is its full scale.
+    [[nodiscard]] cv::oclfilters::Pipeline pipelineFor(int type, double white) const;
+
+private:
+    using Expr = cv::oclfilters::Expr;
+
+    [[nodiscard]] Expr appliedTo(Expr colour, const Expr& alpha, double white) const;
+
+    std::vector<std::string> formulas_;
+};
+
+}  // namespace oclfilter

@@ -1,0 +1,139 @@
+// A failure is one line, and loses nothing.
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+
+#include "tool.hpp"
+
+namespace oclfilter::test {
+namespace {
+
+using testing::ElementsAre;
+
+class ToolFailures : public Tool {
+protected:
+    void expectRefusal(const std::string& script, const std::string& cause) {
+        SCOPED_TRACE(script);
+        std::ofstream("old.png") << "precious";
+        const auto before = filesIn(".");
+        EXPECT_FALSE(shellSucceeds(script));
+        EXPECT_THAT(printed_, HasSubstr(cause));
+        EXPECT_EQ(std::count(printed_.begin(), printed_.end(), '\n'), 1) << printed_;
+        EXPECT_EQ(contentsOf("old.png"), "precious");
+        EXPECT_EQ(filesIn("."), before);
+    }
+
+    static VImage noise(int width, int height) {
+        return VImage::gaussnoise(width, height, VImage::option()->set("seed", 1))
+            .cast(VIPS_FORMAT_UCHAR);
+    }
+};
+
+TEST_F(ToolFailures, NameTheirCause) {
+    std::ofstream("text.png") << "not a picture";
+    for (const auto& [arguments, cause] : std::vector<std::pair<std::string, std::string>>{
+             {"missing.png old.png gray", "cannot read missing.png"},
+             {"text.png old.png gray", "not a known file format"},
+             {"in.png out.xyz gray", "cannot write out.xyz: its format is unknown"},
+             {"in.png no/folder.png gray", "cannot write no/folder.png: No such file"},
+             {"in.png 'old.png[Quality=3]' gray", "Quality"},
+             {"in.png old.png gray gausian:2", "step 2, 'gausian(in, 2)'"},
+             {"in.png old.png grey", "the nearest is 'gray'"},
+             {"in.png old.png gaussian", "expected gaussian(x, sigma"},
+             {"in.png old.png median:4", "ksize is 4"},
+             {"in.png old.png 'in[3]'", "cannot filter in.png"},
+             {"in.png old.png 'in +\n'", "line 2"},
+             {"in.png old.png \"gray 'in\"", "a quote is not closed"},
+             {"in.png old.png text.png gray", "text.png is a file, not a step"},
+             {"in.png old.png", "expected INPUT OUTPUT STEP"},
+             {"in.png old.png gray --fast", "--fast"},
+             {"in.png old.png gray --device 99", "there is no device '99'"},
+             {"in.png old.png gray --device cpu --verify", "has no device"},
+             {"in.png old.png gaussian:9 --memory 1000", "raise --memory"}}) {
+        expectRefusal("oclfilter " + arguments, cause);
+    }
+}
+
+TEST_F(ToolFailures, IncludeDamagedFiles) {
+    for (const std::string name : {"cut.jpg", "cut.png", "cut.tif", "cut.webp", "cut.pgm"}) {
+        noise(500, 2000).write_to_file(name.c_str());
+        fs::resize_file(name, fs::file_size(name) * 9 / 10);
+        expectRefusal("oclfilter --device cpu --memory 1MB " + name + " old.png sharpen",
+                      "cannot read " + name);
+    }
+    EXPECT_TRUE(succeeds("'cut.jpg[fail_on=none]' out.png sharpen")) << printed_;
+}
+
+TEST_F(ToolFailures, IncludeAFullDisk) {
+    noise(500, 2000).write_to_file("noise.png");
+    for (const std::string name :
+         {"old.png", "noise.png", "out.jpg", "out.tif", "out.webp", "out.pgm"}) {
+        const std::string input = contentsOf("noise.png");
+        expectRefusal(
+            "ulimit -f 100; oclfilter --device cpu --memory 1MB noise.png " + name + " sharpen",
+            "cannot write " + name);
+        EXPECT_THAT(printed_, HasSubstr("File too large"));
+        EXPECT_TRUE(contentsOf("noise.png") == input);
+    }
+    // This one fits a write buffer, and so fails only as the file is closed.
+    for (const std::string name : {"old.png", "out.jpg", "out.webp", "out.ppm"}) {
+        expectRefusal(
+            "(ulimit -f 0; oclfilter --device cpu in.png " + name + " gray 2>&1) | cat; false",
+            "cannot write " + name);
+    }
+}
+
+TEST_F(ToolFailures, IncludeCtrlC) {
+    noise(3000, 3000).write_to_file("noise.tif");
+    const std::string input = contentsOf("noise.tif");
+    const pid_t tool = fork();
+    if (tool == 0) {
+        std::signal(SIGINT, SIG_DFL);
+        execl(TOOL, TOOL, "--device", "cpu", "noise.tif", "noise.tif", "bilateral:301,50,50",
+              nullptr);
+        _exit(1);
+    }
+    int status = 0;
+    while (filesIn(".").size() == 2) {
+        ASSERT_EQ(waitpid(tool, &status, WNOHANG), 0);
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    }
+    kill(tool, SIGINT);
+    waitpid(tool, &status, 0);
+    EXPECT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
+    EXPECT_THAT(filesIn("."), ElementsAre("in.png", "noise.tif"));
+    EXPECT_TRUE(contentsOf("noise.tif") == input);
+}
+
+TEST_F(ToolFailures, DoNotIncludeReplacingTheInputThroughALink) {
+    const auto secret = fs::perms::owner_read | fs::perms::owner_write;
+    fs::permissions("in.png", secret);
+    fs::create_symlink("in.png", "link.png");
+    filtered("in.png", "link.png", "'white - in'");
+    EXPECT_EQ(difference(VImage::new_from_file("in.png"), photo().invert()), 0);
+    EXPECT_EQ(fs::status("in.png").permissions(), secret);
+}
+
+TEST_F(ToolFailures, DoNotStopABatchOrLetItOverwrite) {
+    fs::create_directory("other");
+    photo().invert().write_to_file("other/in.png");
+    photo().write_to_file("last.tif");
+    EXPECT_FALSE(
+        succeeds("--out-dir new/soft --steps 'abs abs' in.png missing.png other/in.png last.tif"));
+    EXPECT_THAT(printed_, HasSubstr("cannot read missing.png"));
+    EXPECT_THAT(printed_, HasSubstr("new/soft/in.png is already the result of in.png"));
+    EXPECT_THAT(filesIn("new/soft"), ElementsAre("in.png", "last.tif"));
+    EXPECT_EQ(difference(VImage::new_from_file("new/soft/in.png"), photo()), 0);
+
+    EXPECT_TRUE(succeeds("--out-dir web --format 'jpg[Q=90]' --steps gray in.png last.tif"))
+        << printed_;
+    EXPECT_THAT(filesIn("web"), ElementsAre("in.jpg", "last.jpg"));
+    expectRefusal("oclfilter --out-dir other/.. --steps gray in.png", "is an input");
+    expectRefusal("oclfilter --out-dir none --steps 'gray blurr:3' in.png last.tif", "step 2");
+}
+
+}  // namespace
+}  // namespace oclfilter::test

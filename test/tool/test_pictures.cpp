@@ -1,0 +1,139 @@
+// Files as people save them give the picture that their owner sees.
+
+#include "tool.hpp"
+
+namespace oclfilter::test {
+namespace {
+
+using ToolPictures = Tool;
+
+constexpr double JPEG_ERROR = 8;
+
+TEST_F(ToolPictures, KeepTheirColoursInEveryFormat) {
+    for (const std::string suffix : {".png", ".tif", ".ppm", ".JPG", ".webp"}) {
+        const std::string name = "caf\u00e9 [1]" + suffix;
+        photo().write_to_file(name.c_str());
+        EXPECT_LE(difference(filtered(name, "out" + suffix, "in"), photo()), 2 * JPEG_ERROR)
+            << suffix;
+    }
+    fs::copy_file("in.png", "misnamed.jpg");
+    EXPECT_EQ(difference(filtered("misnamed.jpg", "out.png", "in"), photo()), 0);
+    photo().colourspace(VIPS_INTERPRETATION_CMYK).write_to_file("cmyk.tif");
+    const VImage seen = VImage::new_from_file("cmyk.tif").colourspace(VIPS_INTERPRETATION_sRGB);
+    EXPECT_EQ(difference(filtered("cmyk.tif", "out.png", "in"), seen), 0);
+}
+
+TEST_F(ToolPictures, AreUprightAndSayItOnce) {
+    VImage sideways = photo().rot(VIPS_ANGLE_D270).copy();
+    sideways.set(VIPS_META_ORIENTATION, 6);
+    sideways.write_to_file("sideways.jpg");
+    for (const char* output : {"out.png", "out.tif", "out.jpg[Q=100]"}) {
+        const VImage result = filtered("sideways.jpg", output, "in");
+        EXPECT_LE(difference(result, photo()), JPEG_ERROR) << output;
+        EXPECT_EQ(difference(result.autorot(), result), 0) << output;
+    }
+}
+
+TEST_F(ToolPictures, KeepTheirDepthOrAreScaledToFit) {
+    const std::vector<std::pair<VipsBandFormat, double>> depths{{VIPS_FORMAT_USHORT, 65535},
+                                                                {VIPS_FORMAT_FLOAT, 1},
+                                                                {VIPS_FORMAT_FLOAT, 255},
+                                                                {VIPS_FORMAT_SHORT, 255},
+                                                                {VIPS_FORMAT_UINT, 65535}};
+    for (const auto& [format, white] : depths) {
+        for (const VImage& picture : {photo(), photo()[0]}) {
+            SCOPED_TRACE(
+                cv::format("format %d, white %g, %d bands", format, white, picture.bands()));
+            const VImage deep = (picture * (white / 255)).cast(format);
+            labelled(deep, VIPS_INTERPRETATION_MULTIBAND).write_to_file("deep.tif");
+            const VImage kept = filtered("deep.tif", "out.tif", "in");
+            EXPECT_EQ(kept.format(), format);
+            EXPECT_LE(difference(kept, deep), 1e-6);
+            EXPECT_LE(difference(filtered("deep.tif", "out.png", "in"), picture * 257), 1);
+            EXPECT_LE(difference(filtered("deep.tif", "out.jpg", "in"), picture), JPEG_ERROR);
+        }
+    }
+}
+
+TEST_F(ToolPictures, OfTenBitsFillTheirRange) {
+    std::ofstream("ten.pgm") << "P2\n3 1\n1023\n0 341 1023\n";
+    const VImage result = filtered("ten.pgm", "out.png", "in");
+    EXPECT_EQ(result(1, 0).front(), 65535 / 3);
+    EXPECT_EQ(result(2, 0).front(), 65535);
+}
+
+TEST_F(ToolPictures, OfLinearLightGetTheirGamma) {
+    photo().colourspace(VIPS_INTERPRETATION_scRGB).write_to_file("light.hdr");
+    EXPECT_LE(difference(filtered("light.hdr", "out.jpg", "in"), photo()), JPEG_ERROR);
+}
+
+TEST_F(ToolPictures, KeepTheirProfileOrAreConvertedFromIt) {
+    photo().icc_transform("p3").write_to_file("wide.png");
+    const auto profileOf = [](const VImage& image) {
+        size_t size = 0;
+        const auto* bytes = static_cast<const char*>(image.get_blob(VIPS_META_ICC_NAME, &size));
+        return std::string(bytes, size);
+    };
+    const std::string profile = profileOf(VImage::new_from_file("wide.png"));
+    EXPECT_EQ(profileOf(filtered("wide.png", "out.jpg", "sharpen")), profile);
+    EXPECT_EQ(profileOf(filtered("wide.png", "out.png", "gray")), profile);
+    EXPECT_LE(difference(filtered("wide.png", "out.ppm", "in"), photo()), 4);
+}
+
+TEST_F(ToolPictures, KeepAlphaAndShowNoHiddenColour) {
+    const VImage xy = VImage::xyz(96, 64);
+    const VImage alpha = (xy[0] * 20 + xy[1] * 10 - 1200).cast(VIPS_FORMAT_UCHAR);
+    const std::vector<double> orange{200, 100, 20};
+    const VImage plain = photo().new_from_image(orange);
+    alpha.ifthenelse(plain, std::vector<double>{0, 255, 255})
+        .bandjoin(alpha)
+        .write_to_file("junk.png");
+    for (const char* steps :
+         {"gaussian:0.6", "gaussian:12", "sharpen", "median:9", "dilate:21", "blur:41"}) {
+        const VImage result = filtered("junk.png", "out.png", steps);
+        EXPECT_EQ(difference(result[3], alpha), 0) << steps;
+        const VImage colours = result.extract_band(0, VImage::option()->set("n", 3));
+        EXPECT_LE(difference(alpha.ifthenelse(colours, plain), plain), 1) << steps;
+    }
+    EXPECT_EQ(difference(filtered("junk.png", "out.png", "gray")[1], alpha), 0);
+    EXPECT_EQ(
+        difference(filtered("junk.png", "out.png", "'merge(in, white - alpha)'")[3], 255 - alpha),
+        0);
+    EXPECT_THAT(filtered("junk.png", "out.jpg", "in")(0, 0), testing::Each(255));
+    EXPECT_THAT(filtered("junk.png", "out.jpg[background=0]", "in")(0, 0), testing::Each(0));
+}
+
+TEST_F(ToolPictures, HaveEachPageFilteredAloneOrNamed) {
+    photo()
+        .join(photo().invert(), VIPS_DIRECTION_VERTICAL)
+        .join(photo().fliphor(), VIPS_DIRECTION_VERTICAL)
+        .write_to_file("pages.tif[page_height=64]");
+    filtered("pages.tif", "out.tif", "gaussian:3");
+    EXPECT_EQ(printed_, "");
+    for (int page = 0; page < 3; ++page) {
+        const std::string choice = cv::format("[page=%d]", page);
+        EXPECT_EQ(difference(VImage::new_from_file(("out.tif" + choice).c_str()),
+                             filtered("pages.tif" + choice, "one.png", "gaussian:3")),
+                  0);
+        EXPECT_EQ(printed_, "");
+    }
+    EXPECT_EQ(difference(filtered("pages.tif", "out.png", "in"), photo()), 0);
+    EXPECT_THAT(printed_, HasSubstr("pages 2 to 3 were not filtered"));
+
+    photo(600, 300).write_to_file("unequal.tif[pyramid,tile]");
+    EXPECT_EQ(difference(filtered("unequal.tif", "out.tif", "in"), photo(600, 300)), 0);
+    EXPECT_THAT(printed_, testing::AllOf(HasSubstr("not filtered"), HasSubstr("differs")));
+}
+
+TEST_F(ToolPictures, AreTheSameInManyStrips) {
+    photo(700, 5000).write_to_file("tall.jpg");
+    const std::string steps = "gaussian:10 'in + row / 100'";
+    const VImage whole = filtered("tall.jpg", "whole.tif", steps);
+    for (const char* output : {"out.png", "out.png[interlace]", "out.tif[tile,pyramid]"}) {
+        EXPECT_EQ(difference(filtered("tall.jpg", output, steps + " --memory 4MB"), whole), 0)
+            << output;
+    }
+}
+
+}  // namespace
+}  // namespace oclfilter::test

@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
-project(oclfilters VERSION 0.1.0 LANGUAGES CXX)
+project(oclfilters VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Image filters for OpenCV that give the same bytes on every device")
 
 option(OCLFILTERS_BUILD_TESTS "Build opencv_test_oclfilters" ${PROJECT_IS_TOP_LEVEL})
 option(OCLFILTERS_BUILD_PERF "Build opencv_perf_oclfilters" ${PROJECT_IS_TOP_LEVEL})
-option(OCLFILTERS_BUILD_SAMPLES "Build the samples and the demo" ${PROJECT_IS_TOP_LEVEL})
+option(OCLFILTERS_BUILD_SAMPLES "Build the samples, the demo and the tool" ${PROJECT_IS_TOP_LEVEL})
 option(OCLFILTERS_FUZZ "Link the libFuzzer target; see scripts/fuzz" OFF)
 option(OCLFILTERS_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -39,6 +40,11 @@ set_target_properties(opencv_oclfilters PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR}
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
+# Hidden visibility alone would still export the templates that we instantiate from other headers.
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+  target_link_options(opencv_oclfilters PRIVATE
+    "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+endif()
 
 include(cmake/Install.cmake)
 
@@ -52,4 +58,7 @@ if(OCLFILTERS_BUILD_SAMPLES)
 endif()
 if(OCLFILTERS_BUILD_PERF)
   add_subdirectory(perf)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Package.cmake)
 endif()

@@ -1,17 +1,11 @@
 #include "overhead.hpp"
 
-#ifndef HAVE_OPENCL
-#define HAVE_OPENCL
-#endif
-#define CL_TARGET_OPENCL_VERSION 120
-
 #include <algorithm>
 #include <array>
 
-#include <opencv2/core/ocl.hpp>
-#include <opencv2/core/opencl/runtime/opencl_core.hpp>
 #include <opencv2/oclfilters.hpp>
 
+#include "../src/ocl/api.hpp"
 #include "timing.hpp"
 
 namespace cv::oclfilters::perf {

@@ -6,6 +6,7 @@ build=$root/build
 
 library_packages=(g++ cmake ninja-build libopencv-imgproc-dev libopencv-imgcodecs-dev libhwy-dev
   opencl-c-headers)
+tool_packages=(libvips-dev libcli11-dev pkg-config)
 development_packages=(libgtest-dev libgmock-dev libbenchmark-dev)
 # OpenCL on the CPU, so that the kernels run with no GPU. PoCL does not bring the loader with it.
 opencl_packages=(pocl-opencl-icd ocl-icd-libopencl1)

@@ -25,7 +25,7 @@ TEST_P(CheckedKernels, StayInsideExactBuffers) {
         {
             UMat dst = result.getUMat(ACCESS_RW);
             filter(image.getUMat(ACCESS_READ), dst, border);
-            EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+            EXPECT_EQ(lastRun().backend, backendOfUMats());
         }
         EXPECT_TRUE(sameBytes(result, expected));
     }

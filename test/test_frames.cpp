@@ -37,8 +37,8 @@ protected:
 
 TEST_F(Frames, ComeBackInOrder) {
     FrameQueue queue(blur_, 3);
-    expectInOrder(queue, nullptr, BACKEND_OPENCL);
-    expectInOrder(queue, pinnedAllocator(), BACKEND_OPENCL);
+    expectInOrder(queue, nullptr, backendOfUMats());
+    expectInOrder(queue, pinnedAllocator(), backendOfUMats());
 }
 
 TEST_F(Frames, SpreadOverDevices) {

@@ -79,7 +79,7 @@ TEST(GrayPlanar, EqualsPacked) {
 
         UMat fromDevice;
         toGrayPlanar(planes, fromDevice);
-        EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+        EXPECT_EQ(lastRun().backend, backendOfUMats());
         EXPECT_TRUE(sameBytes(downloaded(fromDevice), packed));
     }
 }
@@ -94,7 +94,7 @@ TEST(GrayPlanar, TakesPlanesWithDifferentSteps) {
     toGrayPlanar(
         std::vector{uploaded(planes[0])(area), uploaded(planes[1]), uploaded(planes[2])(area)},
         fromDevice);
-    EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+    EXPECT_EQ(lastRun().backend, backendOfUMats());
     EXPECT_TRUE(sameBytes(downloaded(fromDevice), fromCpu));
 }
 

@@ -36,7 +36,7 @@ TEST(Job, PackedImageWithPaddedRowsToLuminosityGray) {
 
     UMat fromDevice;
     toGray(image.getUMat(ACCESS_READ), fromDevice, GRAY_BT709, ORDER_RGB);
-    EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+    EXPECT_EQ(lastRun().backend, backendOfUMats());
     EXPECT_TRUE(sameBytes(downloaded(fromDevice), gray));
 }
 

@@ -49,7 +49,7 @@ TEST_P(EveryKernel, ReadsTheParentAcrossBackends) {
 
     UMat fromMat;
     filter_(image_(region), fromMat, BORDER_WRAP);
-    EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+    EXPECT_EQ(lastRun().backend, backendOfUMats());
     EXPECT_TRUE(sameBytes(downloaded(fromMat), expected));
 
     Mat fromUMat;
@@ -65,7 +65,7 @@ TEST_P(EveryKernel, WorksInPlace) {
 
     UMat device = uploaded(image_);
     filter_(device, device, BORDER_DEFAULT);
-    EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+    EXPECT_EQ(lastRun().backend, backendOfUMats());
     EXPECT_TRUE(sameBytes(downloaded(device), expected));
 }
 
@@ -84,7 +84,7 @@ TEST_P(EveryKernel, AllowsAnyOverlap) {
 
         const UMat device = uploaded(parent);
         filter_(device(from), device(from + shift), BORDER_DEFAULT);
-        EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+        EXPECT_EQ(lastRun().backend, backendOfUMats());
         EXPECT_TRUE(sameBytes(downloaded(device), expected)) << shift;
     }
 }
@@ -104,7 +104,7 @@ TEST_P(EveryKernel, IgnoresThePaddingOfAWrappedMat) {
     const Mat image(20, 390, CV_8UC3, padded.data, padded.step);
     UMat result;
     filter_(image.getUMat(ACCESS_READ), result, BORDER_DEFAULT);
-    EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+    EXPECT_EQ(lastRun().backend, backendOfUMats());
     EXPECT_TRUE(sameBytes(downloaded(result), onCpu(filter_, image.clone())));
 }
 
@@ -126,7 +126,7 @@ TEST_P(EveryKernel, ReachesRowsPastTwoGibibytes) {
     const UMat device(parent, CV_8U);
     compact.copyTo(device(from));
     filter_(device(from), device(to), BORDER_DEFAULT | BORDER_ISOLATED);
-    EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+    EXPECT_EQ(lastRun().backend, backendOfUMats());
     EXPECT_TRUE(sameBytes(downloaded(device(to)), expected));
 
     // Here the offset itself is past 2 GiB.
@@ -148,7 +148,7 @@ TEST(Regions, TwoUMatsOfOneMatOverlap) {
         UMat dst = shared.getUMat(ACCESS_WRITE);
         const UMat src = shared.getUMat(ACCESS_READ);
         sharpen(src, dst);
-        EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+        EXPECT_EQ(lastRun().backend, backendOfUMats());
     }
     EXPECT_TRUE(sameBytes(shared, onCpu(sharpeningBy(1), image)));
 }
@@ -159,7 +159,7 @@ TEST(Regions, AMisalignedMatDoesNotPassForAligned) {
     const Rect region(3, 0, 60, 8);
     UMat gray;
     toGray(image.getUMat(ACCESS_READ)(region), gray);
-    EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+    EXPECT_EQ(lastRun().backend, backendOfUMats());
     EXPECT_TRUE(sameBytes(downloaded(gray), onCpu(grayOf(), image(region))));
 }
 

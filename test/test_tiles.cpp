@@ -47,10 +47,16 @@ protected:
         return onCpu(applying(pipeline, options_.ddepth), image, options_.borderType);
     }
 
+    [[nodiscard]] int64_t tilesOn(int backend) const {
+        return backend == BACKEND_CPU ? report_.cpuTiles
+                                      : std::accumulate(report_.deviceTiles.begin(),
+                                                        report_.deviceTiles.end(), int64_t{0});
+    }
+
     void expectManyOnTheDevice() const {
-        EXPECT_THAT(report_.deviceTiles, testing::ElementsAre(Gt(3)));
-        EXPECT_EQ(report_.cpuTiles, 0);
-        EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+        EXPECT_GT(tilesOn(backendOfUMats()), 3);
+        EXPECT_EQ(std::min(tilesOn(BACKEND_CPU), tilesOn(BACKEND_OPENCL)), 0);
+        EXPECT_EQ(lastRun().backend, backendOfUMats());
     }
 
     const Pipeline blur_ = Pipeline::parse("gaussian(in, 10)");
@@ -176,12 +182,13 @@ TEST_F(Tiles, ReportProgressAndCanBeCancelled) {
         result();
         EXPECT_FALSE(report_.cancelled);
         EXPECT_TRUE(std::is_sorted(steps.begin(), steps.end(), std::less_equal()));
-        EXPECT_EQ(std::tuple(steps.size(), steps.back()), std::tuple(report_.deviceTiles[0], 1.0));
+        EXPECT_EQ(std::tuple(steps.size(), steps.back()),
+                  std::tuple(tilesOn(backendOfUMats()), 1.0));
 
         options_.progress = [](double) { return false; };
         EXPECT_LT(result().rows, image_.rows);
         EXPECT_TRUE(report_.cancelled);
-        EXPECT_EQ(report_.deviceTiles[0], 1);
+        EXPECT_EQ(tilesOn(backendOfUMats()), 1);
     }
 }
 
@@ -252,8 +259,7 @@ TEST_F(SeveralDevices, ASlowOneTakesFewer) {
     // The second device's downloads last until most of the tiles are done.
     std::atomic<int> done = 0;
     tiled(blur_, image_);
-    const int64_t tiles =
-        std::accumulate(report_.deviceTiles.begin(), report_.deviceTiles.end(), int64_t{0});
+    const int64_t tiles = tilesOn(BACKEND_OPENCL);
     const int mostLanes = 8;
     ASSERT_GT(tiles, 2 * mostLanes);
     options_.progress = [&](double) { return ++done > 0; };

@@ -7,6 +7,8 @@
 #ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120
 #endif
+// An OpenCV without OpenCL has no table. The library still links, and never reaches an entry.
+#define CL_RUNTIME_EXPORT __attribute__((weak))
 
 #include <opencv2/core.hpp>
 #include <opencv2/core/ocl.hpp>

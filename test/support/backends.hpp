@@ -19,6 +19,9 @@ enum class Layout {
     SKEWED    ///< An odd step and an odd offset.
 };
 
+/// BACKEND_OPENCL, unless OpenCV itself was built without it. A missing device does not change it.
+int backendOfUMats();
+
 Mat onCpu(const Filter& filter, const Mat& image, int border = BORDER_DEFAULT);
 
 /// Fails the test if the device did not run the call.

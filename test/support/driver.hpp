@@ -2,10 +2,6 @@
 
 // The library reaches OpenCL through OpenCV's table of function pointers. Replacing an entry counts
 // calls or makes them fail, with no hook in the library.
-#ifndef HAVE_OPENCL
-#define HAVE_OPENCL
-#endif
-#define CL_TARGET_OPENCL_VERSION 120
 
 #include <array>
 #include <atomic>
@@ -15,8 +11,7 @@
 #include <mutex>
 #include <type_traits>
 
-#include <opencv2/core/ocl.hpp>
-#include <opencv2/core/opencl/runtime/opencl_core.hpp>
+#include "../../src/ocl/api.hpp"
 
 namespace cv::oclfilters::test {
 

@@ -1,10 +1,14 @@
 #include <iostream>
 
-#include <gtest/gtest.h>
-#include <opencv2/core/ocl.hpp>
-#include <opencv2/oclfilters.hpp>
+#include "backends.hpp"
 
 namespace {
+
+/// The tests that watch or disturb the OpenCL driver.
+constexpr const char* NEED_A_DRIVER =
+    "Fallback.*:Fault*:LastRun.*:Load.*:Resources.*:SeveralDevices.*:"
+    "Frames.SpreadOver*:Frames.Pinned*:Frames.AFailedOne*:Frames.LeaveTheCallers*:"
+    "Pipelines.*BuildsNothing:Pipelines.NothingReturns*:Tiles.StayWithin*:Tiles.KeepTheOutputs*";
 
 class DeviceEnvironment final : public testing::Environment {
     void SetUp() override {
@@ -24,6 +28,12 @@ class DeviceEnvironment final : public testing::Environment {
 
 int main(int argc, char** argv) {
     testing::InitGoogleTest(&argc, argv);
-    testing::AddGlobalTestEnvironment(new DeviceEnvironment);
+    if (cv::oclfilters::test::backendOfUMats() == cv::oclfilters::BACKEND_OPENCL) {
+        testing::AddGlobalTestEnvironment(new DeviceEnvironment);
+    } else {
+        const std::string filter = GTEST_FLAG_GET(filter);
+        GTEST_FLAG_SET(
+            filter, filter + (filter.find('-') == std::string::npos ? "-" : ":") + NEED_A_DRIVER);
+    }
     return RUN_ALL_TESTS();
 }

@@ -29,7 +29,7 @@ inline Mat onBothBackends(const Pipeline& pipeline, const std::vector<Mat>& imag
     pipeline.apply(host, expected, ddepth, border);
     UMat actual;
     pipeline.apply(device, actual, ddepth, border);
-    EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
+    EXPECT_EQ(lastRun().backend, backendOfUMats());
     EXPECT_TRUE(sameBytes(downloaded(actual), expected)) << "on the device";
     return expected;
 }

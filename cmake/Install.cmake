@@ -9,8 +9,10 @@ install(DIRECTORY include/ TYPE INCLUDE)
 install(EXPORT oclfiltersTargets NAMESPACE oclfilters:: DESTINATION "${package_dir}")
 install(FILES cmake/oclfiltersConfig.cmake cmake/OpenCVModules.cmake
   "${PROJECT_BINARY_DIR}/oclfiltersConfigVersion.cmake" DESTINATION "${package_dir}")
-install(FILES LICENSE README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+if(PROJECT_IS_TOP_LEVEL)
+  install(FILES LICENSE README.md TYPE DOC)
+  install(DIRECTORY docs TYPE DOC)
+endif()
 
 # OpenCV's own .pc file is missing wherever its CMake package is, so ours names its folders.
 file(RELATIVE_PATH to_headers "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")

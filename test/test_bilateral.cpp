@@ -39,7 +39,8 @@ TEST(Bilateral, ReadsItsArgumentsAsImgprocDoes) {
                                            {1, 150.0, 2.0},
                                            {6, -1.0, 2.0}}) {
         Mat expected;
-        cv::bilateralFilter(image, expected, d, colour, space);
+        // imgproc 4.6 takes 1 for a sigma that is not positive, where 5.0 copies the image.
+        cv::bilateralFilter(image, expected, d, std::max(colour, 1.0), std::max(space, 1.0));
         EXPECT_TRUE(within(1, onCpu(bilateralOf(d, colour, space), image), expected)) << d;
     }
 }

@@ -120,7 +120,7 @@ TEST_P(EveryKernel, ReachesRowsPastTwoGibibytes) {
     filter_(host(from), host(to), BORDER_DEFAULT | BORDER_ISOLATED);
     EXPECT_TRUE(sameBytes(host(to), expected));
 
-    if (ocl::Device::getDefault().maxMemAllocSize() < host.total()) {
+    if (ocl::useOpenCL() && ocl::Device::getDefault().maxMemAllocSize() < host.total()) {
         GTEST_SKIP() << "the device has no buffers this large";
     }
     const UMat device(parent, CV_8U);

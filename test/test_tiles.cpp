@@ -72,10 +72,10 @@ TEST_F(Tiles, GiveTheWholeImagesBytes) {
     for (const int border : BORDERS) {
         SCOPED_TRACE(format("border %d", border));
         options_.borderType = border;
-        for (const int backend : {BACKEND_CPU, BACKEND_OPENCL}) {
+        for (const int backend : {int{BACKEND_CPU}, backendOfUMats()}) {
             options_.backend = backend;
             EXPECT_TRUE(sameBytes(tiled(chain, image_), whole(chain, image_)));
-            EXPECT_GT(backend == BACKEND_CPU ? report_.cpuTiles : report_.deviceTiles[0], 3);
+            EXPECT_GT(tilesOn(backend), 3);
             const Mat region = image_(Rect(0, 400, 500, 480));
             EXPECT_TRUE(sameBytes(tiled(chain, region), whole(chain, region)));
             if (border != BORDER_WRAP) {

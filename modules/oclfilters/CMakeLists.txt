@@ -9,6 +9,9 @@ ocv_add_module(oclfilters opencv_core opencv_imgproc WRAP python)
 include("${CMAKE_CURRENT_LIST_DIR}/../../cmake/Library.cmake")
 set(OPENCV_MODULE_${the_module}_LOCATION "${OCLFILTERS_ROOT}" CACHE INTERNAL "")
 
+# Highway's dispatch defines each function once for each target, with no declaration.
+ocv_warnings_disable(CMAKE_CXX_FLAGS -Wmissing-declarations)
+
 ocv_set_module_sources(HEADERS ${OCLFILTERS_HEADERS} SOURCES ${OCLFILTERS_SOURCES})
 ocv_module_include_directories("${OCLFILTERS_ROOT}/include" ${OPENCL_INCLUDE_DIRS})
 ocv_create_module(hwy::hwy)

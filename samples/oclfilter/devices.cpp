@@ -21,15 +21,16 @@ std::vector<ocl::Device> allDevices() {
     return devices;
 }
 
-ocl::OpenCLExecutionContext contextOf(const std::string& number) {
+ocl::OpenCLExecutionContext contextOf(const std::string& choice) {
     const std::vector<ocl::Device> devices = allDevices();
     for (size_t i = 0; i < devices.size(); ++i) {
-        if (number == std::to_string(i)) {
+        const bool isGpu = (devices[i].type() & ocl::Device::TYPE_GPU) != 0;
+        if (choice == std::to_string(i) || (cv::toLowerCase(choice) == "gpu" && isGpu)) {
             const ocl::Context context = ocl::Context::fromDevice(devices[i]);
             return ocl::OpenCLExecutionContext::create(context, context.device(0));
         }
     }
-    throw std::runtime_error("there is no device '" + number +
+    throw std::runtime_error("there is no device '" + choice +
                              "'; use auto, cpu, or numbers from --list-devices");
 }
 

@@ -9,7 +9,7 @@ namespace oclfilter {
 
 void listDevices();
 
-/// Takes `auto`, `cpu`, or numbers from the list.
+/// Takes `auto`, `cpu`, `gpu` for the first GPU, or numbers from the list.
 void chooseDevices(const std::vector<std::string>& choices, cv::oclfilters::TileOptions& options);
 
 /// Makes sure that the options name an OpenCL device, even if it is no GPU.

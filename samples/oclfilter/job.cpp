@@ -47,7 +47,7 @@ RunInfo filterPages(const Picture& picture, const std::string& name, const Pipel
             applyToRows(pipeline, picture.pageSize(), picture.type(), source, sink, options);
         } catch (const cv::Exception& error) {
             const bool isShort = error.err.find("budget") != std::string::npos;
-            throw std::runtime_error("cannot filter " + name + ": " + error.err +
+            throw std::runtime_error("cannot filter " + name + ": " + causeOf(error) +
                                      (isShort ? "; raise --memory" : ""));
         }
     }
@@ -62,6 +62,8 @@ void Job::run(const FileName& input, const FileName& output) const {
     const auto writing = [&](const auto& action) {
         return inContext("cannot write " + output.path.string(), action);
     };
+    // Before the output is judged, since a batch names that after the input.
+    inContext("cannot read " + name, [&] { return std::filesystem::file_size(input.path); });
     const Saver saver = writing([&] { return Saver(output); });
     const auto open = [&] {
         return inContext("cannot read " + name,
@@ -82,7 +84,7 @@ void Job::run(const FileName& input, const FileName& output) const {
 
     const StagedFile staged = writing([&] { return StagedFile(output.path); });
     Fingerprints saved;
-    RunInfo where;
+    RunInfo where{};
     const auto produce = [&](const RowSink& sink) {
         where = filterPages(picture, name, pipeline, options, [&](int top, const cv::Mat& rows) {
             if (verifies) {

@@ -1,6 +1,7 @@
 // oclfilter: filters image files of any size. The manual is docs/tool.md.
 
 #include <CLI/CLI.hpp>
+#include <vips/vips8>
 
 #include "batch.hpp"
 #include "devices.hpp"
@@ -19,7 +20,7 @@ const char* const USAGE = R"(Filters images of any size, on a GPU if there is on
 )";
 
 const char* const FILTERS = R"(Steps:                                     For example:
-  gray[:method]                              gray:GRAY_BT709
+  gray[:method]                              gray:bt709
   gaussian:sigma[,sigmaY]                    gaussian:2.5
   blur:width[,height]                        blur:15
   median:side                                median:5
@@ -31,13 +32,14 @@ const char* const FILTERS = R"(Steps:                                     For ex
   laplacian[:side]                           laplacian:3
   erode:element[,iterations]                 erode:3
   dilate:element[,iterations]                'dilate:disc(9)'
-  morphology:operation,element               morphology:MORPH_OPEN,5
+  morphology:operation,element               morphology:open,5
   convolve:kernel                            'convolve:[[0,-1,0],[-1,5,-1],[0,-1,0]]'
   any other function, of the image           abs
   a formula                                  'white - in'
+  a comparison, which gives 0 or 1           'white * (gray(in) > white / 2)'
 
 In a formula, `in` is the result of the step before: gray or BGR, in the file's own units.
-`white` is their full scale, and `alpha` the file's opacity.)";
+`white` is their full scale, and `alpha` the file's opacity. Put -- before a leading minus.)";
 
 struct CommandLine {
     std::vector<std::string> words;
@@ -64,7 +66,8 @@ struct CommandLine {
                        "The suffix of a batch's outputs, such as png or jpg[Q=95]")
             ->type_name("SUFFIX")
             ->needs(batch);
-        app.add_option("--device", devices, "auto, cpu, or numbers from --list-devices such as 0,1")
+        app.add_option("--device", devices,
+                       "auto, cpu, gpu, or numbers from --list-devices such as 0,1")
             ->type_name("DEVICE")
             ->delimiter(',')
             ->allow_extra_args(false);
@@ -85,7 +88,10 @@ bool run(CommandLine line) {
     }
     const bool isBatch = !line.outDir.empty();
     if (!isBatch && line.words.size() > 2) {
-        line.steps.insert(line.steps.end(), line.words.begin() + 2, line.words.end());
+        if (!line.steps.empty()) {
+            throw std::runtime_error("--steps goes with INPUT OUTPUT alone, or with --out-dir");
+        }
+        line.steps.assign(line.words.begin() + 2, line.words.end());
     }
     if (line.steps.empty() || line.words.size() < (isBatch ? 1 : 2)) {
         throw std::runtime_error(

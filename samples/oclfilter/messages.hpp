@@ -6,7 +6,10 @@
 
 namespace oclfilter {
 
-/// What went wrong, without OpenCV's source position.
+/// Whether a Perl-style pattern occurs in the text.
+bool matches(const std::string& text, const char* pattern);
+
+/// What went wrong, without the library's function and source position.
 std::string causeOf(const std::exception& error);
 
 /// Prints one line to standard error, however many the text has.

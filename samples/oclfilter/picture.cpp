@@ -5,6 +5,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "bands.hpp"
 #include "messages.hpp"
 
 namespace oclfilter {
@@ -17,11 +18,17 @@ VImage load(const FileName& name, const std::string& defaults) {
     if (loader == nullptr) {
         throw vips::VError();
     }
+    name.checkOptions(loader);
+    vips_error_clear();
     VImage image;
     // Below this level, a damaged JPEG would load with gray in place of its pixels.
     VImage::call_option_string(
         loader, name.optionsAfter("fail_on=warning," + defaults).c_str(),
         VImage::option()->set("filename", name.path.c_str())->set("out", &image));
+    // libvips counts a TIFF's pages only up to the first one that is cut off.
+    if (matches(vips_error_buffer(), R"(TIFF\w+Directory)") && !matches(name.options, "fail.on")) {
+        throw vips::VError();
+    }
     return image;
 }
 
@@ -43,8 +50,12 @@ VImage asGrayOrRgb(VImage image) {
     case VIPS_INTERPRETATION_LABQ:
     case VIPS_INTERPRETATION_LABS:
     case VIPS_INTERPRETATION_XYZ:
-        return image.colourspace(image.format() == VIPS_FORMAT_USHORT ? VIPS_INTERPRETATION_RGB16
-                                                                      : VIPS_INTERPRETATION_sRGB);
+        image = image
+                    .colourspace(image.format() == VIPS_FORMAT_USHORT ? VIPS_INTERPRETATION_RGB16
+                                                                      : VIPS_INTERPRETATION_sRGB)
+                    .copy();
+        image.remove(VIPS_META_ICC_NAME);
+        return image;
     default:
         return image;
     }
@@ -78,35 +89,36 @@ double guessWhite(const VImage& image) {
     return brightest;
 }
 
+/// The load options for every page that can be had. `omission` names the others.
+std::string optionsFor(const FileName& name, bool wantsAllPages, std::string& omission) {
+    const VImage header = load(name, "access=sequential");
+    const bool isTurned = fieldOr(header, VIPS_META_ORIENTATION, 1) > 1;
+    std::string options = isTurned ? "access=random" : "access=sequential";
+    // JPEG 2000 counts its resolutions as pages.
+    const int pages = wasLoadedBy(header, "jp2kload") ? 1 : fieldOr(header, VIPS_META_N_PAGES, 1);
+    if (pages <= 1 || matches(name.options, R"(\b(page|n)\s*=)")) {
+        return options;
+    }
+    std::string reason = "the output's format holds one page";
+    if (wantsAllPages) {
+        try {
+            load(name, options + ",n=-1");
+            return options + ",n=-1";
+        } catch (const vips::VError& error) {
+            reason = error.what();
+        }
+    }
+    omission = (pages == 2 ? "page 2 was" : cv::format("pages 2 to %d were", pages)) +
+               " not filtered: " + reason;
+    return options;
+}
+
 }  // namespace
 
 Picture Picture::open(const FileName& name, bool wantsAllPages) {
-    VImage image = load(name, "access=sequential");
     Picture picture;
-    const bool isTurned = fieldOr(image, VIPS_META_ORIENTATION, 1) > 1;
-    std::string options = isTurned ? "access=random" : "access=sequential";
-    // JPEG 2000 counts its resolutions as pages.
-    const int pages = wasLoadedBy(image, "jp2kload") ? 1 : fieldOr(image, VIPS_META_N_PAGES, 1);
-    const bool choosesPages = g_regex_match_simple(R"(\b(page|n)\s*=)", name.options.c_str(),
-                                                   G_REGEX_RAW, GRegexMatchFlags()) != 0;
-    if (pages > 1 && !choosesPages) {
-        std::string reason = "the output's format holds one page";
-        if (wantsAllPages) {
-            try {
-                load(name, options + ",n=-1");
-                options += ",n=-1";
-            } catch (const vips::VError& error) {
-                reason = error.what();
-            }
-        }
-        if (options.find("n=-1") == std::string::npos) {
-            picture.omission =
-                (pages == 2 ? "page 2 was" : cv::format("pages 2 to %d were", pages)) +
-                " not filtered: " + reason;
-        }
-    }
-
-    image = load(name, options);
+    const std::string options = optionsFor(name, wantsAllPages, picture.omission);
+    VImage image = load(name, options);
     const int pageHeight = vips_image_get_page_height(image.get_image());
     // libvips takes all float RGB for linear, but programs write what they display into a TIFF.
     picture.isLinear = (image.coding() == VIPS_CODING_RAD ||
@@ -120,8 +132,12 @@ Picture Picture::open(const FileName& name, bool wantsAllPages) {
     } else if (vips_band_format_iscomplex(image.format()) != 0) {
         throw std::runtime_error("its samples are complex numbers");
     } else {
-        picture.white = picture.isLinear ? 1 : guessWhite(load(name, options));
+        picture.white = picture.isLinear ? 1 : guessWhite(coloursOf(load(name, options)));
         image = image.format() == VIPS_FORMAT_SHORT ? image : image.cast(VIPS_FORMAT_FLOAT);
+        if (hasAlpha(image.bands())) {
+            const double opaque = guessWhite(load(name, options)[image.bands() - 1]);
+            image = withAlphaOf(image, coloursOf(image), picture.white / opaque);
+        }
     }
     for (int top = 0; top < image.height(); top += pageHeight) {
         picture.pages.push_back(image.crop(0, top, image.width(), pageHeight).autorot());
@@ -151,7 +167,8 @@ void readRows(const VImage& page, int top, cv::Mat& rows) {
         cv::Mat part = rows.rowRange(row, std::min(row + AT_ONCE, rows.rows));
         const VipsRect area{0, top + row, part.cols, part.rows};
         if (vips_region_prepare(region.get(), &area) != 0) {
-            throw vips::VError();
+            throw std::runtime_error(std::string(vips_error_buffer()) +
+                                     "put [fail_on=none] after the name to use what can be read");
         }
         copySwappingRedAndBlue(
             cv::Mat(part.size(), part.type(), VIPS_REGION_ADDR(region.get(), 0, area.top),

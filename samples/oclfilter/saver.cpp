@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "bands.hpp"
+
 namespace oclfilter {
 namespace {
 
@@ -10,17 +12,6 @@ using vips::VImage;
 
 bool hasProfile(const VImage& image) {
     return image.get_typeof(VIPS_META_ICC_NAME) != 0;
-}
-
-/// The colour channels go through `convert`, and alpha is multiplied by `alphaScale`.
-template <class Convert>
-VImage mapColours(const VImage& image, const Convert& convert, double alphaScale = 1) {
-    if (image.bands() != 2 && image.bands() != 4) {
-        return convert(image);
-    }
-    const int colours = image.bands() - 1;
-    const VImage converted = convert(image.extract_band(0, VImage::option()->set("n", colours)));
-    return converted.bandjoin((image[colours] * alphaScale).rint().cast(converted.format()));
 }
 
 VImage labelled(const VImage& image, VipsInterpretation interpretation) {
@@ -64,13 +55,18 @@ VImage withMetadata(const VImage& pixels, const VImage& page) {
 
 VImage in16Bits(const VImage& image, const Picture& original) {
     const double scale = 65535 / original.white;
-    const auto convert = [&](const VImage& colours) {
-        return original.isLinear && colours.bands() == 3
-                   ? labelled(colours, VIPS_INTERPRETATION_scRGB)
-                         .colourspace(VIPS_INTERPRETATION_RGB16)
-                   : (colours * scale).rint().cast(VIPS_FORMAT_USHORT);
-    };
-    return mapColours(image, convert, scale);
+    const VImage colours = coloursOf(image);
+    return withAlphaOf(
+        image,
+        original.isLinear && colours.bands() == 3
+            ? labelled(colours, VIPS_INTERPRETATION_scRGB).colourspace(VIPS_INTERPRETATION_RGB16)
+            : (colours * scale).rint().cast(VIPS_FORMAT_USHORT),
+        scale);
+}
+
+VImage grayAsRgb(const VImage& image) {
+    const VImage gray = coloursOf(image);
+    return withAlphaOf(image, VImage::bandjoin({gray, gray, gray}));
 }
 
 }  // namespace
@@ -80,8 +76,10 @@ Saver::Saver(FileName name)
     if (operation_ == nullptr) {
         vips_error_clear();
         throw std::runtime_error(
-            "its format is unknown; end the name in .png, .jpg, .tif or .webp");
+            "its format is unknown; end the name in .png, .jpg, .tif or .webp, or give a batch "
+            "--format");
     }
+    name_.checkOptions(operation_);
 }
 
 bool Saver::isOneOf(std::initializer_list<const char*> families) const {
@@ -94,14 +92,21 @@ bool Saver::holdsPages() const {
     return isOneOf({"Tiff", "gif", "Webp", "SaveVips"});
 }
 
-bool Saver::holds(VipsBandFormat format) const {
-    // These two accept any format, and then clip it to that of the file.
-    if (isOneOf({"Ppm", "Magick"})) {
-        return name_.path.extension() == ".pfm";
+VImage Saver::inFittingDepth(const VImage& image, const Picture& original) const {
+    if (isOneOf({"Rad"}) && original.isLinear) {
+        return labelled(coloursOf(image), VIPS_INTERPRETATION_scRGB);
     }
-    const auto* saver =
-        static_cast<VipsForeignSaveClass*>(g_type_class_ref(g_type_from_name(operation_)));
-    return saver->format_table[format] == format;
+    if (cv::toLowerCase(name_.path.extension()) == ".pfm") {
+        return labelledByLayout(coloursOf(image) / original.white);
+    }
+    if (image.format() == VIPS_FORMAT_UCHAR || image.format() == VIPS_FORMAT_USHORT) {
+        return labelledByLayout(image);
+    }
+    if (!isOneOf({"Tiff", "Fits", "SaveVips"})) {
+        return labelledByLayout(in16Bits(image, original));
+    }
+    const bool isWhole = vips_band_format_isint(original.storedFormat) != 0;
+    return labelledByLayout((isWhole ? image.rint() : image).cast(original.storedFormat));
 }
 
 void Saver::save(const VImage& pixels, const Picture& original,
@@ -110,25 +115,22 @@ void Saver::save(const VImage& pixels, const Picture& original,
     VImage image = withMetadata(pixels, original.pages.front());
     // The profile and the gamma are those of RGB, and one channel would lose them.
     if (image.bands() < 3 && wasRgb && (hasProfile(image) || original.isLinear)) {
-        image = mapColours(image, [](const VImage& gray) {
-            return VImage::bandjoin({gray, gray, gray});
-        });
+        image = grayAsRgb(image);
     }
-    if (image.format() != VIPS_FORMAT_UCHAR && image.format() != VIPS_FORMAT_USHORT) {
-        const bool isWhole = vips_band_format_isint(original.storedFormat) != 0;
-        image = holds(original.storedFormat)
-                    ? (isWhole ? image.rint() : image).cast(original.storedFormat)
-                    : in16Bits(image, original);
+    image = inFittingDepth(image, original);
+    const bool isDeep = image.format() == VIPS_FORMAT_USHORT;
+    if (hasProfile(image) && wasRgb && image.format() != VIPS_FORMAT_FLOAT &&
+        !isOneOf({"Jpeg", "Png", "Spng", "Tiff", "Webp", "Heif", "Jxl", "SaveVips"})) {
+        image = image.icc_transform("srgb", VImage::option()->set("depth", isDeep ? 16 : 8));
     }
-    image = labelledByLayout(image);
-    if (hasProfile(image) && image.bands() >= 3 && wasRgb && isOneOf({"Ppm", "gif", "Magick"})) {
-        image = image.icc_transform(
-            "srgb", VImage::option()->set("depth", image.format() == VIPS_FORMAT_USHORT ? 16 : 8));
+    if (isOneOf({"Rad"})) {
+        image = coloursOf(image).colourspace(VIPS_INTERPRETATION_scRGB);
     }
     // Where the format has no alpha, the picture lies on white.
-    const char* background =
-        image.format() == VIPS_FORMAT_USHORT ? "background=65535" : "background=255";
-    VImage::call_option_string(operation_, name_.optionsAfter(background).c_str(),
+    std::string defaults = isDeep ? "background=65535" : "background=255";
+    // libvips' own 75 would visibly undo a sharpening.
+    defaults += isOneOf({"Jpeg", "Webp"}) ? ",Q=90" : "";
+    VImage::call_option_string(operation_, name_.optionsAfter(defaults).c_str(),
                                VImage::option()->set("in", image)->set("filename", path.c_str()));
 }
 

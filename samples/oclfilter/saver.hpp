@@ -22,7 +22,8 @@ public:
 
 private:
     [[nodiscard]] bool isOneOf(std::initializer_list<const char*> families) const;
-    [[nodiscard]] bool holds(VipsBandFormat format) const;
+    [[nodiscard]] vips::VImage inFittingDepth(const vips::VImage& image,
+                                              const Picture& original) const;
 
     FileName name_;
     const char* operation_;

@@ -6,7 +6,6 @@
 #include <csignal>
 #include <mutex>
 #include <thread>
-#include <vector>
 
 namespace oclfilter {
 namespace {
@@ -83,7 +82,8 @@ StagedFile::StagedFile(const fs::path& target)
     const std::lock_guard lock(staging().mutex);
     check(mkdtemp(folder.data()) != nullptr);
     staging().folder = folder;
-    path_ = staging().folder / target.filename();
+    // ImageMagick would expand a % in the real name.
+    path_ = staging().folder / ("out" + target.extension().string());
 }
 
 StagedFile::~StagedFile() {
@@ -92,19 +92,16 @@ StagedFile::~StagedFile() {
 }
 
 void StagedFile::commit() const {
-    // Some formats are several files.
-    const std::vector<fs::path> parts(fs::directory_iterator(path_.parent_path()), {});
-    for (const fs::path& part : parts) {
-        flushToDisk(part);
+    if (!fs::is_regular_file(path_) ||
+        std::distance(fs::directory_iterator(path_.parent_path()), {}) > 1) {
+        throw std::runtime_error("its format is not a single file");
+    }
+    flushToDisk(path_);
+    if (fs::exists(target_)) {
+        fs::permissions(path_, fs::status(target_).permissions());
     }
     const std::lock_guard lock(staging().mutex);
-    for (const fs::path& part : parts) {
-        const fs::path place = part == path_ ? target_ : target_.parent_path() / part.filename();
-        if (fs::exists(place)) {
-            fs::permissions(part, fs::status(place).permissions());
-        }
-        fs::rename(part, place);
-    }
+    fs::rename(path_, target_);
 }
 
 }  // namespace oclfilter

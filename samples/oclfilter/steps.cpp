@@ -4,6 +4,7 @@
 
 #include <glib.h>
 
+#include "bands.hpp"
 #include "messages.hpp"
 
 namespace oclfilter {
@@ -11,10 +12,6 @@ namespace {
 
 using cv::oclfilters::Expr;
 using cv::oclfilters::Pipeline;
-
-bool matches(const std::string& text, const char* pattern) {
-    return g_regex_match_simple(pattern, text.c_str(), G_REGEX_RAW, GRegexMatchFlags()) != 0;
-}
 
 /// No formula starts with a quote, with a name and a colon, or with two words but `param x`.
 std::vector<std::string> stepsIn(const std::string& argument) {
@@ -42,8 +39,18 @@ std::string formulaOf(const std::string& step) {
         return step;
     }
     const size_t colon = step.find(':');
-    return step.substr(0, colon) + "(in" +
-           (colon == std::string::npos ? "" : ", " + step.substr(colon + 1)) + ")";
+    if (colon == std::string::npos) {
+        return step + "(in)";
+    }
+    std::string arguments = step.substr(colon + 1);
+    // The constant of gray:bt709 or morphology:open,5 needs no prefix and no capitals.
+    if (matches(step, R"(^(?i)(gray:(bt\d+|average)|morphology:[a-z]+)\b)")) {
+        const size_t end = std::min(arguments.find(','), arguments.size());
+        arguments.replace(
+            0, end,
+            (step.front() == 'g' ? "GRAY_" : "MORPH_") + cv::toUpperCase(arguments.substr(0, end)));
+    }
+    return step.substr(0, colon) + "(in, " + arguments + ")";
 }
 
 /// Filters take their speed and accuracy from their argument's depth, which arithmetic loses.
@@ -52,17 +59,20 @@ Expr inDepth(const Expr& value, int depth) {
 }
 
 /// Gives the pixels that alpha hides the colours of visible ones, as far out as `reach`.
-Expr withoutHiddenColours(const Expr& colour, const Expr& alpha, cv::Size reach) {
-    const int radius = std::max(reach.width, reach.height);
+Expr withoutHiddenColours(const Expr& colour, const Expr& opacity, cv::Size reach) {
+    constexpr double LARGEST_RADIUS = 4000;  // Twice the Gaussian's limit.
+    const double radius = std::min<double>(std::max(reach.width, reach.height), LARGEST_RADIUS);
     const auto spread = [&](const Expr& value) {
+        const Expr visible = select(opacity > 0, value, 0);
         // The nearest colours count most, and a wide blur takes over where theirs fades.
-        return gaussian(value, std::max(radius / 8.0, 0.7)) +
-               gaussian(value, std::max(radius / 2.0, 1.0)) / 32;
+        return gaussian(visible, std::max(radius / 8, 0.7)) +
+               gaussian(visible, std::max(radius / 2, 1.0)) / 32;
     };
-    const Expr isVisible = alpha > 0;
-    const Expr weight = spread(select(isVisible, alpha, 0));
-    const Expr nearby = spread(select(isVisible, colour * alpha, 0)) / weight;
-    return select(isVisible, colour, select(weight > 0, nearby, 0));
+    const Expr weight = spread(opacity);
+    const Expr nearby = select(weight > 0, spread(colour * opacity) / weight, 0);
+    // The colours of the faintest pixels are often junk too.
+    const Expr trust = opacity * opacity * (16 * 16);
+    return select(trust >= 1, colour, nearby + select(trust > 0, trust * (colour - nearby), 0));
 }
 
 }  // namespace
@@ -74,19 +84,20 @@ Steps::Steps(const std::vector<std::string>& arguments) {
             throw std::runtime_error(argument + " is a file, not a step; for several files use " +
                                      "--out-dir DIR --steps STEPS");
         }
-        for (const std::string& step : stepsIn(argument)) {
-            formulas_.push_back(formulaOf(step));
-        }
+        const std::vector<std::string> listed = stepsIn(argument);
+        steps_.insert(steps_.end(), listed.begin(), listed.end());
     }
     std::ignore = appliedTo(Expr::input(), Expr::input(), 1);
 }
 
 Expr Steps::appliedTo(Expr colour, const Expr& alpha, double white) const {
-    for (size_t i = 0; i < formulas_.size(); ++i) {
-        colour = inContext(cv::format("step %zu, '%.60s'", i + 1, formulas_[i].c_str()), [&] {
+    for (size_t i = 0; i < steps_.size(); ++i) {
+        const std::string formula = formulaOf(steps_[i]);
+        std::string context = cv::format("step %zu, '%.60s'", i + 1, steps_[i].c_str());
+        context += formula == steps_[i] ? "" : cv::format(", short for '%.60s'", formula.c_str());
+        colour = inContext(context, [&] {
             return Expr::parse(
-                formulas_[i],
-                {{"in", colour}, {"in0", colour}, {"alpha", alpha}, {"white", white}});
+                formula, {{"in", colour}, {"in0", colour}, {"alpha", alpha}, {"white", white}});
         });
     }
     return colour;
@@ -95,7 +106,7 @@ Expr Steps::appliedTo(Expr colour, const Expr& alpha, double white) const {
 Pipeline Steps::pipelineFor(int type, double white) const {
     const Expr in = Expr::input();
     const int channels = CV_MAT_CN(type);
-    if (channels != 2 && channels != 4) {
+    if (!hasAlpha(channels)) {
         return Pipeline(appliedTo(in, white, white));
     }
     const int depth = CV_MAT_DEPTH(type);
@@ -103,10 +114,10 @@ Pipeline Steps::pipelineFor(int type, double white) const {
     Expr colour = channels == 2 ? in[0] : merge(in[0], in[1], in[2]);
     const Pipeline plain(appliedTo(inDepth(colour, depth), alpha, white));
     if (plain.reach(type) != cv::Size()) {
-        colour = withoutHiddenColours(colour, alpha, plain.reach(type));
+        colour = withoutHiddenColours(colour, alpha / white, plain.reach(type));
     }
     const Expr result = appliedTo(inDepth(colour, depth), alpha, white);
-    const bool hasOwnAlpha = CV_MAT_CN(plain.outputType(type)) % 2 == 0;
+    const bool hasOwnAlpha = hasAlpha(CV_MAT_CN(plain.outputType(type)));
     return Pipeline(hasOwnAlpha ? result : merge(result, alpha));
 }
 

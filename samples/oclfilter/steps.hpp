@@ -21,7 +21,7 @@ private:
 
     [[nodiscard]] Expr appliedTo(Expr colour, const Expr& alpha, double white) const;
 
-    std::vector<std::string> formulas_;
+    std::vector<std::string> steps_;
 };
 
 }  // namespace oclfilter

@@ -13,7 +13,7 @@ import cv2
 def main(source: str, target: str) -> None:
     photo = cv2.imread(source)  # upright, and 8-bit BGR whatever the file holds
     if photo is None:
-        sys.exit(f"cannot read {source}: it is missing, damaged or not an image")
+        sys.exit(f"cannot read {source}: it is missing or not an image")
     if not cv2.haveImageWriter(target):
         sys.exit(f"cannot write {target}: end the name in .png or .jpg")
 

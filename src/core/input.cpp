@@ -1,6 +1,14 @@
 #include "core/input.hpp"
 
 namespace cv::oclfilters {
+namespace {
+
+/// With no OpenCL, only the second flag marks a UMat from Mat::getUMat.
+bool wrapsMat(const UMat& image) {
+    return (image.u->flags & (UMatData::TEMP_UMAT | UMatData::USER_ALLOCATED)) != 0;
+}
+
+}  // namespace
 
 Input::Input(InputArray array, int index) {
     if (array.isUMat() || array.isUMatVector()) {
@@ -13,7 +21,7 @@ Input::Input(InputArray array, int index) {
 void Input::locate(Size& whole, Point& origin) const {
     if (!onDevice()) {
         host.locateROI(whole, origin);
-    } else if (device.u->tempUMat() && !device.isSubmatrix() && device.offset == 0) {
+    } else if (wrapsMat(device) && !device.isSubmatrix() && device.offset == 0) {
         // UMat::locateROI would take the row padding of the Mat behind this UMat for pixels.
         whole = size();
         origin = Point();

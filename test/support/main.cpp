@@ -4,11 +4,12 @@
 
 namespace {
 
-/// The tests that watch or disturb the OpenCL driver.
+/// The tests that watch or disturb the OpenCL driver, or count on the small tiles of a device.
 constexpr const char* NEED_A_DRIVER =
     "Fallback.*:Fault*:LastRun.*:Load.*:Resources.*:SeveralDevices.*:"
     "Frames.SpreadOver*:Frames.Pinned*:Frames.AFailedOne*:Frames.LeaveTheCallers*:"
-    "Pipelines.*BuildsNothing:Pipelines.NothingReturns*:Tiles.StayWithin*:Tiles.KeepTheOutputs*";
+    "Pipelines.*BuildsNothing:Pipelines.NothingReturns*:Pipelines.LeavesManyChannels*:"
+    "Tiles.StayWithin*:Tiles.KeepThe*:Tiles.TakeSeveral*:Tiles.WorkInPlace*:Tiles.ReportProgress*";
 
 class DeviceEnvironment final : public testing::Environment {
     void SetUp() override {

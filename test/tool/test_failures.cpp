@@ -40,7 +40,10 @@ TEST_F(ToolFailures, NameTheirCause) {
              {"in.png out.xyz gray", "cannot write out.xyz: its format is unknown"},
              {"in.png no/folder.png gray", "cannot write no/folder.png: No such file"},
              {"in.png 'old.png[Quality=3]' gray", "Quality"},
-             {"in.png old.png gray gausian:2", "step 2, 'gausian(in, 2)'"},
+             {"in.png old.png gray gausian:2",
+              "step 2, 'gausian:2', short for 'gausian(in, 2)': line 1"},
+             {"in.png 'out.jpg[Q=950]' gray", "out of range"},
+             {"in.png out.dz gray", "not a single file"},
              {"in.png old.png grey", "the nearest is 'gray'"},
              {"in.png old.png gaussian", "expected gaussian(x, sigma"},
              {"in.png old.png median:4", "ksize is 4"},
@@ -64,6 +67,9 @@ TEST_F(ToolFailures, IncludeDamagedFiles) {
         expectRefusal("oclfilter --device cpu --memory 1MB " + name + " old.png sharpen",
                       "cannot read " + name);
     }
+    photo().replicate(1, 3).write_to_file("pages.tif[page_height=64]");
+    fs::resize_file("pages.tif", fs::file_size("pages.tif") / 2);
+    expectRefusal("oclfilter pages.tif out.tif gray", "cannot read pages.tif");
     EXPECT_TRUE(succeeds("'cut.jpg[fail_on=none]' out.png sharpen")) << printed_;
 }
 

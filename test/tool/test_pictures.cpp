@@ -20,7 +20,9 @@ TEST_F(ToolPictures, KeepTheirColoursInEveryFormat) {
     EXPECT_EQ(difference(filtered("misnamed.jpg", "out.png", "in"), photo()), 0);
     photo().colourspace(VIPS_INTERPRETATION_CMYK).write_to_file("cmyk.tif");
     const VImage seen = VImage::new_from_file("cmyk.tif").colourspace(VIPS_INTERPRETATION_sRGB);
-    EXPECT_EQ(difference(filtered("cmyk.tif", "out.png", "in"), seen), 0);
+    const VImage converted = filtered("cmyk.tif", "out.tif", "in");
+    EXPECT_EQ(difference(converted, seen), 0);
+    EXPECT_EQ(converted.get_typeof(VIPS_META_ICC_NAME), 0);
 }
 
 TEST_F(ToolPictures, AreUprightAndSayItOnce) {
@@ -65,6 +67,26 @@ TEST_F(ToolPictures, OfTenBitsFillTheirRange) {
 TEST_F(ToolPictures, OfLinearLightGetTheirGamma) {
     photo().colourspace(VIPS_INTERPRETATION_scRGB).write_to_file("light.hdr");
     EXPECT_LE(difference(filtered("light.hdr", "out.jpg", "in"), photo()), JPEG_ERROR);
+    (photo() / 255).write_to_file("float.tif");
+    for (const char* input : {"light.hdr", "float.tif", "in.png"}) {
+        const VImage light = filtered(input, "out.hdr", "in").rad2float();
+        EXPECT_LE(difference(light.colourspace(VIPS_INTERPRETATION_sRGB), photo()), JPEG_ERROR)
+            << input;
+    }
+}
+
+TEST_F(ToolPictures, OfFloatsMayHaveAlphaInAnotherRange) {
+    (photo() / 255).bandjoin(204).write_to_file("float.tif");
+    EXPECT_LE(difference(filtered("float.tif", "out.png", "in"), photo().bandjoin(204) * 257), 1);
+}
+
+TEST_F(ToolPictures, ShowNoFringeFromFaintPixels) {
+    const VImage isLeft = VImage::xyz(96, 64)[0] < 48;
+    const std::vector<double> red{200, 0, 0, 255};
+    labelled(isLeft.ifthenelse(red, std::vector<double>{0, 255, 0, 1}).cast(VIPS_FORMAT_UCHAR),
+             VIPS_INTERPRETATION_sRGB)
+        .write_to_file("faint.png");
+    EXPECT_LT(filtered("faint.png", "out.png", "gaussian:3")(47, 9)[1], 20);
 }
 
 TEST_F(ToolPictures, KeepTheirProfileOrAreConvertedFromIt) {

@@ -23,7 +23,8 @@ TEST_F(ToolSteps, AreOnePipelineOnBgr) {
           "'gray(in)' 'gaussian(in, 2, 1)' 'param k = 100; in - k' 'param k = 3; in * k'",
           "' gray  gaussian : 2, 1 ' '(in \u2212 100) * 3'",
           "--steps \"gray:GRAY_BT601 gaussian:2,1 '(in - 100) * 3'\"",
-          "--steps gray --steps gaussian:2,1 -- '-3 * (100 - in)'"}) {
+          "gray gaussian:2,1 -- '-3 * (100 - in)'",
+          "--steps gray --steps gaussian:2,1 --steps '(in - 100) * 3'"}) {
         EXPECT_EQ(difference(filtered("in.png", "out.png", steps), expected), 0) << steps;
     }
     EXPECT_EQ(difference(filtered("in.png", "out.png", "'in[0]'"), photo()[2]), 0);

@@ -13,7 +13,7 @@ enum Backend { BACKEND_CPU, BACKEND_OPENCL };
 
 /** @brief Where a call ran. */
 struct CV_EXPORTS_W_SIMPLE RunInfo {
-    CV_PROP int backend = BACKEND_CPU;
+    CV_PROP int backend;    //!< A Backend.
     CV_PROP String device;  //!< The OpenCL device's name, or "CPU".
     CV_PROP String reason;  //!< Why the device did not run the call. Empty if it did.
 };

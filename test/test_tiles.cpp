@@ -255,6 +255,22 @@ TEST_F(SeveralDevices, ShareTheTiles) {
     EXPECT_TRUE(sameBytes(streamed(blur_, image_), whole(blur_, image_)));
 }
 
+TEST_F(SeveralDevices, TakeTurnsOnAProcessor) {
+    options_.devices = {secondDevice(), secondDevice()};
+    if ((options_.devices[0].getDevice().type() & ocl::Device::TYPE_CPU) == 0) {
+        GTEST_SKIP() << "this takes OpenCL on a processor";
+    }
+    std::atomic<cl_command_queue> busy = nullptr;
+    const Intercept<clEnqueueNDRangeKernel_pfn> launches(
+        [&](cl_int, cl_command_queue queue, auto...) {
+            EXPECT_THAT(busy.exchange(queue), testing::AnyOf(nullptr, queue));
+        });
+    const Intercept<clFinish_pfn> waits(
+        [&](cl_int, cl_command_queue queue) { busy.compare_exchange_strong(queue, nullptr); });
+    EXPECT_TRUE(sameBytes(tiled(blur_, image_), whole(blur_, image_)));
+    EXPECT_GT(launches.calls(), 3);
+}
+
 TEST_F(SeveralDevices, ASlowOneTakesFewer) {
     // The second device's downloads last until most of the tiles are done.
     std::atomic<int> done = 0;

@@ -120,6 +120,8 @@ void startLibvips(const char* program) {
     }
     // A file that is opened again must be decoded again, from its top.
     vips_cache_set_max(0);
+    // Its buffers grow with its threads, which have little to do here but copy rows.
+    vips_concurrency_set(std::min(vips_concurrency_get(), 4));
 }
 
 }  // namespace

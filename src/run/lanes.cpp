@@ -57,9 +57,8 @@ Lanes::Lanes(const char* function, Devices devices, int lanesPerDevice, Size lar
         }
         for (int device = 0; device < static_cast<int>(devices_.size()); ++device) {
             // One tile already occupies all of a processor, and more would hold up faster devices.
-            const bool isProcessor =
-                (devices_[device].getDevice().type() & ocl::Device::TYPE_CPU) != 0;
-            for (int lane = 0; lane < std::min(lanesPerDevice, isProcessor ? 2 : INT_MAX); ++lane) {
+            const int most = isProcessor(devices_[device].getDevice()) ? 2 : INT_MAX;
+            for (int lane = 0; lane < std::min(lanesPerDevice, most); ++lane) {
                 threads_.emplace_back(&Lanes::serve, this, device);
             }
         }

@@ -1,7 +1,10 @@
 #include "run/round_trip.hpp"
 
+#include <mutex>
+
 #include "core/geometry.hpp"
 #include "cpu/bordered_line.hpp"
+#include "ocl/api.hpp"
 #include "ocl/stream.hpp"
 #include "opencv2/oclfilters/runtime.hpp"
 
@@ -14,7 +17,35 @@ bool isReadyToMove(const Mat& host, const device::Image& image) {
            host.cols * host.elemSize() == image.step;
 }
 
+/// On a processor, lanes take turns to run kernels. They would only share its cores, and PoCL can
+/// abort if one kernel runs on two queues at once with different sizes.
+class ProcessorTurn {
+public:
+    explicit ProcessorTurn(const ocl::Queue& queue) : queue_(queue) {
+        static std::mutex mutex;
+        if (isProcessor(ocl::OpenCLExecutionContext::getCurrent().getDevice())) {
+            lock_ = std::unique_lock(mutex);
+        }
+    }
+    ProcessorTurn(const ProcessorTurn&) = delete;
+    ProcessorTurn& operator=(const ProcessorTurn&) = delete;
+
+    ~ProcessorTurn() {
+        if (lock_) {
+            clFinish(device::handleOf(queue_));
+        }
+    }
+
+private:
+    const ocl::Queue& queue_;
+    std::unique_lock<std::mutex> lock_;
+};
+
 }  // namespace
+
+bool isProcessor(const ocl::Device& device) {
+    return (device.type() & ocl::Device::TYPE_CPU) != 0;
+}
 
 device::Image RoundTrip::Buffer::onDevice(Size size, Size largest, int type) {
     if (const size_t bytes = scratchBytes(larger(size, largest), type); device_.total() < bytes) {
@@ -75,7 +106,10 @@ void RoundTrip::compute(const Operation& operation, const Sources<Mat>& sources,
 
     const device::Image result =
         output_.onDevice(target.pixels.size(), largest_, target.pixels.type());
-    operation.compute(sent, {result, target.origin});
+    {
+        const ProcessorTurn turn(stream.queue());
+        operation.compute(sent, {result, target.origin});
+    }
     const Mat host = isReadyToMove(target.pixels, result) ? target.pixels : output_.onHost(result);
     stream.receive(result, host.data);
     stream.inFlight().finish();

@@ -1,6 +1,7 @@
 #include "steps.hpp"
 
 #include <filesystem>
+#include <regex>
 
 #include <glib.h>
 
@@ -14,7 +15,9 @@ using cv::oclfilters::Expr;
 using cv::oclfilters::Pipeline;
 
 /// No formula starts with a quote, with a name and a colon, or with two words but `param x`.
-std::vector<std::string> stepsIn(const std::string& argument) {
+std::vector<std::string> stepsIn(const std::string& typed) {
+    // Commands that are copied from web pages have non-breaking spaces.
+    const std::string argument = std::regex_replace(typed, std::regex("\u00a0"), " ");
     if (!matches(argument, R"(^\s*(['"]|(?!param\b)\w+(\s*:|\s+[\w'"])))")) {
         return {argument};
     }

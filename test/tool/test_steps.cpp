@@ -21,7 +21,7 @@ TEST_F(ToolSteps, AreOnePipelineOnBgr) {
     for (const char* steps :
          {"gray gaussian:2,1 'in - 100' 'in * 3'",
           "'gray(in)' 'gaussian(in, 2, 1)' 'param k = 100; in - k' 'param k = 3; in * k'",
-          "' gray  gaussian : 2, 1 ' '(in \u2212 100) * 3'",
+          "' gray\u00a0gaussian : 2, 1 ' '(in \u2212 100) * 3'",
           "--steps \"gray:GRAY_BT601 gaussian:2,1 '(in - 100) * 3'\"",
           "gray gaussian:2,1 -- '-3 * (100 - in)'",
           "--steps gray --steps gaussian:2,1 --steps '(in - 100) * 3'"}) {

@@ -57,8 +57,8 @@ bool runBatch(const Job& job, const std::vector<std::string>& inputs, const fs::
         }
         try {
             if (const std::string role = kept.roleOf(output.path); !role.empty()) {
-                throw std::runtime_error("skipped " + typed + ": " + output.path.string() + " is " +
-                                         role);
+                throw std::runtime_error(cv::format("skipped %s: %s is %s", typed.c_str(),
+                                                    output.path.c_str(), role.c_str()));
             }
             job.run(input, output);
             kept.add(output.path, "already the result of " + typed);

@@ -134,7 +134,7 @@ Mat bilateral(const Mat& image, int radius, double sigmaColor, double sigmaSpace
                     continue;
                 }
                 const double* other = padded.ptr<double>(centre.y + dy, centre.x + dx);
-                const double colour =
+                const auto colour =
                     normL1<double, double>(other, padded.ptr<double>(centre.y, centre.x), channels);
                 const double weight =
                     std::exp(-(dx * dx + dy * dy) / (2 * sigmaSpace * sigmaSpace) -

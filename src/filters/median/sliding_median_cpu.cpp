@@ -50,8 +50,8 @@ void slideRow(const uchar* entering, const uchar* leaving, int stride, int side,
     window.upTo.fill(static_cast<Count>(-1 - side * side / 2));
 
     for (int x = 0, width = static_cast<int>(columns.size()); x < width; ++x) {
-        const Count* added = histogramOf<Count>(entering[x * stride]);
-        const Count* removed = histogramOf<Count>(leaving != nullptr ? leaving[x * stride] : BINS);
+        const auto* added = histogramOf<Count>(entering[x * stride]);
+        const auto* removed = histogramOf<Count>(leaving != nullptr ? leaving[x * stride] : BINS);
         Count* column = columns[x].upTo.data();
         const Count* dropped = (x < side ? none : columns[x - side]).upTo.data();
         size_t bin = 0;

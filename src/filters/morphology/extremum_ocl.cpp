@@ -19,7 +19,7 @@ Vec4i bitsOfChannels(const Mat& pixel) {
     return bits;
 }
 
-void launchRectangle(Extreme extreme, const Element& element, Vec4i blank,
+void launchRectangle(Extreme extreme, const Element& element, const Vec4i& blank,
                      const Source<Image>& source, const Target<Image>& target) {
     constexpr int COLUMNS = 512;
     constexpr int RUN = 9;
@@ -63,7 +63,7 @@ Source<Image> alone(const Image& image) {
 }
 
 /// Folds `source` from `start` on into `result`, together with `earlier` if there is one.
-void launchFold(Extreme extreme, const std::vector<Point>& offsets, Vec4i blank,
+void launchFold(Extreme extreme, const std::vector<Point>& offsets, const Vec4i& blank,
                 const Source<Image>& source, Point start, const Image* earlier,
                 const Image& result) {
     std::vector<float> table;  // Morphology::of keeps the offsets exact as floats.

@@ -33,7 +33,7 @@ def main() -> None:
             if (match := name.match(run["name"]))
         )
         if points:
-            axes.loglog(*zip(*points), marker=".", color=colour, label=label)
+            axes.loglog(*zip(*points, strict=True), marker=".", color=colour, label=label)
     if not axes.lines:
         parser.error(f"{arguments.results} has no device times of an 8K Gaussian")
 

@@ -18,13 +18,16 @@ struct BlockRow {
     cpu::WeightedSum<Sum> sum;
     std::vector<Point> taps;
 
-    BlockRow(const std::vector<Rect>& blocks, const Mat_<double>& weights, bool rowByRow) {
+    BlockRow(const std::vector<Rect>& blocks, const Mat_<double>& weights, bool rowByRow,
+             bool skipsZeros) {
         for (const Rect block : blocks) {
             for (int i = 0; i < block.area(); ++i) {
                 const Point tap = rowByRow ? Point(i % block.width, i / block.width)
                                            : Point(i / block.height, i % block.height);
-                taps.push_back(block.tl() + tap);
-                sum.weights.push_back(static_cast<Sum>(weights(taps.back())));
+                if (const double weight = weights(block.tl() + tap); weight != 0 || !skipsZeros) {
+                    taps.push_back(block.tl() + tap);
+                    sum.weights.push_back(static_cast<Sum>(weight));
+                }
             }
             sum.blockEnds.push_back(taps.size());
         }
@@ -43,9 +46,11 @@ struct BlockRow {
 
 template <class Sum>
 void Filter2D::computeBand(const Source<Mat>& source, const Target<Mat>& band) const {
+    // Integers hold no NaN for a zero weight to spread, so its tap changes no bit of the sum.
+    const bool skipsZeros = !gray_ && source.pixels.depth() < CV_32F;
     std::vector<BlockRow<Sum>> blockRows;
     for (int top = 0; top < size().height; top += BLOCK_SIDE) {
-        blockRows.emplace_back(blocksFrom(top), kernel_.weights, isSmall());
+        blockRows.emplace_back(blocksFrom(top), kernel_.weights, isSmall(), skipsZeros);
     }
     const auto rowCount = static_cast<int>(blockRows.size());
     const Mat rowSums(rowCount, band.pixels.cols,

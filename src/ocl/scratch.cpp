@@ -26,6 +26,9 @@ bool holdsLess(const UMat& buffer, size_t bytes) {
 }  // namespace
 
 UMat allocate(size_t bytes) {
+    // OpenCV sets up a context's buffer pools at its first allocation, and races in doing so.
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
     // Rows of a page each, because one row could not count past 2 GiB.
     UMat buffer(static_cast<int>(divUp(bytes, PAGE_BYTES)), PAGE_BYTES, CV_8U);
     if (buffer.u->handle == nullptr) {

@@ -1,5 +1,7 @@
 #include "ocl/program.hpp"
 
+#include <mutex>
+
 #include "ocl/stream.hpp"
 
 namespace cv::oclfilters::device {
@@ -38,6 +40,9 @@ std::string Variant::options() const {
 Kernel& KernelCache::get(const Variant& variant) {
     Entry& entry = entryOf(variant);
     if (entry.kernel.handle.empty() && isWorthATry(entry.failedCalls)) {
+        // Threads that want one program then build it once. OpenCV's first build also has a race.
+        static std::mutex mutex;
+        const std::lock_guard lock(mutex);
         // With an empty hash OpenCV hashes the text itself, so the disk cache is never stale.
         const ocl::ProgramSource source("oclfilters", entry.program + entry.suffix,
                                         String(variant.program_.text).append(variant.suffix_.text),

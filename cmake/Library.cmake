@@ -20,8 +20,9 @@ function(oclfilters_configure_library target)
   target_compile_features(${target} PUBLIC cxx_std_17)
   # A multiply and an add that the compiler fused would differ from the device's.
   target_compile_options(${target} PRIVATE -ffp-contract=off)
-  # SSSE3 would serve only processors from before 2009. The others have vectors of no fixed size,
+  # SSSE3 would serve only processors from before 2009. AVX3_DL, which -march=native may bring in,
+  # truncates words to the wrong bytes in Highway 1.0.3. The others have vectors of no fixed size,
   # which cannot be kept in arrays.
   target_compile_definitions(${target} PRIVATE
-    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 endfunction()

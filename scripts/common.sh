@@ -3,6 +3,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
+as_root=()
+((EUID == 0)) || as_root=(sudo)
 
 library_packages=(g++ cmake ninja-build libopencv-imgproc-dev libopencv-imgcodecs-dev libhwy-dev
   opencl-c-headers)
@@ -17,13 +19,12 @@ require() {
     echo "This needs your system's equivalents of these Debian packages: $*"
     return
   fi
-  local package missing=() as_root=()
+  local package missing=()
   for package; do
     [[ $(dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ||
       missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  ((EUID == 0)) || as_root=(sudo)
   echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \

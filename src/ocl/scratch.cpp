@@ -91,9 +91,8 @@ void ScratchPool::giveBack(UMat buffer) {
 }
 
 Scratch::Scratch(Size size, int type) : pool_(Stream::current().scratchPool()) {
-    const size_t step = scratchStep(size.width, type);
-    buffer_ = pool_->take(step * size.height);
-    image_ = {buffer_.u->handle, 0, step, size.width, size.height, type};
+    buffer_ = pool_->take(scratchBytes(size, type));
+    image_ = {buffer_.u->handle, 0, scratchStep(size.width, type), size.width, size.height, type};
 }
 
 Scratch::~Scratch() {

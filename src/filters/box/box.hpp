@@ -64,6 +64,7 @@ private:
         return window_.size.area() <= INT_MAX / largestSample(depth);
     }
 
+    [[nodiscard]] bool takesOnePass(int depth) const;
     void launchFused(const Source<device::Image>& source,
                      const Target<device::Image>& target) const;
     void launchTwoPasses(const Source<device::Image>& source,

@@ -3,15 +3,15 @@
 #include "programs.hpp"
 
 namespace cv::oclfilters {
-namespace {
 
-/// Each run of opencl/box.cl starts with a direct sum, which past this costs more than a pass.
-constexpr int MAX_FUSED_WIDTH = 128;
-
-}  // namespace
+bool IntegerBox::takesOnePass(int depth) const {
+    // Each run of opencl/box.cl starts with a direct sum, which past this costs more than a pass.
+    constexpr int MAX_FUSED_WIDTH = 128;
+    return window_.size.width <= MAX_FUSED_WIDTH && sumFitsInt(depth);
+}
 
 Leases IntegerBox::scratch(Size target) const {
-    if (window_.size.width <= MAX_FUSED_WIDTH && sumFitsInt(CV_16U)) {
+    if (takesOnePass(CV_16U)) {
         return {};
     }
     return Leases::of(target + Size(2 * reach().width, 0), CV_32SC(CV_MAT_CN(outputType_)));
@@ -20,7 +20,7 @@ Leases IntegerBox::scratch(Size target) const {
 void IntegerBox::compute(const Sources<device::Image>& sources,
                          const Target<device::Image>& target) const {
     const Source<device::Image>& source = sources.front();
-    if (window_.size.width <= MAX_FUSED_WIDTH && sumFitsInt(source.pixels.depth())) {
+    if (takesOnePass(source.pixels.depth())) {
         launchFused(source, target);
     } else {
         launchTwoPasses(source, target);

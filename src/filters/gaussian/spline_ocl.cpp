@@ -11,6 +11,12 @@ namespace {
 /// From here on two launches beat one: 97 us against 116 for gaussian_sigma50 on an H100.
 constexpr int WIDE_FACTOR = 16;
 
+/// Wide cells come with a wide border, whose columns are slow to gather and repeat others. Going
+/// down first, over the image's own columns alone, leaves few rows to extend.
+bool decimatesInTwoPasses(const Grid& grid) {
+    return grid.x.factor() >= WIDE_FACTOR && grid.y.factor() > 1;
+}
+
 using Table = std::array<float, Spline::MAX_FACTOR * size_t{Spline::MAX_SPAN}>;
 
 Table tableOf(const Spline& spline, double (Spline::*weight)(int, int) const) {
@@ -29,16 +35,14 @@ int stepInFloats(const device::Image& cells) {
 }  // namespace
 
 Leases Grid::scratchToDecimate(Size cells, int type) const {
-    if (x.factor() < WIDE_FACTOR || y.factor() == 1) {
+    if (!decimatesInTwoPasses(*this)) {
         return {};
     }
     return Leases::of({(cells.width + x.span()) * x.factor(), cells.height}, type);
 }
 
 void Grid::decimate(const Source<device::Image>& source, const Target<device::Image>& cells) const {
-    // Wide cells come with a wide border, whose columns are slow to gather and repeat others. Going
-    // down first, over the image's own columns alone, leaves few rows to extend.
-    if (x.factor() >= WIDE_FACTOR && y.factor() > 1) {
+    if (decimatesInTwoPasses(*this)) {
         const Rect area = cells.area();
         const Rect pixels = Rect(source.origin.x, area.y, source.pixels.cols, area.height);
         const device::Scratch columns(pixels.size(), cells.pixels.type());

@@ -95,6 +95,35 @@ TEST(Filter2D, RoundsTiesToEven) {
                           converted(reference::correlate(image, halves, BORDER_DEFAULT), CV_8U)));
 }
 
+/// Up to a limit, the CPU sums whole weights in 16 bits.
+TEST(Filter2D, IsExactForWholeWeightsAroundTheLimitOf16Bits) {
+    Mat image = randomImage({203, 30}, CV_8UC1);
+    image.rowRange(0, 10) = 255;
+    for (const int ddepth : {CV_8U, CV_16S}) {
+        for (const double sign : {1, -1}) {
+            // 128 x 255 + 127 is the largest sum that fits.
+            const Mat kernel(Matx33d(10, 0, 20, 30, 1, 2, 0, 60, 5) * sign);
+            for (const double delta : {0.0, -100.0, 0.5, 127.0, 128.0, 129.0}) {
+                const Mat exact =
+                    reference::correlate(image, kernel, BORDER_DEFAULT, {-1, -1}, sign * delta);
+                const Filter filter = correlationWith(kernel, ddepth, {-1, -1}, sign * delta);
+                EXPECT_TRUE(sameBytes(onEveryBackend(filter, image), converted(exact, ddepth)))
+                    << "delta " << sign * delta;
+            }
+        }
+    }
+}
+
+TEST(Filter2D, IsExactForALargeKernelOfFewWholeWeights) {
+    const Mat image = randomImage({203, 30}, CV_8UC3);
+    Mat_<double> kernel(35, 19, 0.0);  // Its middle row of blocks has no weight at all.
+    kernel(0, 18) = 3;
+    kernel(34, 2) = -2;
+    const Mat exact = reference::correlate(image, kernel, BORDER_DEFAULT, {-1, -1}, 9);
+    EXPECT_TRUE(sameBytes(onEveryBackend(correlationWith(kernel, -1, {-1, -1}, 9), image),
+                          converted(exact, CV_8U)));
+}
+
 TEST(Filter2D, SaturatesAndTurnsNaNIntoZero) {
     const Mat image(Matx<float, 1, 7>(NAN, INFINITY, -INFINITY, 1e20F, -1e20F, -2.5F, 3.5F));
     const Mat wide = repeat(image, 1, 21);

@@ -11,6 +11,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
 
+void widenToShorts(const uint8_t* bytes, int16_t* values, size_t count) {
+    forEachVector<int16_t>(count, [=](auto d, size_t i) HWY_ATTR {
+        const hn::Rebind<uint8_t, decltype(d)> in;
+        hn::StoreU(hn::PromoteTo(d, hn::LoadU(in, bytes + i)), d, values + i);
+    });
+}
+
 void widenToFloats(const void* samples, int depth, float* values, size_t count) {
     cpu::withNativeSample(depth, [=](auto sample) HWY_ATTR {
         const auto* from = static_cast<const decltype(sample)*>(samples);
@@ -26,7 +33,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cv::oclfilters {
 
+HWY_EXPORT(widenToShorts);
 HWY_EXPORT(widenToFloats);
+
+void cpu::widen(const void* samples, [[maybe_unused]] int depth, int16_t* values, size_t count) {
+    CV_DbgAssert(depth == CV_8U);
+    HWY_DYNAMIC_DISPATCH(widenToShorts)(static_cast<const uint8_t*>(samples), values, count);
+}
 
 void cpu::widen(const void* samples, int depth, float* values, size_t count) {
     HWY_DYNAMIC_DISPATCH(widenToFloats)(samples, depth, values, count);

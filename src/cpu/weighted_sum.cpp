@@ -58,7 +58,47 @@ void evaluateRow(const cpu::WeightedSum<float>& sum, Out* out, size_t count) {
     });
 }
 
+/// Exact sums have no order to keep, so they ignore the blocks.
+template <class Out>
+void evaluateExactRow(const cpu::WeightedSum<int16_t>& sum, Out* out, size_t count) {
+    const void* const* rows = sum.rows.data();
+    const int16_t* weights = sum.weights.data();
+    const size_t taps = sum.weights.size();
+    const int16_t delta = sum.delta;
+
+    forEachVectorGroup<int16_t, 4>(count, [=](auto d, auto vectors, size_t at) HWY_ATTR {
+        std::array<hn::Vec<decltype(d)>, decltype(vectors)::value> totals;
+        totals.fill(hn::Set(d, delta));
+        for (size_t tap = 0; tap < taps; ++tap) {
+            const int16_t* row = static_cast<const int16_t*>(rows[tap]) + at;
+            const auto weight = hn::Set(d, weights[tap]);
+            HWY_UNROLL(4)
+            for (size_t v = 0; v < totals.size(); ++v) {
+                const auto samples = hn::LoadU(d, row + v * hn::Lanes(d));
+                totals[v] = hn::Add(totals[v], hn::Mul(weight, samples));
+            }
+        }
+        const hn::Rebind<Out, decltype(d)> to;
+        HWY_UNROLL(4)
+        for (size_t v = 0; v < totals.size(); ++v) {
+            if constexpr (std::is_same_v<Out, int16_t>) {
+                hn::StoreU(totals[v], to, out + at + v * hn::Lanes(d));
+            } else {
+                hn::StoreU(hn::DemoteTo(to, totals[v]), to, out + at + v * hn::Lanes(d));
+            }
+        }
+    });
+}
+
 }  // namespace
+
+void evaluateShorts(const cpu::WeightedSum<int16_t>& sum, void* out, int outDepth, size_t count) {
+    if (outDepth == CV_8U) {
+        evaluateExactRow(sum, static_cast<uint8_t*>(out), count);
+    } else {
+        evaluateExactRow(sum, static_cast<int16_t*>(out), count);
+    }
+}
 
 void evaluateFloats(const cpu::WeightedSum<float>& sum, int rowDepth, void* out, int outDepth,
                     size_t count) {
@@ -80,7 +120,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cv::oclfilters {
 
+HWY_EXPORT(evaluateShorts);
 HWY_EXPORT(evaluateFloats);
+
+void cpu::evaluate(const WeightedSum<int16_t>& sum, [[maybe_unused]] int rowDepth, void* out,
+                   int outDepth, size_t count) {
+    CV_DbgAssert(rowDepth == CV_16S);
+    HWY_DYNAMIC_DISPATCH(evaluateShorts)(sum, out, outDepth, count);
+}
 
 void cpu::evaluate(const WeightedSum<float>& sum, int rowDepth, void* out, int outDepth,
                    size_t count) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 namespace cv::oclfilters::cpu {
@@ -31,5 +32,8 @@ struct WeightedSum {
 /// Computes `count` samples. With float sums, `rowDepth` or `outDepth` is 32F and neither is 64F.
 void evaluate(const WeightedSum<float>& sum, int rowDepth, void* out, int outDepth, size_t count);
 void evaluate(const WeightedSum<double>& sum, int rowDepth, void* out, int outDepth, size_t count);
+
+/// The same for 16S rows, to 8U or 16S, if no partial sum can overflow.
+void evaluate(const WeightedSum<int16_t>& sum, int rowDepth, void* out, int outDepth, size_t count);
 
 }  // namespace cv::oclfilters::cpu

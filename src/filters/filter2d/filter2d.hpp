@@ -47,6 +47,10 @@ private:
     /// The blocks from this row of the kernel on, left to right.
     [[nodiscard]] std::vector<Rect> blocksFrom(int top) const;
 
+    /// Whether every partial sum is a whole number within 16 bits. Floats hold those exactly, so
+    /// the CPU gets the same bytes from 16-bit lanes, of which a vector has twice as many.
+    [[nodiscard]] bool sumsInShorts(int sourceDepth, int targetDepth) const;
+
     template <class Sum>
     void computeBand(const Source<Mat>& source, const Target<Mat>& band) const;
 

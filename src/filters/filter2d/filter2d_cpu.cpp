@@ -34,15 +34,24 @@ struct BlockRow {
         sum.rows.resize(taps.size());
     }
 
-    void evaluate(const std::vector<Sum*>& window, Mat out) {
+    void evaluate(const std::vector<Sum*>& window, Mat& out, int row) {
         for (size_t i = 0; i < taps.size(); ++i) {
             sum.rows[i] = window[taps[i].y] + taps[i].x * out.channels();
         }
-        cpu::evaluate(sum, DataType<Sum>::depth, out.data, out.depth(), out.cols * out.channels());
+        cpu::evaluate(sum, DataType<Sum>::depth, out.ptr(row), out.depth(),
+                      out.cols * out.channels());
     }
 };
 
 }  // namespace
+
+bool Filter2D::sumsInShorts(int sourceDepth, int targetDepth) const {
+    const auto isWhole = [](double value) { return value == std::floor(value); };
+    const Mat_<double>& weights = kernel_.weights;
+    return !gray_ && sourceDepth == CV_8U && (targetDepth == CV_8U || targetDepth == CV_16S) &&
+           isWhole(kernel_.delta) && std::all_of(weights.begin(), weights.end(), isWhole) &&
+           std::abs(kernel_.delta) + UINT8_MAX * norm(weights, NORM_L1) <= INT16_MAX;
+}
 
 template <class Sum>
 void Filter2D::computeBand(const Source<Mat>& source, const Target<Mat>& band) const {
@@ -53,8 +62,8 @@ void Filter2D::computeBand(const Source<Mat>& source, const Target<Mat>& band) c
         blockRows.emplace_back(blocksFrom(top), kernel_.weights, isSmall(), skipsZeros);
     }
     const auto rowCount = static_cast<int>(blockRows.size());
-    const Mat rowSums(rowCount, band.pixels.cols,
-                      CV_MAKETYPE(DataType<Sum>::depth, band.pixels.channels()));
+    Mat rowSums(rowCount, band.pixels.cols,
+                CV_MAKETYPE(DataType<Sum>::depth, band.pixels.channels()));
     auto total = cpu::WeightedSum<Sum>::inBlocks(std::vector<double>(rowCount, 1), rowCount);
     (rowCount > 1 ? total : blockRows.front().sum).delta = static_cast<Sum>(kernel_.delta);
 
@@ -75,17 +84,18 @@ void Filter2D::computeBand(const Source<Mat>& source, const Target<Mat>& band) c
         std::rotate(window.begin(), window.begin() + 1, window.end());
         const int newest = first.y + y + size().height - 1;
         line.fill(window.back(), channels, [&](int column, size_t count, Sum* out) {
-            if (gray_) {
-                cpu::widenToGray(rows.at(newest, column), type, *gray_, out, count);
-            } else {
-                cpu::widen(rows.at(newest, column), CV_MAT_DEPTH(type), out, count * channels);
+            if constexpr (std::is_floating_point_v<Sum>) {
+                if (gray_) {
+                    return cpu::widenToGray(rows.at(newest, column), type, *gray_, out, count);
+                }
             }
+            cpu::widen(rows.at(newest, column), CV_MAT_DEPTH(type), out, count * channels);
         });
         if (y >= 0 && rowCount == 1) {
-            blockRows.front().evaluate(window, output.row(y));
+            blockRows.front().evaluate(window, output, y);
         } else if (y >= 0) {
             for (int i = 0; i < rowCount; ++i) {
-                blockRows[i].evaluate(window, rowSums.row(i));
+                blockRows[i].evaluate(window, rowSums, i);
                 total.rows[i] = rowSums.ptr(i);
             }
             cpu::evaluate(total, DataType<Sum>::depth, output.ptr(y), output.depth(),
@@ -99,13 +109,18 @@ void Filter2D::compute(const Sources<Mat>& sources, const Target<Mat>& target) c
     const int columnBytes =
         size().height * target.pixels.channels() * static_cast<int>(sizeof(float));
     const int bandCols = std::max(RING_BYTES / columnBytes, 4 * size().width);
-    cpu::withSum(source.pixels.depth(), target.pixels.depth(), [&](auto sum) {
+    const auto computeIn = [&](auto sum) {
         cpu::forEachStrip(target, 1, [&](const Target<Mat>& strip) {
             cpu::forEachBand(strip, bandCols, [&](const Target<Mat>& band) {
                 computeBand<decltype(sum)>(source, band);
             });
         });
-    });
+    };
+    if (sumsInShorts(source.pixels.depth(), target.pixels.depth())) {
+        computeIn(int16_t{});
+    } else {
+        cpu::withSum(source.pixels.depth(), target.pixels.depth(), computeIn);
+    }
 }
 
 }  // namespace cv::oclfilters

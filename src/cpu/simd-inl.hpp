@@ -62,6 +62,15 @@ HWY_INLINE hn::Vec<D> loadAsFloats(D d, const Sample* from) {
     return toFloats(d, hn::LoadU(hn::Rebind<Sample, D>(), from));
 }
 
+/// One channel of 8UC4 pixels. Such a pixel is a lane, so this takes no shuffle.
+template <class D>
+HWY_INLINE hn::Vec<D> loadByteOfWords(D d, const uint8_t* pixels, int channel) {
+    const hn::RebindToSigned<D> words;
+    const auto shifted =
+        hn::ShiftRightSame(hn::LoadU(words, reinterpret_cast<const int32_t*>(pixels)), 8 * channel);
+    return hn::ConvertTo(d, hn::And(shifted, hn::Set(words, 0xff)));
+}
+
 /// Floats from 2^23 to 2^24 are integers. An unsigned sample leaves only the top byte set above it.
 template <class Sample>
 constexpr float ROUNDING_BIAS = std::is_signed_v<Sample> ? 0x1.8p23F : 0x1p23F;

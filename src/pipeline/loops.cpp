@@ -89,16 +89,6 @@ void loadPacked(const Sample* pixels, int channel, float* values, size_t count) 
     });
 }
 
-/// A pixel of four bytes is a lane, which takes no shuffle.
-void loadByteOfWords(const uint8_t* pixels, int channel, float* values, size_t count) {
-    forEachVector<float>(count, [=](auto d, size_t i) HWY_ATTR {
-        const hn::RebindToSigned<decltype(d)> words;
-        const auto shifted = hn::ShiftRightSame(
-            hn::LoadU(words, reinterpret_cast<const int32_t*>(pixels) + i), 8 * channel);
-        hn::StoreU(hn::ConvertTo(d, hn::And(shifted, hn::Set(words, 0xff))), d, values + i);
-    });
-}
-
 template <int CHANNELS, class Sample>
 void storePacked(const float* const* channels, Sample* pixels, size_t count) {
     std::array<const float*, CHANNELS> from{};
@@ -202,7 +192,10 @@ void applyToFloats(const Instruction& instruction, const float* const* values, f
 
 void loadOneOfSeveral(const void* pixels, int type, int channel, float* values, size_t count) {
     if (type == CV_8UC4) {
-        return loadByteOfWords(static_cast<const uint8_t*>(pixels), channel, values, count);
+        const auto* bytes = static_cast<const uint8_t*>(pixels);
+        return forEachVector<float>(count, [=](auto d, size_t i) HWY_ATTR {
+            hn::StoreU(loadByteOfWords(d, bytes + 4 * i, channel), d, values + i);
+        });
     }
     cpu::withNativeSample(CV_MAT_DEPTH(type), [&](auto sample) HWY_ATTR {
         const auto* samples = static_cast<const decltype(sample)*>(pixels);

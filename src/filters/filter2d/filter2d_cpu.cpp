@@ -56,7 +56,7 @@ bool Filter2D::sumsInShorts(int sourceDepth, int targetDepth) const {
 template <class Sum>
 void Filter2D::computeBand(const Source<Mat>& source, const Target<Mat>& band) const {
     // Integers hold no NaN for a zero weight to spread, so its tap changes no bit of the sum.
-    const bool skipsZeros = !gray_ && source.pixels.depth() < CV_32F;
+    const bool skipsZeros = source.pixels.depth() < CV_32F;
     std::vector<BlockRow<Sum>> blockRows;
     for (int top = 0; top < size().height; top += BLOCK_SIDE) {
         blockRows.emplace_back(blocksFrom(top), kernel_.weights, isSmall(), skipsZeros);

@@ -91,12 +91,22 @@ void fixedPointGray16(const cpu::ColourRow& row, std::array<int, 3> weights, uin
 
 template <class In, class Out>
 void floatGrayOf(const cpu::ColourRow& row, const Vec4f& weights, Out* gray, size_t count) {
-    forEachColours<In, float>(row, count, [=](auto d, size_t i, auto a, auto b, auto c) HWY_ATTR {
+    const auto weigh = [=](auto d, size_t i, auto a, auto b, auto c) HWY_ATTR {
         auto sum = hn::Mul(hn::Set(d, weights[0]), toFloats(d, a));
         sum = fusedMulAdd(d, hn::Set(d, weights[1]), toFloats(d, b), sum);
         sum = fusedMulAdd(d, hn::Set(d, weights[2]), toFloats(d, c), sum);
         storeAsSamples(d, sum, gray + i);
-    });
+    };
+    if (std::is_same_v<In, uint8_t> && row.stride == 4) {
+        const auto* pixels = static_cast<const uint8_t*>(row.channels[0]);
+        forEachVector<float>(count, [=](auto d, size_t i) HWY_ATTR {
+            const auto at = [&](int channel)
+                                HWY_ATTR { return loadByteOfWords(d, pixels + 4 * i, channel); };
+            weigh(d, i, at(0), at(1), at(2));
+        });
+    } else {
+        forEachColours<In, float>(row, count, weigh);
+    }
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace cv::oclfilters::HWY_NAMESPACE {
 namespace {
 
 /// Calls `step(d, i, first, second, third)` with vectors of the row's channels, from pixel i on.
-/// `d` has as many lanes of type Lane.
+/// `d` has as many lanes of type Lane. If that is float, the vectors may be floats already.
 template <class Sample, class Lane, class Step>
 HWY_INLINE void forEachColours(const cpu::ColourRow& row, size_t count, const Step& step) {
     const auto* first = static_cast<const Sample*>(row.channels[0]);
@@ -44,7 +44,15 @@ HWY_INLINE void forEachColours(const cpu::ColourRow& row, size_t count, const St
     } else if (stride == 3) {
         loadPacked(std::integral_constant<int, 3>());
     } else if (stride == 4) {
-        loadPacked(std::integral_constant<int, 4>());
+        if constexpr (std::is_same_v<Sample, uint8_t> && std::is_same_v<Lane, float>) {
+            forEachVector<Lane>(count, [=](auto d, size_t i) HWY_ATTR {
+                const uint8_t* pixels = first + 4 * i;
+                step(d, i, loadByteOfWords(d, pixels, 0), loadByteOfWords(d, pixels, 1),
+                     loadByteOfWords(d, pixels, 2));
+            });
+        } else {
+            loadPacked(std::integral_constant<int, 4>());
+        }
     } else {
         for (size_t i = 0; i < count; ++i) {
             loadEach(hn::CappedTag<Lane, 1>(), i);
@@ -91,22 +99,12 @@ void fixedPointGray16(const cpu::ColourRow& row, std::array<int, 3> weights, uin
 
 template <class In, class Out>
 void floatGrayOf(const cpu::ColourRow& row, const Vec4f& weights, Out* gray, size_t count) {
-    const auto weigh = [=](auto d, size_t i, auto a, auto b, auto c) HWY_ATTR {
+    forEachColours<In, float>(row, count, [=](auto d, size_t i, auto a, auto b, auto c) HWY_ATTR {
         auto sum = hn::Mul(hn::Set(d, weights[0]), toFloats(d, a));
         sum = fusedMulAdd(d, hn::Set(d, weights[1]), toFloats(d, b), sum);
         sum = fusedMulAdd(d, hn::Set(d, weights[2]), toFloats(d, c), sum);
         storeAsSamples(d, sum, gray + i);
-    };
-    if (std::is_same_v<In, uint8_t> && row.stride == 4) {
-        const auto* pixels = static_cast<const uint8_t*>(row.channels[0]);
-        forEachVector<float>(count, [=](auto d, size_t i) HWY_ATTR {
-            const auto at = [&](int channel)
-                                HWY_ATTR { return loadByteOfWords(d, pixels + 4 * i, channel); };
-            weigh(d, i, at(0), at(1), at(2));
-        });
-    } else {
-        forEachColours<In, float>(row, count, weigh);
-    }
+    });
 }
 
 }  // namespace

@@ -1,0 +1,220 @@
+// A hash of the output of every public function and recipe. An exact result never changes. Another
+// may change only on purpose, inside its bound, and with a line in the upgrade notes.
+
+#include <cstdlib>
+
+#include "../samples/recipes.hpp"
+#include "support/filters.hpp"
+#include "support/pipelines.hpp"
+
+namespace cv::oclfilters::test {
+namespace {
+
+const std::vector<int> NATIVE_TYPES{CV_8UC3,  CV_8UC1,  CV_8UC4, CV_16UC2,
+                                    CV_16SC3, CV_32FC1, CV_32FC4};
+const std::vector<int> EVERY_TYPE{CV_8UC3,  CV_8UC1,  CV_8UC4,  CV_16UC2,
+                                  CV_16SC3, CV_32FC1, CV_32FC4, CV_64FC1};
+
+struct PinnedCase {
+    const char* name;
+    uint64_t hash;
+    Filter filter;
+    std::vector<int> types = EVERY_TYPE;
+};
+
+/// Noise that no library's generator has a part in. Floats are sixteenths from -1024 to 1024.
+Mat noise(Size size, int type) {
+    const int depth = CV_MAT_DEPTH(type);
+    const int levels = depth == CV_8U ? 1 << 8 : depth < CV_32F ? 1 << 16 : 1 << 15;
+    const int lowest = depth == CV_8U || depth == CV_16U ? 0 : -levels / 2;
+    Mat_<double> samples(size.height, size.width * CV_MAT_CN(type));
+    uint64_t state = samples.total();
+    for (double& sample : samples) {
+        state = state * 6364136223846793005U + 1442695040888963407U;
+        sample = (lowest + static_cast<int>(state >> 40) % levels) / (depth < CV_32F ? 1.0 : 16.0);
+    }
+    return converted(samples, depth).reshape(CV_MAT_CN(type));
+}
+
+/// FNV-1a over the shape and the values, with every NaN alike.
+void addToHash(const Mat& image, uint64_t& hash) {
+    const auto add = [&](double value) {
+        Cv64suf word{};
+        word.f = std::isnan(value) ? DBL_MAX : value;
+        for (int shift = 0; shift < 64; shift += 8) {
+            hash = (hash ^ (word.u >> shift & 0xff)) * 0x100000001b3U;
+        }
+    };
+    for (const int number : {image.cols, image.rows, image.depth(), image.channels()}) {
+        add(number);
+    }
+    const Mat_<double> samples = converted(image, CV_64F).reshape(1);
+    std::for_each(samples.begin(), samples.end(), add);
+}
+
+/// The device computes the first `deviceTypes` of the case's types, and the CPU the rest.
+std::string hashOf(const PinnedCase& pinned, size_t deviceTypes) {
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (size_t i = 0; i < pinned.types.size(); ++i) {
+        const int type = pinned.types[i];
+        const auto backend = i < deviceTypes && CV_MAT_DEPTH(type) != CV_64F ? onDevice : onCpu;
+        // Odd widths are all unaligned, so they share their programs.
+        for (const Size size : {Size(1, 1), Size(7, 12), Size(203, 45)}) {
+            for (const int border : BORDERS) {
+                addToHash(backend(pinned.filter, noise(size, type), border), hash);
+            }
+        }
+    }
+    return format("0x%016llx", static_cast<unsigned long long>(hash));
+}
+
+/// Calls `filter` with a list of images, which `parts` makes from the source's pixels.
+Filter ofSeveral(const Filter& filter, const std::function<std::vector<Mat>(const Mat&)>& parts) {
+    return [=](InputArray src, OutputArray dst, int border) {
+        filter(parts(src.getMat()), dst, border);
+    };
+}
+
+std::vector<Mat> planesOf(const Mat& image) {
+    std::vector<Mat> planes;
+    split(image, planes);
+    return planes;
+}
+
+std::vector<Mat> withMask(const Mat& image) {
+    return {image, noise(image.size(), CV_8U) > 99};
+}
+
+Mat weights(int width, int height) {
+    return noise({width, height}, CV_32F) / 4096;
+}
+
+Filter grayOfPlanes() {
+    return ofSeveral([](auto& src, auto& dst, int) { toGrayPlanar(src, dst); }, planesOf);
+}
+
+Filter grayCorrelation(const Mat& kernel) {
+    return [=](auto& src, auto& dst, int border) {
+        grayFilter2D(src, dst, -1, kernel, GRAY_BT601, ORDER_BGR, border);
+    };
+}
+
+Filter separableOf(const Mat& x, const Mat& y) {
+    return [=](auto& src, auto& dst, int border) {
+        oclfilters::sepFilter2D(src, dst, -1, x, y, {-1, -1}, 3, border);
+    };
+}
+
+Filter blurOf(Size ksize) {
+    return [=](auto& src, auto& dst, int border) {
+        oclfilters::blur(src, dst, ksize, {-1, -1}, border);
+    };
+}
+
+Filter sobelOf(int ddepth, int ksize) {
+    return [=](auto& src, auto& dst, int border) {
+        oclfilters::Sobel(src, dst, ddepth, 1, 0, ksize, 1, 0, border);
+    };
+}
+
+Filter scharrOf(int dx, int dy) {
+    return [=](auto& src, auto& dst, int border) {
+        oclfilters::Scharr(src, dst, CV_32F, dx, dy, 0.3, 1, border);
+    };
+}
+
+Filter laplacianOf(int ksize) {
+    return [=](auto& src, auto& dst, int border) {
+        oclfilters::Laplacian(src, dst, -1, ksize, 1, 0, border);
+    };
+}
+
+Filter erosionBy(const Mat& element) {
+    return [=](auto& src, auto& dst, int border) {
+        oclfilters::erode(src, dst, element, {-1, -1}, 1, border);
+    };
+}
+
+Filter dilationBy(const Mat& element) {
+    return [=](auto& src, auto& dst, int border) {
+        oclfilters::dilate(src, dst, element, {-1, -1}, 2, border);
+    };
+}
+
+std::vector<PinnedCase> functions() {
+    return {
+        {"toGray", 0x9ce259b9d8ad7139, grayOf()},
+        {"toGray_bt709", 0x32b80c6e62ee4138, grayOf(GRAY_BT709, ORDER_RGB)},
+        {"toGrayPlanar", 0x9ce259b9d8ad7139, grayOfPlanes()},
+        {"filter2D_3x3", 0xff961559b991bef7, correlationWith(weights(3, 3))},
+        {"filter2D_17x6", 0x070b07688e9a9975,
+         correlationWith(weights(17, 6), CV_32F, {2, 5}, 0.25)},
+        {"sepFilter2D_5x3", 0x141fcd32d2a94f6a, separableOf(weights(5, 1), weights(3, 1))},
+        {"sepFilter2D_99x3", 0x1142cddd66666192, separableOf(weights(99, 1), weights(3, 1))},
+        {"grayFilter2D", 0x4ee29126d50b8930, grayCorrelation(weights(3, 3))},
+        {"sharpen", 0xcb9169ee75615a36, sharpeningBy(0.7)},
+        {"GaussianBlur_1", 0x35c94f18b86234f9, gaussianOf(1)},
+        {"GaussianBlur_10", 0x368ce93c1d349716, gaussianOf(10)},
+        {"GaussianBlur_50x2", 0x1c6e729419eddfd3, gaussianOf(50, 2)},
+        {"GaussianBlur_ksize", 0xfa4db14ab6b78cd7, gaussianOf(0, 0, {7, 7})},
+        {"unsharpMask", 0x90c1e0e17e533ea1, unsharpOf(1, 1.5, 4)},
+        {"blur", 0x34520999d565dbbc, blurOf({4, 9})},
+        {"boxFilter", 0x041dfde100a72b22, boxOf({130, 2}, CV_32F, {3, 0}, false)},
+        {"Sobel_3", 0xd0682c6f2ff11043, sobelOf(CV_16S, 3)},
+        {"Sobel_13", 0x3f357026cf0b963d, sobelOf(CV_32F, 13)},
+        {"Scharr", 0x831da7037383f5f4, scharrOf(0, 1)},
+        {"Laplacian_1", 0xafe4d0ca55cbfe17, laplacianOf(1)},
+        {"Laplacian_7", 0x58ea006f2961052a, laplacianOf(7)},
+        {"medianBlur_3", 0xb8a1548d9ceffa77, medianOf(3)},
+        {"medianBlur_5", 0x56408c073afe5af7, medianOf(5)},
+        {"medianBlur_9", 0xd510452ce3957a14, medianOf(9)},
+        {"erode", 0xa505d3023e0c0dac, erosionBy(rectangleOf(11, 19))},
+        {"dilate", 0xca833da6cbda0b4b, dilationBy(discOf(5))},
+        {"morphologyEx", 0x82dc872d23f533a9, morphologyOf(MORPH_TOPHAT, discOf(5))},
+        {"bilateralFilter", 0x60fb207858130c66, bilateralOf(5, 90, 2)},
+    };
+}
+
+std::vector<PinnedCase> formulas() {
+    const std::vector<int> colour{CV_8UC3, CV_16SC3, CV_32FC4};
+    const Pipeline kuwahara(recipes::kuwahara(Expr::input(), 1));
+    return {
+        {"emboss", 0x9ba7ef7cb7f79e32, formulaOf(recipes::EMBOSS), NATIVE_TYPES},
+        {"sepia", 0xdba599b09fb401c0, formulaOf(recipes::SEPIA), colour},
+        {"difference_of_gaussians", 0xcf40a802e161509b, formulaOf(recipes::DIFFERENCE_OF_GAUSSIANS),
+         NATIVE_TYPES},
+        {"local_contrast", 0xd90dde520a26e15a, formulaOf(recipes::LOCAL_CONTRAST), NATIVE_TYPES},
+        {"kuwahara", 0xf332eb368e90c5ac, applying(kuwahara), NATIVE_TYPES},
+        {"blur_inside_mask", 0x198c58bdfddaf969,
+         ofSeveral(formulaOf(recipes::BLUR_INSIDE_MASK), withMask), NATIVE_TYPES},
+        {"blur_skipping_nans", 0x21b1d3d00c706aba, formulaOf(recipes::BLUR_SKIPPING_NANS),
+         NATIVE_TYPES},
+        {"blur_with_alpha",
+         0x36d7546bb61ec5cd,
+         formulaOf(recipes::BLUR_WITH_ALPHA),
+         {CV_8UC4, CV_32FC4}},
+        {"arithmetic", 0x9e36ae8a65304915,
+         formulaOf("exp(in / 999) + log(in) * pow(abs(in), 0.3) + col / 7 - row", CV_32F),
+         NATIVE_TYPES},
+    };
+}
+
+using PinnedBytes = testing::TestWithParam<PinnedCase>;
+
+TEST_P(PinnedBytes, AreThoseOfEveryBackend) {
+    const std::string pinned =
+        format("0x%016llx", static_cast<unsigned long long>(GetParam().hash));
+    ASSERT_EQ(hashOf(GetParam(), 0), pinned) << "on the CPU";
+    // A processor's driver takes seconds to build each type's programs.
+    const bool takesAll = backendOfUMats() == BACKEND_CPU ||
+                          (ocl::Device::getDefault().type() & ocl::Device::TYPE_CPU) == 0 ||
+                          std::getenv("OCLFILTERS_TEST_EVERY_TYPE") != nullptr;
+    EXPECT_EQ(hashOf(GetParam(), takesAll ? SIZE_MAX : 1), pinned) << "on the device";
+}
+
+const auto nameOf = [](const auto& test) { return test.param.name; };
+INSTANTIATE_TEST_SUITE_P(Function, PinnedBytes, testing::ValuesIn(functions()), nameOf);
+INSTANTIATE_TEST_SUITE_P(Formula, PinnedBytes, testing::ValuesIn(formulas()), nameOf);
+
+}  // namespace
+}  // namespace cv::oclfilters::test

@@ -160,6 +160,24 @@ TEST(Fault, OfABuildIsNotRememberedForGood) {
     EXPECT_EQ(lastRun().backend, BACKEND_OPENCL);
 }
 
+TEST(Fault, OfADriverThatLeavesWorkPendingIsNoSuccess) {
+    const Pipeline sharp = Pipeline::parse("sharpen(in)");
+    const Mat image = randomImage({64, 9}, CV_8UC1);
+    const Intercept<clGetEventInfo_pfn> neverDone(
+        [](cl_int, cl_event, cl_event_info, size_t, void* state, size_t*) {
+            *static_cast<cl_int*>(state) = CL_SUBMITTED;
+        });
+    UMat dst;
+    sharp.apply(image, dst);
+    EXPECT_THAT(finish, refusedWith("could not complete work"));
+
+    Mat result;
+    EXPECT_THAT([&] { applyTiled(sharp, image, result); }, refusedWith("could not complete work"));
+    const AllowFallback lenient;
+    EXPECT_EQ(applyTiled(sharp, image, result).cpuTiles, 1);
+    EXPECT_TRUE(sameBytes(result, onCpu(applying(sharp), image)));
+}
+
 TEST(Fault, OfCompletionSendsTheWeightsAgain) {
     const Filter large = applying(Pipeline(convolve(Expr::input(), Mat::ones(7, 7, CV_32F))));
     const UMat src = uploaded(randomImage({64, 9}, CV_8UC1));

@@ -45,11 +45,14 @@ void InFlight::finish() {
     const cl_int marked = closeBatch();
     const cl_int waited = clFinish(handleOf(queue_));
     const cl_int ended = retireBatches();
+    // Some drivers return from clFinish when their worker has died, and leave the event pending.
+    const cl_int pending =
+        closed_.empty() ? CL_SUCCESS : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     closed_.clear();
     open_ = {};
     buffers_.clear();
     callsInBatch_ = 0;
-    checkCompletion(std::min({marked, waited, ended}));
+    checkCompletion(std::min({marked, waited, ended, pending}));
 }
 
 void InFlight::checkCompletion(int status) {

@@ -28,7 +28,7 @@ public:
     /// Throws if one of them failed.
     void collect();
 
-    /// Waits for every command, and throws if one failed.
+    /// Waits for every command, and throws unless the driver reports them all complete.
     void finish();
 
     /// How often those two have thrown.

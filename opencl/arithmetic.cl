@@ -1,5 +1,7 @@
 // The arithmetic of formulas. The twin is src/pipeline/arithmetic-inl.hpp, which gives the reasons.
 
+#include "divide.cl"
+
 #define LOG2_E 1.44269502f
 #define LN2_HIGH 0.693147182f
 #define LN2_LOW -1.90465421e-9f

@@ -3,6 +3,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "support/driver.hpp"
 #include "support/pipelines.hpp"
 
 namespace cv::oclfilters::test {
@@ -73,6 +74,36 @@ TEST(Arithmetic, IsCorrectlyRoundedAndNeverFused) {
         const volatile float product = a * b;
         return Vec4f(product + a, a - b, a / b, std::sqrt(a));
     });
+}
+
+TEST(Arithmetic, DividesAndTakesRootsExactlyOnAPlainDevice) {
+    const auto anyFloat = [](RNG& rng) {
+        Cv32suf bits{};
+        bits.u = rng.next();
+        return bits.f;
+    };
+    // Few digits make exact quotients and ties, and a tiny dividend makes them denormal.
+    const Mat pairs = operands([&](RNG& rng) {
+        const auto whole = [&](int bits) { return static_cast<float>(rng.uniform(1, 1 << bits)); };
+        switch (rng.uniform(0, 4)) {
+        case 0:
+            return Vec2f(anyFloat(rng), anyFloat(rng));
+        case 1:
+            return Vec2f(whole(24), whole(24));
+        case 2:
+            return Vec2f(std::ldexp(whole(24), -149), whole(4));
+        default:
+            return Vec2f(std::ldexp(whole(24), -126), whole(24));
+        }
+    });
+    const PlainDevice plain;
+    std::string options;
+    const Intercept<clBuildProgram_pfn> builds(
+        [&](cl_int, cl_program, cl_uint, auto, const char* given, auto...) { options = given; });
+    EXPECT_TRUE(sameBytes(
+        onDevice(formulaOf("merge(in[0] / in[1], sqrt(in[0]))"), pairs),
+        formulaOver<Vec2f>(pairs, [](float a, float b) { return Vec2f(a / b, std::sqrt(a)); })));
+    EXPECT_THAT(options, testing::HasSubstr("HAS_EXACT_DIVIDE=0"));
 }
 
 TEST(Arithmetic, RoundsAsC) {

@@ -200,7 +200,7 @@ TEST(Pipelines, FusesArithmeticAndSharesSubexpressions) {
     const Pipeline pipeline =
         Pipeline::parse("sqrt(in + 1).at(1, 0) * sqrt(in + 1) + sqrt(in + 1)");
     EXPECT_EQ(passesOf(pipeline, CV_8UC1), 1);
-    EXPECT_EQ(countOf("= sqrt(", pipeline.describe(CV_8UC1)), 1);
+    EXPECT_EQ(countOf("= squareRoot(", pipeline.describe(CV_8UC1)), 1);
     EXPECT_EQ(
         countOf("built-in", Pipeline::parse("gaussian(in, 2) / gaussian(in, 2)").describe(CV_8U)),
         1);
@@ -222,7 +222,7 @@ TEST(Pipelines, StoresLongArithmeticThatPassesShare) {
         }
         return Pipeline(sum).describe(CV_8UC1);
     };
-    EXPECT_EQ(countOf("= sqrt(", branches(5)), 100);
+    EXPECT_EQ(countOf("= squareRoot(", branches(5)), 100);
 }
 
 TEST(Pipelines, DescribesInputsOfDifferentTypes) {

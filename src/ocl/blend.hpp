@@ -14,8 +14,7 @@ struct Blend {
     static constexpr int MAX_PARAMETERS = 16;
 
     Program program;  ///< Defines the function `blend` of opencl/blend.cl.
-    bool divides;
-    Image base;  ///< The formula's other operand, with the size and the type of the target.
+    Image base;       ///< The formula's other operand, with the size and the type of the target.
     const double* parameters;
     int parameterCount;
 

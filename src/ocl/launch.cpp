@@ -84,10 +84,9 @@ void describeTile(Variant& variant, int depth, Size tile, int capacity) {
 
 void describeBlend(Variant& variant, const Target<Image>& target) {
     if (const Blend* blend = target.blend) {
-        variant.append(blend->program).define("BLEND_PARAMETERS", blend->parameterRoom());
-        if (blend->divides) {
-            variant.divideExactly();
-        }
+        variant.append(blend->program)
+            .define("BLEND_PARAMETERS", blend->parameterRoom())
+            .divideExactly();
     }
 }
 

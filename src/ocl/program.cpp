@@ -12,12 +12,8 @@ Variant& Variant::groupSize(int preferred) {
 }
 
 Variant& Variant::divideExactly() {
-    if (!Stream::current().limits().dividesExactly) {
-        CV_Error(Error::StsNotImplemented,
-                 "the device has no correctly rounded divide and square root");
-    }
-    dividesExactly_ = true;
-    return *this;
+    dividesExactly_ = Stream::current().limits().dividesExactly;
+    return define("HAS_EXACT_DIVIDE", static_cast<int>(dividesExactly_));
 }
 
 size_t Variant::hash() const {

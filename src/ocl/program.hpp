@@ -37,7 +37,7 @@ public:
         return *this;
     }
 
-    /// Asks for division and square root as the CPU has them. Throws if the device has neither.
+    /// Lets opencl/divide.cl use the device's own division and square root, if they are exact.
     Variant& divideExactly();
 
     [[nodiscard]] int groupSize() const { return groupSize_; }
@@ -55,7 +55,7 @@ private:
     Macros macros_{};
     size_t macroCount_ = 0;
     int groupSize_ = 1;
-    bool dividesExactly_ = false;  ///< The same for every variant of a program.
+    bool dividesExactly_ = false;  ///< Follows from the macros.
 };
 
 /// A failure may pass, but a build can take a second. So the tries grow ever further apart.

@@ -31,7 +31,6 @@ void Blended::compute(const Sources<Mat>& sources, const Target<Mat>& target) co
 void Blended::compute(const Sources<device::Image>& sources,
                       const Target<device::Image>& target) const {
     const device::Blend blend{{program_.name, program_.text},
-                              program_.divides,
                               sources[1].pixels(target.area() - sources[1].origin),
                               parameters_.data(),
                               program_.parameters};

@@ -15,8 +15,7 @@ void setText(FusedProgram& program, const device::Program& support, std::string 
 
 }  // namespace
 
-FusedProgram::FusedProgram(Formula lowered)
-    : formula(std::move(lowered)), divides(formula.uses(Op::DIVIDE) || formula.uses(Op::SQRT)) {
+FusedProgram::FusedProgram(Formula lowered) : formula(std::move(lowered)) {
     for (const Stage& stage : formula.stages) {
         for (const Instruction& instruction : stage.code) {
             if (instruction.op == Op::PARAMETER) {

@@ -20,7 +20,6 @@ struct FusedProgram {
     std::string text;
     std::string name;
     int parameters = 0;  ///< One past the last that the formula reads.
-    bool divides;        ///< Or takes a square root.
 };
 
 /// Calls `compute(sources, target)`, for a formula that is per sample with images of one channel.

@@ -25,6 +25,7 @@ void launch(const FusedProgram& program, const std::vector<double>& parameters,
 
     device::Variant variant({program.name, program.text}, "formula");
     variant.groupSize(Window::GROUP_SIZE)
+        .divideExactly()
         .define("ALIGNED_SOURCES", alignedSources)
         .define("DST_CHANNELS", channels)
         .define("PARAMETERS", std::max(program.parameters, 1))
@@ -32,9 +33,6 @@ void launch(const FusedProgram& program, const std::vector<double>& parameters,
         .define("MARGIN_ROWS", margin.height)
         .define("ITEM_ROWS", window->itemRows);
     device::describeTile(variant, target.pixels.depth(), tile, tile.width);
-    if (program.divides) {
-        variant.divideExactly();
-    }
 
     device::Launch launch(variant);
     for (size_t i = 0; i < formula.sources.size(); ++i) {

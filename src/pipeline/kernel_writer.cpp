@@ -36,6 +36,8 @@ const char* functionOf(Op op) {
         return "fabs";
     case Op::ROUND:
         return "rint";
+    case Op::SQRT:
+        return "squareRoot";
     case Op::EXP:
         return "exponential";
     case Op::LOG:
@@ -78,6 +80,8 @@ std::string expression(const Instruction& instruction, const std::string& name) 
         return format("toDepth(%s, %d)", operand(0).c_str(), index);
     case Op::SELECT:
         return operand(0) + " != 0.0f ? " + operand(1) + " : " + operand(2);
+    case Op::DIVIDE:
+        return "quotient(" + operand(0) + ", " + operand(1) + ")";
     case Op::SUM:
         return weightedSum(instruction, name);
     default:

@@ -127,6 +127,28 @@ inline ocl::OpenCLExecutionContext freshContext() {
     return ocl::OpenCLExecutionContext::create(name.data(), platform, context, device);
 }
 
+/// While it lives, this thread's device is the least that we run on: it has small work-groups and
+/// little local memory, and does not round division correctly.
+class PlainDevice {
+public:
+    PlainDevice() : scope_(freshContext()) {}
+
+private:
+    static void understate(cl_int /*status*/, cl_device_id /*device*/, cl_device_info what,
+                           size_t /*bytes*/, void* value, size_t* /*given*/) {
+        if (what == CL_DEVICE_MAX_WORK_GROUP_SIZE) {
+            *static_cast<size_t*>(value) = 64;
+        } else if (what == CL_DEVICE_LOCAL_MEM_SIZE) {
+            *static_cast<cl_ulong*>(value) = 16 << 10;
+        } else if (what == CL_DEVICE_SINGLE_FP_CONFIG) {
+            *static_cast<cl_device_fp_config*>(value) &= ~CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+        }
+    }
+
+    Intercept<clGetDeviceInfo_pfn> answers_{understate};
+    ocl::OpenCLExecutionContextScope scope_;
+};
+
 /// Another device if there is one, such as PoCL beside a GPU, or else a new context on this one.
 inline ocl::OpenCLExecutionContext secondDevice() {
     if (ocl::Device::getDefault().type() != ocl::Device::TYPE_CPU) {

@@ -8,10 +8,8 @@
 
 #ifdef BLEND_PARAMETERS
 #include "blend.cl"
-#define IF_BLENDING(...) __VA_ARGS__
 #define STAGES_FLOATS true
 #else
-#define IF_BLENDING(...)
 #define STAGES_FLOATS (DST_DEPTH == DEPTH_32F)
 #endif
 
@@ -21,20 +19,30 @@ typedef struct {
     int x, y;         // Where the tile lies in the output, in samples and rows.
     int width, rows;  // How much of the tile the output covers.
     __local uint4* staged;
-    IF_BLENDING(Parameters parameters;)
+#ifdef BLEND_PARAMETERS
+    Parameters parameters;
+#endif
 } Tile;
 
-#define TARGET_PARAMETERS(name)                                    \
-    __global uchar* restrict name##Buffer, TargetLayout name##Layout \
-    IF_BLENDING(, __global const uchar* baseBuffer, TargetLayout base, Parameters parameters)
+#define PLAIN_TARGET_PARAMETERS(name) __global uchar* restrict name##Buffer, TargetLayout name##Layout
 
 // Rows are TILE_PITCH chunks apart. The spare chunk lets a shifted read run past the last row.
-#define DECLARE_TILE(tile, target)                                                                \
-    __local uint4 tile##Staged[TILE_ROWS * TILE_PITCH + 1];                                       \
-    Tile tile = groupTile(target##Buffer, target##Layout, tile##Staged)                           \
-    IF_BLENDING(; tile.parameters = parameters;                                                   \
-                stageBase(tile.staged, baseBuffer + base.offset + tile.y * base.step + tile.x * DST_BYTES, \
-                          base.step, tile.width * DST_BYTES, tile.rows))
+#define DECLARE_PLAIN_TILE(tile, target)                    \
+    __local uint4 tile##Staged[TILE_ROWS * TILE_PITCH + 1]; \
+    Tile tile = groupTile(target##Buffer, target##Layout, tile##Staged)
+
+#ifdef BLEND_PARAMETERS
+#define TARGET_PARAMETERS(name) \
+    PLAIN_TARGET_PARAMETERS(name), __global const uchar* baseBuffer, TargetLayout base, Parameters parameters
+#define DECLARE_TILE(tile, target)                                                             \
+    DECLARE_PLAIN_TILE(tile, target);                                                          \
+    tile.parameters = parameters;                                                              \
+    stageBase(tile.staged, baseBuffer + base.offset + tile.y * base.step + tile.x * DST_BYTES, \
+              base.step, tile.width * DST_BYTES, tile.rows)
+#else
+#define TARGET_PARAMETERS PLAIN_TARGET_PARAMETERS
+#define DECLARE_TILE DECLARE_PLAIN_TILE
+#endif
 
 // For a group that writes several tiles in turn.
 INLINE Tile tileAt(__global uchar* buffer, TargetLayout layout, __local uint4* staged, int x, int y) {
@@ -54,7 +62,9 @@ INLINE Tile groupTile(__global uchar* buffer, TargetLayout layout, __local uint4
 
 INLINE void stageQuad(Tile tile, int quad, int row, float4 values) {
     __local uint4* samples = tile.staged + row * TILE_PITCH;
-    IF_BLENDING(values = blend(values, quadFloats(getQuad(samples, quad, DST_DEPTH), DST_DEPTH), tile.parameters);)
+#ifdef BLEND_PARAMETERS
+    values = blend(values, quadFloats(getQuad(samples, quad, DST_DEPTH), DST_DEPTH), tile.parameters);
+#endif
     if (DST_DEPTH == DEPTH_8U) {
         // The compiler packs these bytes in fewer instructions than shifts would take.
         ((__local uchar4*)samples)[quad] = convert_uchar4_sat_rte(values);
@@ -77,7 +87,9 @@ INLINE void stageBits(Tile tile, int x, int row, uint bits) {
 }
 
 INLINE void stageSample(Tile tile, int x, int row, float value) {
-    IF_BLENDING(value = blend(value, stagedSample(tile.staged + row * TILE_PITCH, x), tile.parameters).x;)
+#ifdef BLEND_PARAMETERS
+    value = blend(value, stagedSample(tile.staged + row * TILE_PITCH, x), tile.parameters).x;
+#endif
     stageBits(tile, x, row, sampleBits(value, DST_DEPTH));
 }
 

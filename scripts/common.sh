@@ -13,6 +13,9 @@ development_packages=(libgtest-dev libgmock-dev libbenchmark-dev)
 # OpenCL on the CPU, so that the kernels run with no GPU. PoCL does not bring the loader with it.
 opencl_packages=(pocl-opencl-icd ocl-icd-libopencl1)
 
+# Saving a program in OpenCV's cache makes PoCL compile it twice, and PoCL has a cache of its own.
+testing_environment=(env OPENCV_OPENCL_CACHE_ENABLE=0)
+
 # Installs those of the named Debian packages that are missing.
 require() {
   if ! command -v apt-get >/dev/null; then

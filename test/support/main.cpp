@@ -1,12 +1,14 @@
+#include <cstdlib>
 #include <iostream>
 
 #include "backends.hpp"
+#include "program_record.hpp"
 
 namespace {
 
 /// The tests that watch or disturb the OpenCL driver, or count on the small tiles of a device.
 constexpr const char* NEED_A_DRIVER =
-    "Fallback.*:Fault*:LastRun.*:Load.*:Resources.*:SeveralDevices.*:"
+    "*PlainDevice*:Fallback.*:Fault*:LastRun.*:Load.*:Resources.*:SeveralDevices.*:"
     "Frames.SpreadOver*:Frames.Pinned*:Frames.AFailedOne*:Frames.LeaveTheCallers*:"
     "Pipelines.*BuildsNothing:Pipelines.NothingReturns*:Pipelines.LeavesManyChannels*:"
     "Tiles.StayWithin*:Tiles.KeepThe*:Tiles.TakeSeveral*:Tiles.WorkInPlace*:Tiles.ReportProgress*";
@@ -18,6 +20,9 @@ class DeviceEnvironment final : public testing::Environment {
                "PoCL and set OPENCV_OPENCL_DEVICE=:CPU:";
         std::cout << "OpenCL device: " << cv::ocl::Device::getDefault().name() << '\n';
         cv::oclfilters::setStrict(true);
+        if (const char* folder = std::getenv("OCLFILTERS_TEST_PROGRAMS")) {
+            cv::oclfilters::test::recordProgramsIn(folder);
+        }
 #ifdef __SANITIZE_THREAD__
         // TSan cannot see TBB's synchronisation, and would report races inside parallel_for_.
         cv::setNumThreads(1);

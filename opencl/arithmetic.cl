@@ -1,4 +1,4 @@
-// The arithmetic of formulas. The twin is src/pipeline/arithmetic-inl.hpp, which gives the reasons.
+// The arithmetic of formulas. The twin is src/pipeline/cpu/arithmetic-inl.hpp, which gives the reasons.
 
 #include "divide.cl"
 

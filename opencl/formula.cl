@@ -1,4 +1,4 @@
-// What the generated kernels are written in. See src/pipeline/formula.hpp.
+// What the generated kernels are written in. See src/pipeline/plan/formula.hpp.
 //
 // A kernel runs its stages in turn. In each, a work-item computes a column of ITEM_ROWS by four
 // pixels, with a float4 for every value. Planes live in local memory and cover the window:

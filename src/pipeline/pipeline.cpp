@@ -3,10 +3,10 @@
 #include <map>
 #include <mutex>
 
+#include "graph/text.hpp"
 #include "pipeline/bound.hpp"
-#include "pipeline/parser.hpp"
-#include "pipeline/plan.hpp"
-#include "pipeline/text.hpp"
+#include "pipeline/parse/parser.hpp"
+#include "pipeline/plan/plan.hpp"
 #include "run/run.hpp"
 
 namespace cv::oclfilters {

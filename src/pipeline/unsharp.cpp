@@ -5,7 +5,7 @@
 #include "filters/gaussian/gaussian.hpp"
 #include "ocl/image.hpp"
 #include "opencv2/oclfilters/linear.hpp"
-#include "pipeline/plan.hpp"
+#include "pipeline/plan/plan.hpp"
 #include "run/run.hpp"
 
 namespace cv::oclfilters {

@@ -1,0 +1,181 @@
+#include "opencv2/oclfilters/expr.hpp"
+
+#include "core/arguments.hpp"
+#include "graph/node.hpp"
+
+namespace cv::oclfilters {
+namespace {
+
+Expr node(Op op, std::vector<Expr> operands = {}, int index = 0) {
+    return ExprNode::make({op, 0, index}, std::move(operands));
+}
+
+}  // namespace
+
+Expr::Expr(std::shared_ptr<const ExprNode> node) : node_(std::move(node)) {}
+
+Expr::Expr(double value) : Expr(ExprNode::make({Op::NUMBER, static_cast<float>(value)})) {}
+
+Expr Expr::input(int index) {
+    if (index < 0 || index >= limits::INPUTS) {
+        Arguments("input").refuse(
+            format("the index is %d; use 0 to %d", index, limits::INPUTS - 1));
+    }
+    return node(Op::INPUT, {}, index);
+}
+
+Expr Expr::param(const String& name, double value) {
+    if (name.empty()) {
+        Arguments("param").refuse("the name is empty; give one that Pipeline::set can use");
+    }
+    return ExprNode::make({Op::PARAMETER, static_cast<float>(value), 0, {}, name});
+}
+
+Expr Expr::col() {
+    return node(Op::COLUMN);
+}
+
+Expr Expr::row() {
+    return node(Op::ROW);
+}
+
+Expr Expr::at(int dx, int dy) const {
+    if (std::min(dx, dy) < -limits::REACH || std::max(dx, dy) > limits::REACH) {
+        Arguments("at").refuse(
+            format("the offset is (%d, %d); use at most %d either way", dx, dy, limits::REACH));
+    }
+    return ExprNode::make({Op::AT, 0, 0, {dx, dy}}, {*this});
+}
+
+Expr Expr::operator[](int channel) const {
+    if (channel < 0 || channel >= CV_CN_MAX) {
+        Arguments("Expr").refuse(format("the channel is %d; use 0 to %d", channel, CV_CN_MAX - 1));
+    }
+    return node(Op::CHANNEL, {*this}, channel);
+}
+
+Expr& Expr::operator+=(const Expr& other) {
+    return *this = *this + other;
+}
+
+Expr& Expr::operator-=(const Expr& other) {
+    return *this = *this - other;
+}
+
+Expr& Expr::operator*=(const Expr& other) {
+    return *this = *this * other;
+}
+
+Expr& Expr::operator/=(const Expr& other) {
+    return *this = *this / other;
+}
+
+Expr operator-(const Expr& x) {
+    return node(Op::NEGATE, {x});
+}
+
+Expr sqrt(const Expr& x) {
+    return node(Op::SQRT, {x});
+}
+
+Expr abs(const Expr& x) {
+    return node(Op::ABS, {x});
+}
+
+Expr floor(const Expr& x) {
+    return node(Op::FLOOR, {x});
+}
+
+Expr round(const Expr& x) {
+    return node(Op::ROUND, {x});
+}
+
+Expr exp(const Expr& x) {
+    return node(Op::EXP, {x});
+}
+
+Expr log(const Expr& x) {
+    return node(Op::LOG, {x});
+}
+
+Expr isnan(const Expr& x) {
+    return node(Op::IS_NAN, {x});
+}
+
+Expr operator+(const Expr& a, const Expr& b) {
+    return node(Op::ADD, {a, b});
+}
+
+Expr operator-(const Expr& a, const Expr& b) {
+    return node(Op::SUBTRACT, {a, b});
+}
+
+Expr operator*(const Expr& a, const Expr& b) {
+    return node(Op::MULTIPLY, {a, b});
+}
+
+Expr operator/(const Expr& a, const Expr& b) {
+    return node(Op::DIVIDE, {a, b});
+}
+
+Expr operator<(const Expr& a, const Expr& b) {
+    return node(Op::LESS, {a, b});
+}
+
+Expr operator<=(const Expr& a, const Expr& b) {
+    return node(Op::LESS_EQUAL, {a, b});
+}
+
+Expr operator>(const Expr& a, const Expr& b) {
+    return node(Op::GREATER, {a, b});
+}
+
+Expr operator>=(const Expr& a, const Expr& b) {
+    return node(Op::GREATER_EQUAL, {a, b});
+}
+
+Expr operator==(const Expr& a, const Expr& b) {
+    return node(Op::EQUAL, {a, b});
+}
+
+Expr operator!=(const Expr& a, const Expr& b) {
+    return node(Op::NOT_EQUAL, {a, b});
+}
+
+Expr min(const Expr& a, const Expr& b) {
+    return node(Op::MIN, {a, b});
+}
+
+Expr max(const Expr& a, const Expr& b) {
+    return node(Op::MAX, {a, b});
+}
+
+Expr pow(const Expr& base, const Expr& exponent) {
+    return node(Op::POW, {base, exponent});
+}
+
+Expr select(const Expr& condition, const Expr& then, const Expr& otherwise) {
+    return node(Op::SELECT, {condition, then, otherwise});
+}
+
+Expr clamp(const Expr& x, const Expr& low, const Expr& high) {
+    return min(max(x, low), high);
+}
+
+Expr u8(const Expr& x) {
+    return node(Op::TO_DEPTH, {x}, CV_8U);
+}
+
+Expr u16(const Expr& x) {
+    return node(Op::TO_DEPTH, {x}, CV_16U);
+}
+
+Expr merge(const std::vector<Expr>& parts) {
+    if (parts.empty() || parts.size() > CV_CN_MAX) {
+        Arguments("merge").refuse(
+            format("there are %zu parts; pass 1 to %d", parts.size(), CV_CN_MAX));
+    }
+    return node(Op::MERGE, parts);
+}
+
+}  // namespace cv::oclfilters

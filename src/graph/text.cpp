@@ -1,0 +1,65 @@
+#include "graph/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <climits>
+#include <cstring>
+
+#include <opencv2/core.hpp>
+
+namespace cv::oclfilters {
+namespace {
+
+constexpr size_t SHOWN_CHARACTERS = 40;
+
+/// Insertions, deletions, replacements and swaps of neighbours, ignoring case.
+int typingMistakes(std::string_view typed, std::string_view meant) {
+    const std::string a = toLowerCase(std::string(typed.substr(0, SHOWN_CHARACTERS)));
+    const std::string b = toLowerCase(std::string(meant.substr(0, SHOWN_CHARACTERS)));
+    std::array<std::array<int, SHOWN_CHARACTERS + 1>, SHOWN_CHARACTERS + 1> cost;
+    for (size_t i = 0; i <= a.size(); ++i) {
+        for (size_t j = 0; j <= b.size(); ++j) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = static_cast<int>(i + j);
+                continue;
+            }
+            cost[i][j] = std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1,
+                                   cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+            }
+        }
+    }
+    // A name that is cut short or drawn out, such as gauss or GaussianBlur, is one mistake.
+    const size_t common = std::min(a.size(), b.size());
+    const bool isStem = common >= 4 && a.compare(0, common, b, 0, common) == 0;
+    return std::min(cost[a.size()][b.size()], isStem ? 1 : INT_MAX);
+}
+
+}  // namespace
+
+unsigned bitsOf(float number) {
+    unsigned bits = 0;
+    std::memcpy(&bits, &number, sizeof bits);
+    return bits;
+}
+
+std::string shortestDecimal(float number) {
+    std::array<char, 32> digits{};
+    return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
+}
+
+std::string inQuotes(std::string_view name) {
+    return "'" + std::string(name.substr(0, SHOWN_CHARACTERS)) +
+           (name.size() > SHOWN_CHARACTERS ? "...'" : "'");
+}
+
+std::string nearestName(std::string_view typed, const std::vector<std::string>& known) {
+    std::vector<int> mistakes(known.size());
+    std::transform(known.begin(), known.end(), mistakes.begin(),
+                   [&](const std::string& name) { return typingMistakes(typed, name); });
+    return known[std::min_element(mistakes.begin(), mistakes.end()) - mistakes.begin()];
+}
+
+}  // namespace cv::oclfilters

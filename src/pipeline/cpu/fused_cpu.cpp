@@ -1,0 +1,321 @@
+// Evaluates a formula row by row. Each plane keeps only the rows that later stages still read, and
+// a row is computed in chunks whose values stay in the first-level cache.
+
+#include <numeric>
+#include <optional>
+
+#include "core/arguments.hpp"
+#include "cpu/bordered_line.hpp"
+#include "cpu/strips.hpp"
+#include "pipeline/cpu/loops.hpp"
+#include "pipeline/plan/fused.hpp"
+
+namespace cv::oclfilters {
+namespace {
+
+/// At 512 the calls add a tenth to the time of pipeline_gray_sharpen.
+constexpr int CHUNK = 1024;
+constexpr int BYTE_VALUES = 256;
+/// The rows of all planes should stay in the second-level cache.
+constexpr int PLANE_BYTES = 256 << 10;
+
+bool isConstant(const Instruction& instruction) {
+    return instruction.op == Op::NUMBER || instruction.op == Op::PARAMETER;
+}
+
+/// The chunk of scratch that each instruction writes. A chunk is reused after its last reader.
+std::vector<int> assignChunks(const Stage& stage) {
+    std::vector<size_t> lastReader(stage.code.size());
+    for (size_t i = 0; i < stage.code.size(); ++i) {
+        for (const int operand : stage.code[i].operands) {
+            lastReader[operand] = i;
+        }
+    }
+    for (const int result : stage.results) {
+        lastReader[result] = stage.code.size();
+    }
+    std::vector<int> chunks(stage.code.size());
+    std::vector<int> idle;
+    int count = 0;
+    for (size_t i = 0; i < stage.code.size(); ++i) {
+        const Instruction& instruction = stage.code[i];
+        for (const int operand : instruction.operands) {
+            const Instruction& value = stage.code[operand];
+            if (lastReader[operand] == i && !isConstant(value) && value.op != Op::AT) {
+                idle.push_back(chunks[operand]);
+                lastReader[operand] = stage.code.size();
+            }
+        }
+        if (instruction.op == Op::AT) {
+            continue;
+        }
+        if (idle.empty() || isConstant(instruction)) {
+            chunks[i] = count++;
+        } else {
+            chunks[i] = idle.back();
+            idle.pop_back();
+        }
+    }
+    return chunks;
+}
+
+/// The newest rows of a plane, at whole-image coordinates.
+class RollingPlane {
+public:
+    /// `computed` is the part of `wanted` that the border rule does not supply.
+    RollingPlane(const Source<Mat>& frame, Rect wanted, Rect computed, int rows)
+        : border_(frame.border),
+          axisY_(Axis::make(computed.y, computed.height, frame.whole.height, border_)),
+          line_(Axis::make(computed.x, computed.width, frame.whole.width, border_), border_,
+                wanted.x, wanted.width),
+          left_(wanted.x),
+          rows_(rows),
+          values_(rows + 1, cpu::cacheFriendlyPitch(wanted.width + cpu::LOOP_FLOATS), 0.0F) {}
+
+    float* at(Point pixel) {
+        const bool blank = border_ == BORDER_CONSTANT && !axisY_.holds(pixel.y);
+        return values_[blank ? rows_ : axisY_.index(pixel.y) % rows_] + (pixel.x - left_);
+    }
+
+    void extendRow(int y) { line_.complete(at({left_, y}), 1); }
+
+private:
+    int border_;
+    Axis axisY_;
+    cpu::BorderedLine line_;
+    int left_;
+    int rows_;
+    Mat_<float> values_;  ///< The last row stays blank.
+};
+
+/// Hands out rows of a source for a fixed range of columns, which may run past its edges.
+class SourceRows {
+public:
+    SourceRows(const Source<Mat>& source, int left, int width)
+        : rows_(source), column_(left - source.origin.x), pixelBytes_(source.pixels.elemSize()) {
+        if (column_ < 0 || column_ + width > source.pixels.cols) {
+            line_.emplace(source, left, width);
+            extended_.resize(width * pixelBytes_);
+        }
+    }
+
+    const uchar* row(int y) {
+        if (!line_) {
+            return rows_.at(y, column_);
+        }
+        line_->fill(extended_.data(), pixelBytes_, [&](int column, size_t count, uchar* out) {
+            std::copy_n(rows_.at(y, column), count * pixelBytes_, out);
+        });
+        return extended_.data();
+    }
+
+private:
+    cpu::BorderedRows rows_;
+    int column_;
+    size_t pixelBytes_;
+    std::optional<cpu::BorderedLine> line_;
+    std::vector<uchar> extended_;
+};
+
+/// One stage over one band.
+class StageRows {
+public:
+    StageRows(const Stage& stage, const Sources<Mat>& sources,
+              const std::vector<double>& parameters, Rect area)
+        : stage_(stage),
+          sources_(sources),
+          area_(area),
+          chunks_(assignChunks(stage)),
+          scratch_(*std::max_element(chunks_.begin(), chunks_.end()) + 1,
+                   cpu::cacheFriendlyPitch(CHUNK), 0.0F),
+          steps_(stage.code.size()),
+          values_(stage.code.size()) {
+        for (size_t i = 0; i < stage.code.size(); ++i) {
+            const Instruction& instruction = stage.code[i];
+            if (isConstant(instruction)) {
+                const bool isNumber = instruction.op == Op::NUMBER;
+                std::fill_n(scratch_[chunks_[i]], CHUNK,
+                            isNumber ? instruction.number : parameters[instruction.index]);
+            } else if (instruction.op == Op::INPUT) {
+                steps_[i].source.emplace(sources[instruction.index], area.x + instruction.offset.x,
+                                         area.width);
+            }
+        }
+    }
+
+    [[nodiscard]] Rect area() const { return area_; }
+
+    void computePlanes(int y, std::vector<RollingPlane>& planes) {
+        for (size_t i = 0; i < stage_.results.size(); ++i) {
+            steps_[stage_.results[i]].planeRow = planes[stage_.firstPlane + i].at({area_.x, y});
+        }
+        computeRow(y, planes, [&](int x, int count) {
+            for (const int result : stage_.results) {
+                // What was only fetched is not in place yet.
+                if (float* to = steps_[result].planeRow + x; values_[result] != to) {
+                    std::copy_n(values_[result], count, to);
+                }
+            }
+        });
+        for (size_t i = 0; i < stage_.results.size(); ++i) {
+            planes[stage_.firstPlane + i].extendRow(y);
+        }
+    }
+
+    void computeOutput(int y, std::vector<RollingPlane>& planes, uchar* row, int type) {
+        AutoBuffer<const float*, 4> channels(stage_.results.size());
+        computeRow(y, planes, [&](int x, int count) {
+            for (size_t i = 0; i < channels.size(); ++i) {
+                channels[i] = values_[stage_.results[i]];
+            }
+            cpu::storeChannels(channels.data(), row + x * size_t{1} * CV_ELEM_SIZE(type), type,
+                               count);
+        });
+    }
+
+private:
+    /// Where one instruction reads and writes in the current row.
+    struct Step {
+        std::optional<SourceRows> source;
+        const uchar* sourceRow = nullptr;
+        const float* readRow = nullptr;
+        float* planeRow = nullptr;
+    };
+
+    template <class Deliver>
+    void computeRow(int y, std::vector<RollingPlane>& planes, const Deliver& deliver) {
+        for (size_t i = 0; i < steps_.size(); ++i) {
+            const Instruction& instruction = stage_.code[i];
+            if (instruction.op == Op::INPUT) {
+                steps_[i].sourceRow = steps_[i].source->row(y + instruction.offset.y);
+            } else if (instruction.op == Op::AT) {
+                steps_[i].readRow =
+                    planes[instruction.index].at(Point(area_.x, y) + instruction.offset);
+            }
+        }
+        for (int x = 0; x < area_.width; x += CHUNK) {
+            const int count = std::min(CHUNK, area_.width - x);
+            for (size_t i = 0; i < steps_.size(); ++i) {
+                values_[i] = computeChunk(i, x, y, count);
+            }
+            deliver(x, count);
+        }
+    }
+
+    const float* computeChunk(size_t i, int x, int y, int count) {
+        const Instruction& instruction = stage_.code[i];
+        const Step& step = steps_[i];
+        float* out = step.planeRow != nullptr ? step.planeRow + x : scratch_[chunks_[i]];
+        switch (instruction.op) {
+        case Op::NUMBER:
+        case Op::PARAMETER:
+            return scratch_[chunks_[i]];
+        case Op::AT:
+            return step.readRow + x;
+        case Op::INPUT: {
+            const int type = sources_[instruction.index].pixels.type();
+            const uchar* pixels = step.sourceRow + x * size_t{1} * CV_ELEM_SIZE(type);
+            if (type == CV_32FC1 && count % cpu::LOOP_FLOATS == 0) {
+                return reinterpret_cast<const float*>(pixels);
+            }
+            cpu::loadChannel(pixels, type, instruction.channel, out, count);
+            return out;
+        }
+        case Op::COLUMN: {
+            const Axis axis = sources_.front().wholeAxisX();
+            for (int n = 0; n < count; ++n) {
+                out[n] = static_cast<float>(axis.index(area_.x + x + n));
+            }
+            return out;
+        }
+        case Op::ROW:
+            std::fill_n(out, count, static_cast<float>(sources_.front().wholeAxisY().index(y)));
+            return out;
+        default:
+            cpu::applyInstruction(instruction, values_.data(), out, count);
+            return out;
+        }
+    }
+
+    const Stage& stage_;
+    const Sources<Mat>& sources_;
+    Rect area_;
+    std::vector<int> chunks_;
+    Mat_<float> scratch_;
+    std::vector<Step> steps_;
+    std::vector<const float*> values_;
+};
+
+void computeBand(const Formula& formula, const std::vector<double>& parameters,
+                 const Sources<Mat>& sources, const Target<Mat>& band) {
+    const Source<Mat>& frame = sources.front();
+    std::vector<StageRows> stages;
+    std::vector<RollingPlane> planes;
+    for (const Stage& stage : formula.stages) {
+        // A formula of periodic sources is periodic itself, so it needs no border of its own.
+        const Rect wanted = expanded(band.area(), stage.margin);
+        const Rect computed =
+            frame.border == BORDER_WRAP ? wanted : wanted & Rect(Point(), frame.whole);
+        stages.emplace_back(stage, sources, parameters, computed);
+        for (size_t i = 0; &stage != &formula.stages.back() && i < stage.results.size(); ++i) {
+            planes.emplace_back(frame, wanted, computed, 2 * stage.margin.height + 1);
+        }
+    }
+
+    // Each stage runs ahead of the output by its margin.
+    Mat output = band.pixels;
+    for (int row = -2 * formula.stages.front().margin.height; row < output.rows; ++row) {
+        for (size_t i = 0; i + 1 < stages.size(); ++i) {
+            const Rect area = stages[i].area();
+            const int y = band.origin.y + row + formula.stages[i].margin.height;
+            if (y >= area.y && y < area.br().y) {
+                stages[i].computePlanes(y, planes);
+            }
+        }
+        if (row >= 0) {
+            stages.back().computeOutput(band.origin.y + row, planes, output.ptr(row),
+                                        output.type());
+        }
+    }
+}
+
+/// Such a formula is computed once for each byte. A lookup costs about as much as one operation.
+bool isFunctionOfAByte(const Formula& formula) {
+    const std::vector<Instruction>& code = formula.stages.front().code;
+    return formula.isPerSample && formula.sources.size() == 1 &&
+           CV_MAT_DEPTH(formula.sources.front().type) == CV_8U &&
+           std::any_of(code.begin(), code.end(),
+                       [](const Instruction& i) { return isArithmetic(i.op); });
+}
+
+}  // namespace
+
+void Fused::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
+    if (isFunctionOfAByte(formula_) && target.pixels.total() > BYTE_VALUES) {
+        Mat_<uchar> bytes(1, BYTE_VALUES);
+        std::iota(bytes.begin(), bytes.end(), 0);
+        const Mat table(bytes.size(), target.pixels.depth());
+        computeBand(formula_, parameters_, {{bytes, {}, bytes.size(), BORDER_REPLICATE}},
+                    {table, {}});
+        const Mat source = sources.front().pixels(target.area() - sources.front().origin);
+        // LUT counts samples in an int, and does nothing if they overflow it.
+        const int blockRows = Arguments::MAX_IMAGE_SIDE / (source.cols * source.channels());
+        for (int top = 0; top < source.rows; top += blockRows) {
+            const Range block(top, std::min(top + blockRows, source.rows));
+            LUT(source.rowRange(block), table, target.pixels.rowRange(block));
+        }
+        return;
+    }
+    const int planeRows = formula_.planes() * (2 * formula_.stages.front().margin.height + 1);
+    const int bandCols =
+        std::max(PLANE_BYTES / static_cast<int>(sizeof(float)) / (planeRows + 1), CHUNK);
+    withPerSampleView(formula_, sources, target, [&](const auto& from, const auto& to) {
+        cpu::forEachStrip(to, 1, [&](const Target<Mat>& strip) {
+            cpu::forEachBand(strip, bandCols, [&](const Target<Mat>& band) {
+                computeBand(formula_, parameters_, from, band);
+            });
+        });
+    });
+}
+
+}  // namespace cv::oclfilters

@@ -1,0 +1,265 @@
+#include "pipeline/cpu/loops.hpp"
+
+#include "cpu/convert.hpp"
+#include "cpu/depth.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "pipeline/cpu/loops.cpp"
+#include <hwy/foreach_target.h>
+
+#include "pipeline/cpu/arithmetic-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cv::oclfilters::HWY_NAMESPACE {
+namespace {
+
+using arithmetic::all;
+using arithmetic::Floats;
+using arithmetic::FLOATS;
+using arithmetic::truth;
+
+constexpr size_t LANES = hn::MaxLanes(FLOATS);
+constexpr size_t VECTORS = 4;
+static_assert(cpu::LOOP_FLOATS % (VECTORS * LANES) == 0);
+
+/// The operands and the result of one instruction.
+struct Loop {
+    const float* a;
+    const float* b;
+    const float* c;
+    float* result;
+    size_t count;
+
+    template <class Function>
+    void run(const Function& function) const {
+        // Copies, because the compiler must assume that a store changes the members.
+        const auto [first, second, third, out, end] = *this;
+        for (size_t group = 0; group < end; group += VECTORS * LANES) {
+            HWY_UNROLL(4)
+            for (size_t v = 0; v < VECTORS; ++v) {
+                const size_t i = group + v * LANES;
+                const Floats x = hn::LoadU(FLOATS, first + i);
+                const Floats y = hn::LoadU(FLOATS, second + i);
+                hn::StoreU(function(x, y, hn::LoadU(FLOATS, third + i)), FLOATS, out + i);
+            }
+        }
+    }
+};
+
+void sumUp(const Instruction& sum, const float* const* values, float* result, size_t count) {
+    const int* operands = sum.operands.data();
+    const float* weights = sum.weights.data();
+    const size_t taps = sum.operands.size();
+    const Floats zero = all(sum.number);
+    for (size_t at = 0; at < count; at += VECTORS * LANES) {
+        std::array<Floats, VECTORS> sums{zero, zero, zero, zero};
+        for (size_t tap = 0; tap < taps; ++tap) {
+            const float* row = values[operands[tap]] + at;
+            HWY_UNROLL(4)
+            for (size_t v = 0; v < VECTORS; ++v) {
+                sums[v] =
+                    arithmetic::fma(all(weights[tap]), hn::LoadU(FLOATS, row + v * LANES), sums[v]);
+            }
+        }
+        HWY_UNROLL(4)
+        for (size_t v = 0; v < VECTORS; ++v) {
+            hn::StoreU(hn::Add(sums[v], zero), FLOATS, result + at + v * LANES);
+        }
+    }
+}
+
+template <int CHANNELS, int CHANNEL, class Sample>
+void loadPacked(const Sample* pixels, int channel, float* values, size_t count) {
+    if constexpr (CHANNEL > 0) {
+        if (channel < CHANNEL) {
+            return loadPacked<CHANNELS, CHANNEL - 1>(pixels, channel, values, count);
+        }
+    }
+    forEachVector<float>(count, [=](auto d, size_t i) HWY_ATTR {
+        const hn::Rebind<Sample, decltype(d)> in;
+        std::array<hn::Vec<decltype(in)>, 4> v;
+        if constexpr (CHANNELS == 2) {
+            hn::LoadInterleaved2(in, pixels + 2 * i, v[0], v[1]);
+        } else if constexpr (CHANNELS == 3) {
+            hn::LoadInterleaved3(in, pixels + 3 * i, v[0], v[1], v[2]);
+        } else {
+            hn::LoadInterleaved4(in, pixels + 4 * i, v[0], v[1], v[2], v[3]);
+        }
+        hn::StoreU(toFloats(d, v[CHANNEL]), d, values + i);
+    });
+}
+
+template <int CHANNELS, class Sample>
+void storePacked(const float* const* channels, Sample* pixels, size_t count) {
+    std::array<const float*, CHANNELS> from{};
+    std::copy_n(channels, CHANNELS, from.begin());
+    forEachVector<float>(count, [=](auto d, size_t i) HWY_ATTR {
+        const auto at = [&](int channel) HWY_ATTR {
+            return toSamples<Sample>(d, hn::LoadU(d, from[channel] + i));
+        };
+        const hn::Rebind<StoredLane<Sample>, decltype(d)> out;
+        auto* to = reinterpret_cast<StoredLane<Sample>*>(pixels + CHANNELS * i);
+        if constexpr (CHANNELS == 2) {
+            hn::StoreInterleaved2(at(0), at(1), out, to);
+        } else if constexpr (CHANNELS == 3) {
+            hn::StoreInterleaved3(at(0), at(1), at(2), out, to);
+        } else {
+            hn::StoreInterleaved4(at(0), at(1), at(2), at(3), out, to);
+        }
+    });
+}
+
+template <class Sample>
+void storePlain(const float* values, Sample* samples, size_t count) {
+    forEachVectorGroup<float, VECTORS>(count, [=](auto d, auto vectors, size_t at) HWY_ATTR {
+        auto group = zeroVectors<decltype(vectors)::value>(d);
+        HWY_UNROLL(4)
+        for (size_t v = 0; v < group.size(); ++v) {
+            group[v] = hn::LoadU(d, values + at + v * hn::Lanes(d));
+        }
+        storeAsSamples(d, group, samples + at);
+    });
+}
+
+}  // namespace
+
+// The loop of one operation, whose result is this expression of the operands a, b and c.
+#define OCLFILTERS_LOOP(expression)                                             \
+    loop.run([](Floats a, [[maybe_unused]] Floats b, [[maybe_unused]] Floats c) \
+                 HWY_ATTR { return expression; })
+
+void applyToFloats(const Instruction& instruction, const float* const* values, float* result,
+                   size_t count) {
+    const std::vector<int>& operands = instruction.operands;
+    // With fewer than three operands, the loop ignores the repeated ones.
+    const Loop loop{values[operands.front()], values[operands[operands.size() / 2]],
+                    values[operands.back()], result, count};
+    switch (instruction.op) {
+    case Op::NEGATE:
+        return OCLFILTERS_LOOP(hn::Neg(a));
+    case Op::ABS:
+        return OCLFILTERS_LOOP(hn::Abs(a));
+    case Op::FLOOR:
+        return OCLFILTERS_LOOP(arithmetic::floor(a));
+    case Op::ROUND:
+        return OCLFILTERS_LOOP(arithmetic::rint(a));
+    case Op::SQRT:
+        return OCLFILTERS_LOOP(hn::Sqrt(a));
+    case Op::EXP:
+        return OCLFILTERS_LOOP(arithmetic::exponential(a));
+    case Op::LOG:
+        return OCLFILTERS_LOOP(arithmetic::logarithm(a));
+    case Op::IS_NAN:
+        return OCLFILTERS_LOOP(truth(hn::Not(hn::Eq(a, a))));
+    case Op::TO_DEPTH:
+        return instruction.index == CV_8U    ? OCLFILTERS_LOOP(arithmetic::toDepth<uint8_t>(a))
+               : instruction.index == CV_16U ? OCLFILTERS_LOOP(arithmetic::toDepth<uint16_t>(a))
+                                             : OCLFILTERS_LOOP(arithmetic::toDepth<int16_t>(a));
+    case Op::ADD:
+        return OCLFILTERS_LOOP(hn::Add(a, b));
+    case Op::SUBTRACT:
+        return OCLFILTERS_LOOP(hn::Sub(a, b));
+    case Op::MULTIPLY:
+        return OCLFILTERS_LOOP(hn::Mul(a, b));
+    case Op::DIVIDE:
+        return OCLFILTERS_LOOP(hn::Div(a, b));
+    case Op::MIN:
+        return OCLFILTERS_LOOP(arithmetic::smaller(a, b));
+    case Op::MAX:
+        return OCLFILTERS_LOOP(arithmetic::larger(a, b));
+    case Op::POW:
+        return OCLFILTERS_LOOP(arithmetic::power(a, b));
+    case Op::LESS:
+        return OCLFILTERS_LOOP(truth(hn::Lt(a, b)));
+    case Op::LESS_EQUAL:
+        return OCLFILTERS_LOOP(truth(hn::Le(a, b)));
+    case Op::GREATER:
+        return OCLFILTERS_LOOP(truth(hn::Gt(a, b)));
+    case Op::GREATER_EQUAL:
+        return OCLFILTERS_LOOP(truth(hn::Ge(a, b)));
+    case Op::EQUAL:
+        return OCLFILTERS_LOOP(truth(hn::Eq(a, b)));
+    case Op::NOT_EQUAL:
+        return OCLFILTERS_LOOP(truth(hn::Not(hn::Eq(a, b))));
+    case Op::SELECT:
+        return OCLFILTERS_LOOP(hn::IfThenElse(hn::Eq(a, all(0)), c, b));
+    default:
+        return sumUp(instruction, values, result, count);
+    }
+}
+
+#undef OCLFILTERS_LOOP
+
+void loadOneOfSeveral(const void* pixels, int type, int channel, float* values, size_t count) {
+    if (type == CV_8UC4) {
+        const auto* bytes = static_cast<const uint8_t*>(pixels);
+        return forEachVector<float>(count, [=](auto d, size_t i) HWY_ATTR {
+            hn::StoreU(loadByteOfWords(d, bytes + 4 * i, channel), d, values + i);
+        });
+    }
+    cpu::withNativeSample(CV_MAT_DEPTH(type), [&](auto sample) HWY_ATTR {
+        const auto* samples = static_cast<const decltype(sample)*>(pixels);
+        switch (const size_t channels = CV_MAT_CN(type)) {
+        case 2:
+            return loadPacked<2, 1>(samples, channel, values, count);
+        case 3:
+            return loadPacked<3, 2>(samples, channel, values, count);
+        case 4:
+            return loadPacked<4, 3>(samples, channel, values, count);
+        default:
+            for (size_t i = 0; i < count; ++i) {
+                values[i] = samples[i * channels + channel];
+            }
+        }
+    });
+}
+
+void storeAllChannels(const float* const* channels, void* pixels, int type, size_t count) {
+    cpu::withNativeSample(CV_MAT_DEPTH(type), [&](auto sample) HWY_ATTR {
+        auto* samples = static_cast<decltype(sample)*>(pixels);
+        switch (const size_t stride = CV_MAT_CN(type)) {
+        case 1:
+            return storePlain(channels[0], samples, count);
+        case 2:
+            return storePacked<2>(channels, samples, count);
+        case 3:
+            return storePacked<3>(channels, samples, count);
+        case 4:
+            return storePacked<4>(channels, samples, count);
+        default:
+            for (size_t i = 0; i < count * stride; ++i) {
+                samples[i] = cpu::toSample<decltype(sample)>(channels[i % stride][i / stride]);
+            }
+        }
+    });
+}
+
+}  // namespace cv::oclfilters::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cv::oclfilters {
+
+HWY_EXPORT(applyToFloats);
+HWY_EXPORT(loadOneOfSeveral);
+HWY_EXPORT(storeAllChannels);
+
+void cpu::applyInstruction(const Instruction& instruction, const float* const* values,
+                           float* result, size_t count) {
+    HWY_DYNAMIC_DISPATCH(applyToFloats)(instruction, values, result, count);
+}
+
+void cpu::loadChannel(const void* pixels, int type, int channel, float* values, size_t count) {
+    if (CV_MAT_CN(type) == 1) {
+        widen(pixels, type, values, count);
+    } else {
+        HWY_DYNAMIC_DISPATCH(loadOneOfSeveral)(pixels, type, channel, values, count);
+    }
+}
+
+void cpu::storeChannels(const float* const* channels, void* pixels, int type, size_t count) {
+    HWY_DYNAMIC_DISPATCH(storeAllChannels)(channels, pixels, type, count);
+}
+
+}  // namespace cv::oclfilters
+#endif

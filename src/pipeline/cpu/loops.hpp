@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+
+#include "pipeline/plan/formula.hpp"
+
+/// The SIMD loops of the CPU evaluator.
+namespace cv::oclfilters::cpu {
+
+/// `applyInstruction` rounds its count up to a multiple of this, at most, so that it has no tail.
+constexpr int LOOP_FLOATS = 64;
+
+/// Computes arithmetic or a SUM. `values` has the floats of each instruction of the stage, and
+/// `result` may be those of an operand.
+void applyInstruction(const Instruction& instruction, const float* const* values, float* result,
+                      size_t count);
+
+void loadChannel(const void* pixels, int type, int channel, float* values, size_t count);
+
+/// Rounds and interleaves.
+void storeChannels(const float* const* channels, void* pixels, int type, size_t count);
+
+}  // namespace cv::oclfilters::cpu

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "graph/node.hpp"
+
+namespace cv::oclfilters {
+
+struct Token {
+    enum Kind { NUMBER, NAME, SIGN, END };
+
+    Kind kind;
+    std::string_view text;  ///< A typographic sign is given as its plain twin.
+    TextPosition position;
+    double number = 0;
+
+    [[nodiscard]] bool is(std::string_view sign) const { return kind == SIGN && text == sign; }
+    [[nodiscard]] std::string describe() const;
+};
+
+constexpr const char* PARSE_FUNCTION = "Pipeline::parse";
+
+[[noreturn]] void refuseText(TextPosition position, const std::string& problem);
+
+/// The last token is END. Tokens refer to the text.
+std::vector<Token> tokenize(std::string_view text);
+
+}  // namespace cv::oclfilters

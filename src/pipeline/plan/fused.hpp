@@ -1,0 +1,63 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/operation.hpp"
+#include "pipeline/plan/formula.hpp"
+
+namespace cv::oclfilters {
+
+/// A formula with the OpenCL program that computes it.
+struct FusedProgram {
+    explicit FusedProgram(Formula lowered);
+
+    /// The program as the end of the filter that computes source `filtered`. See Blended.
+    [[nodiscard]] FusedProgram asBlend(int filtered) const;
+
+    Formula formula;
+    std::string kernel;  ///< The generated part of the text.
+    std::string text;
+    std::string name;
+    int parameters = 0;  ///< One past the last that the formula reads.
+};
+
+/// Calls `compute(sources, target)`, for a formula that is per sample with images of one channel.
+template <class Image, class Compute>
+void withPerSampleView(const Formula& formula, const Sources<Image>& sources,
+                       const Target<Image>& target, const Compute& compute) {
+    if (!formula.isPerSample) {
+        compute(sources, target);
+        return;
+    }
+    Sources<Image> samples;
+    for (const Source<Image>& source : sources) {
+        const Image part = source.pixels(target.area() - source.origin).reshape(1);
+        samples.push_back({part, {}, {part.cols, part.rows}, BORDER_REPLICATE});
+    }
+    compute(samples, Target<Image>{target.pixels.reshape(1), {}});
+}
+
+/// A formula as an operation: one generated kernel on a device, and one loop for each instruction
+/// on the CPU.
+class Fused final : public Operation {
+public:
+    Fused(const FusedProgram& program, const std::vector<double>& parameters)
+        : program_(program), formula_(program.formula), parameters_(parameters) {}
+
+    [[nodiscard]] int outputType() const override { return formula_.outputType; }
+    [[nodiscard]] Size reach() const override;
+    [[nodiscard]] Size reachInto(int source) const override {
+        return formula_.sources.empty() ? Size() : formula_.sources[source].reach;
+    }
+    void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
+    void compute(const Sources<device::Image>& sources,
+                 const Target<device::Image>& target) const override;
+
+private:
+    const FusedProgram& program_;
+    const Formula& formula_;
+    const std::vector<double>& parameters_;
+};
+
+}  // namespace cv::oclfilters

@@ -14,7 +14,7 @@ set(OCLFILTERS_SIMD_TARGETS
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
 function(oclfilters_configure_library target)
-  file(GLOB kernel_files CONFIGURE_DEPENDS "${OCLFILTERS_ROOT}/opencl/*.cl")
+  file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS "${OCLFILTERS_ROOT}/opencl/*.cl")
   set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
   add_custom_command(OUTPUT "${generated}/programs.hpp"
     COMMAND "${CMAKE_COMMAND}" "-DKERNEL_DIR=${OCLFILTERS_ROOT}/opencl"

@@ -7,7 +7,7 @@
 namespace cv::oclfilters {
 
 /// One axis of a buffer that holds part of a whole image, with the rule for what lies beyond it.
-/// Kernels receive these bytes as they are: `Axis` in opencl/source.cl is the twin.
+/// Kernels receive these bytes as they are: `Axis` in opencl/common/source.cl is the twin.
 struct Axis {
     int origin;  ///< Whole-image coordinate of the buffer's first pixel.
     int count;   ///< Pixels in the buffer.

@@ -8,7 +8,7 @@
 #include "cpu/depth.hpp"
 
 /// Rank filters compare integer keys, because no two processors agree on the minimum of a NaN or of
-/// two zeros. An integer sample is its own key. The twin is opencl/rank.cl.
+/// two zeros. An integer sample is its own key. The twin is opencl/common/rank.cl.
 namespace cv::oclfilters::cpu {
 
 /// Calls `visit` with a value of the key type of this depth, which is as wide as its sample.

@@ -13,7 +13,7 @@ struct Blend {
     /// With the longest weights, this many fit the 1024 bytes of arguments that OpenCL promises.
     static constexpr int MAX_PARAMETERS = 16;
 
-    Program program;  ///< Defines the function `blend` of opencl/blend.cl.
+    Program program;  ///< Defines the function `blend` of opencl/common/blend.cl.
     Image base;       ///< The formula's other operand, with the size and the type of the target.
     const double* parameters;
     int parameterCount;

@@ -11,7 +11,7 @@
 namespace cv::oclfilters::device {
 namespace {
 
-// The twins of these two are in opencl/source.cl and opencl/prelude.cl.
+// The twins of these two are in opencl/common/source.cl and opencl/common/prelude.cl.
 
 struct SourceLayout {
     cl_long offset;

@@ -18,11 +18,11 @@ bool hasAlignedRows(const Image& image);
 /// Whether every row is aligned, at this whole-image column, for reading `quads` quads at a time.
 bool isAligned(const Source<Image>& source, int x, int quads);
 
-/// Defines SRC_DEPTH, SRC_CHANNELS and SRC_ALIGNED, which opencl/source.cl reads.
+/// Defines SRC_DEPTH, SRC_CHANNELS and SRC_ALIGNED, which opencl/common/source.cl reads.
 void describeSource(Variant& variant, const Source<Image>& source, bool aligned);
 
-/// Defines DST_DEPTH and the tile that opencl/target.cl stages: `tile.width` samples, of which each
-/// row has room for `capacity`.
+/// Defines DST_DEPTH and the tile that opencl/common/target.cl stages: `tile.width` samples, of
+/// which each row has room for `capacity`.
 void describeTile(Variant& variant, int depth, Size tile, int capacity);
 
 /// Adds the target's blend, if it has one.
@@ -35,7 +35,7 @@ void describeDelta(Variant& variant, double delta, int depth);
 int tileBytes(int depth, int rows, int capacity);
 
 /// Halves a tile's rows until `localBytes(rows)` fits the device's local memory, beside the list
-/// that locateRows makes in opencl/source.cl.
+/// that locateRows makes in opencl/common/source.cl.
 template <class LocalBytes>
 int rowsThatFit(int rows, const LocalBytes& localBytes) {
     constexpr int ROW_LIST_BYTES = 3072;

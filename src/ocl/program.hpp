@@ -37,7 +37,8 @@ public:
         return *this;
     }
 
-    /// Lets opencl/divide.cl use the device's own division and square root, if they are exact.
+    /// Lets opencl/pipeline/divide.cl use the device's own division and square root, if they are
+    /// exact.
     Variant& divideExactly();
 
     [[nodiscard]] int groupSize() const { return groupSize_; }

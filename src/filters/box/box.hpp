@@ -18,13 +18,13 @@ struct BoxWindow {
 /// The exact sum or mean of a window of integers, from running sums.
 class IntegerBox final : public Operation {
 public:
-    /// The twin is in opencl/box_mean.cl.
+    /// The twin is in opencl/box/box_mean.cl.
     struct Divisor {
         int area;
         float inverse;
     };
 
-    /// How a sum becomes a sample. opencl/box_mean.cl has the same numbers.
+    /// How a sum becomes a sample. opencl/box/box_mean.cl has the same numbers.
     enum class Division {
         NONE,
         CORRECTED,

@@ -5,7 +5,8 @@
 namespace cv::oclfilters {
 
 bool IntegerBox::takesOnePass(int depth) const {
-    // Each run of opencl/box.cl starts with a direct sum, which past this costs more than a pass.
+    // Each run of opencl/box/box.cl starts with a direct sum, which past this costs more than a
+    // pass.
     constexpr int MAX_FUSED_WIDTH = 128;
     return window_.size.width <= MAX_FUSED_WIDTH && sumFitsInt(depth);
 }

@@ -13,7 +13,7 @@ HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
 namespace {
 
-// The twins of these are in opencl/median_small.cl. The compiler drops what no result needs.
+// The twins of these are in opencl/median/median_small.cl. The compiler drops what no result needs.
 
 template <class V>
 HWY_INLINE void order(V& low, V& high) {

@@ -7,7 +7,7 @@ namespace cv::oclfilters {
 /// What is left of the first source when the last is taken away: how morphologyEx ends.
 class Difference final : public Operation {
 public:
-    /// opencl/difference.cl has the same numbers.
+    /// opencl/morphology/difference.cl has the same numbers.
     enum class Kind {
         SATURATED,
         BITWISE,    ///< For 8U.

@@ -8,7 +8,7 @@
 namespace cv::oclfilters {
 namespace {
 
-/// The kernel lengths that one program serves along one axis. See opencl/separable.cl.
+/// The kernel lengths that one program serves along one axis. See opencl/separable/separable.cl.
 struct TapClass {
     int maxTaps;
     int groupTaps;

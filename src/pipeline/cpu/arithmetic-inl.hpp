@@ -1,5 +1,5 @@
 // The arithmetic of formulas, with the same bits on every Highway target and in the twin,
-// opencl/arithmetic.cl. Included once per target.
+// opencl/pipeline/arithmetic.cl. Included once per target.
 #if defined(OCLFILTERS_PIPELINE_ARITHMETIC_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef OCLFILTERS_PIPELINE_ARITHMETIC_INL
 #undef OCLFILTERS_PIPELINE_ARITHMETIC_INL

@@ -7,7 +7,7 @@
 
 namespace cv::oclfilters {
 
-/// The pixels that one work-group of a generated kernel covers. See opencl/formula.cl.
+/// The pixels that one work-group of a generated kernel covers. See opencl/pipeline/formula.cl.
 struct Window {
     static constexpr int GROUP_SIZE = 128;
     /// The local memory that OpenCL promises.

@@ -5,12 +5,12 @@
 
 #define COLUMN_ROWS 1
 
-#include "prelude.cl"
-#include "source.cl"
-#include "target.cl"
+#include "common/prelude.cl"
+#include "common/source.cl"
+#include "common/target.cl"
 
 typedef long Sum;
-#include "box_mean.cl"
+#include "box/box_mean.cl"
 
 #define RUNS (TILE_WIDTH / RUN)  // Each is RUN pixels of one channel.
 #define TILE_PIXELS (TILE_WIDTH / SRC_CHANNELS)

@@ -1,6 +1,6 @@
 // What both filter2D kernels sum over: the source's samples, or with TO_GRAY its gray pixels.
 
-#include "luma.cl"
+#include "gray/luma.cl"
 
 #define INPUT_DEPTH (TO_GRAY ? DEPTH_32F : SRC_DEPTH)
 #define TAP_STRIDE (TO_GRAY ? 1 : SRC_CHANNELS)

@@ -13,10 +13,10 @@
 
 #define COLUMN_ROWS TILE_ROWS
 
-#include "prelude.cl"
-#include "source.cl"
-#include "target.cl"
-#include "rank.cl"
+#include "common/prelude.cl"
+#include "common/source.cl"
+#include "common/target.cl"
+#include "common/rank.cl"
 
 #define EXTREME(a, b) (DILATES ? max(a, b) : min(a, b))
 #define COLUMN_PITCH (COLUMNS + 4)

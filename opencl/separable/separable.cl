@@ -14,9 +14,9 @@
 #define CARRIED_ROWS (MAX_TAPS_Y > GROUP_TAPS_Y ? TILE_ROWS - 1 : 0)
 #define COLUMN_ROWS (TILE_ROWS - 1 + GROUP_TAPS_Y - CARRIED_ROWS)
 
-#include "prelude.cl"
-#include "source.cl"
-#include "target.cl"
+#include "common/prelude.cl"
+#include "common/source.cl"
+#include "common/target.cl"
 
 // Pitch 4 modulo 32 and RUN 1 modulo 4: the 8 rows by 4 runs of 32 work-items hit 32 banks.
 #define COLUMN_PITCH (COLUMNS + 4)

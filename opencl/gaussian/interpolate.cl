@@ -3,8 +3,8 @@
 // A work-item owns a quad in each of the tile's rows. It interpolates each row of cells across,
 // once, and keeps the last SPAN_Y of them to interpolate down.
 
-#include "prelude.cl"
-#include "target.cl"
+#include "common/prelude.cl"
+#include "common/target.cl"
 
 typedef WEIGHTS(4 * MAX_FACTOR) Spline;  // A quad for each phase.
 

@@ -5,8 +5,8 @@
 
 #define COLUMN_ROWS (CELL_ROWS + SPAN_Y - 1)
 
-#include "prelude.cl"
-#include "source.cl"
+#include "common/prelude.cl"
+#include "common/source.cl"
 
 #define COLUMN_PITCH (COLUMNS + 4)
 

@@ -5,12 +5,12 @@
 
 #define COLUMN_ROWS TILE_ROWS
 
-#include "prelude.cl"
-#include "source.cl"
-#include "target.cl"
+#include "common/prelude.cl"
+#include "common/source.cl"
+#include "common/target.cl"
 
 typedef int Sum;
-#include "box_mean.cl"
+#include "box/box_mean.cl"
 
 #define QUAD_PITCH (COLUMNS / 4 + 1)
 #define RUNS(samples) (CEIL_DIV(samples, RUN * SRC_CHANNELS) * SRC_CHANNELS)

@@ -7,7 +7,7 @@
 #define TILE_CHUNKS CEIL_DIV(TILE_WIDTH * DST_BYTES, CHUNK_BYTES)
 
 #ifdef BLEND_PARAMETERS
-#include "blend.cl"
+#include "common/blend.cl"
 #define STAGES_FLOATS true
 #else
 #define STAGES_FLOATS (DST_DEPTH == DEPTH_32F)

@@ -1,6 +1,6 @@
 // The arithmetic of formulas. The twin is src/pipeline/cpu/arithmetic-inl.hpp, which gives the reasons.
 
-#include "divide.cl"
+#include "pipeline/divide.cl"
 
 #define LOG2_E 1.44269502f
 #define LN2_HIGH 0.693147182f

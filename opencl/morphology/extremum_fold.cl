@@ -3,10 +3,10 @@
 
 #define COLUMN_ROWS TILE_ROWS
 
-#include "prelude.cl"
-#include "source.cl"
-#include "target.cl"
-#include "rank.cl"
+#include "common/prelude.cl"
+#include "common/source.cl"
+#include "common/target.cl"
+#include "common/rank.cl"
 
 #define BATCH 16  // The offsets whose rows are listed between two barriers.
 

@@ -3,9 +3,9 @@
 
 #define COLUMN_ROWS 8
 
-#include "prelude.cl"
-#include "source.cl"
-#include "target.cl"
+#include "common/prelude.cl"
+#include "common/source.cl"
+#include "common/target.cl"
 
 #define TILE_PIXELS (TILE_WIDTH / SRC_CHANNELS)
 #define WINDOW_QUADS CEIL_DIV((TILE_PIXELS + BLOCK_SIDE - 1) * SRC_CHANNELS, 4)

@@ -2,9 +2,9 @@
 
 #define COLUMN_ROWS TILE_ROWS
 
-#include "prelude.cl"
-#include "source.cl"
-#include "target.cl"
+#include "common/prelude.cl"
+#include "common/source.cl"
+#include "common/target.cl"
 
 #define SATURATED 0
 #define BITWISE 1

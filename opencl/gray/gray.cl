@@ -2,10 +2,10 @@
 
 #define COLUMN_ROWS TILE_ROWS
 
-#include "prelude.cl"
-#include "source.cl"
-#include "target.cl"
-#include "luma.cl"
+#include "common/prelude.cl"
+#include "common/source.cl"
+#include "common/target.cl"
+#include "gray/luma.cl"
 
 INLINE float4 luma(const float4* colours, float4 weights) {
     return FIXED_POINT ? fixedPointLuma(colours, weights) : floatLuma(colours, weights);

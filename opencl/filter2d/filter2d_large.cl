@@ -5,10 +5,10 @@
 
 #define COLUMN_ROWS 8
 
-#include "prelude.cl"
-#include "source.cl"
-#include "target.cl"
-#include "filter2d_input.cl"
+#include "common/prelude.cl"
+#include "common/source.cl"
+#include "common/target.cl"
+#include "filter2d/filter2d_input.cl"
 
 #define WINDOW_ROWS (TILE_ROWS + BLOCK_ROWS - 1)
 #define LOCATED_ROWS (CEIL_DIV(WINDOW_ROWS, COLUMN_ROWS) * COLUMN_ROWS)

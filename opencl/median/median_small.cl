@@ -5,10 +5,10 @@
 
 #define COLUMN_ROWS (TILE_ROWS + SIDE - 1)
 
-#include "prelude.cl"
-#include "source.cl"
-#include "target.cl"
-#include "rank.cl"
+#include "common/prelude.cl"
+#include "common/source.cl"
+#include "common/target.cl"
+#include "common/rank.cl"
 
 INLINE int keyAt(__local const uint4* window, int index) {
     switch (SRC_DEPTH) {

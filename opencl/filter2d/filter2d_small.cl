@@ -8,10 +8,10 @@
 
 #define COLUMN_ROWS (TILE_ROWS + TAPS_Y - 1)
 
-#include "prelude.cl"
-#include "source.cl"
-#include "target.cl"
-#include "filter2d_input.cl"
+#include "common/prelude.cl"
+#include "common/source.cl"
+#include "common/target.cl"
+#include "filter2d/filter2d_input.cl"
 
 #define ITEM_ROWS (TILE_ROWS / ITEM_QUADS)
 #define ITEMS_ACROSS (TILE_WIDTH / 4 / ITEM_QUADS)

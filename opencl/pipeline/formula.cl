@@ -9,10 +9,10 @@
 
 #define COLUMN_ROWS ITEM_ROWS
 
-#include "prelude.cl"
-#include "source.cl"
-#include "target.cl"
-#include "arithmetic.cl"
+#include "common/prelude.cl"
+#include "common/source.cl"
+#include "common/target.cl"
+#include "pipeline/arithmetic.cl"
 
 #define TILE_PIXELS (TILE_WIDTH / DST_CHANNELS)
 #define WINDOW_QUADS (TILE_PIXELS / 4 + 2 * MARGIN_QUADS)

@@ -1,8 +1,8 @@
 // A bitonic sort of each plane's entries, in the form where every comparison goes the same way: the
 // first step of a merge compares with the mirror image.
 
-#include "prelude.cl"
-#include "median_tiles.cl"
+#include "common/prelude.cl"
+#include "median/median_tiles.cl"
 
 // The two places of the n-th comparison, at this stride of merging runs of this length.
 INLINE int2 pairOf(int n, int run, int stride) {

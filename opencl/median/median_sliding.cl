@@ -3,10 +3,10 @@
 
 #define COLUMN_ROWS 1
 
-#include "prelude.cl"
-#include "source.cl"
-#include "rank.cl"
-#include "median_tiles.cl"
+#include "common/prelude.cl"
+#include "common/source.cl"
+#include "common/rank.cl"
+#include "median/median_tiles.cl"
 
 #define IS_RANKED (SRC_DEPTH != DEPTH_8U)
 #define PER_WORD (4 / COUNT_BYTES)

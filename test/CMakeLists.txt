@@ -1,8 +1,10 @@
 include(GoogleTest)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp
+  support/*.cpp core/*.cpp ocl/*.cpp run/*.cpp filters/*.cpp graph/*.cpp pipeline/*.cpp tiles/*.cpp)
 add_executable(opencv_test_oclfilters ${sources})
 target_link_libraries(opencv_test_oclfilters PRIVATE oclfilters::oclfilters GTest::gmock hwy::hwy)
+target_include_directories(opencv_test_oclfilters PRIVATE .)
 target_compile_definitions(opencv_test_oclfilters PRIVATE "${OCLFILTERS_SIMD_TARGETS}")
 gtest_discover_tests(opencv_test_oclfilters DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 

@@ -1,4 +1,4 @@
-#include "../samples/recipes.hpp"
+#include "../../samples/recipes.hpp"
 #include "support/pipelines.hpp"
 #include "support/reference.hpp"
 

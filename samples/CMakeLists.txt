@@ -5,8 +5,6 @@ foreach(sample gray blur sharpen custom recipes devices frames demo)
   target_link_libraries(example_oclfilters_${sample} PRIVATE oclfilters::oclfilters opencv_imgcodecs)
 endforeach()
 
-add_subdirectory(oclfilter)
-
 if(OCLFILTERS_BUILD_TESTS)
   add_executable(test_oclfilters_samples ../test/samples/test_samples.cpp)
   target_link_libraries(test_oclfilters_samples PRIVATE opencv_core opencv_imgcodecs GTest::gmock_main)

@@ -36,6 +36,7 @@ std::string nameOf(const std::string& filter, int type);
 
 Job grayAndSharpen();
 std::vector<Job> familyJobs();
+std::vector<Job> resizeJobs();
 std::vector<Job> pipelineJobs();
 std::vector<Job> jobs();
 

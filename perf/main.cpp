@@ -28,10 +28,10 @@ void timeJob(benchmark::State& state, const Call& call, const Mat& image, Placem
     for (int slot = 0; slot < ROTATION; ++slot) {
         image.colRange(placement == Placement::ODD_WIDTH ? 1 : 0, image.cols).copyTo(sources[slot]);
         if (placement == Placement::REGION) {
-            const Rect region(1, 1, image.cols - 2, image.rows - 2);
+            sources[slot] = sources[slot](Rect(1, 1, image.cols - 2, image.rows - 2));
             call(sources[slot], spare, outputs[slot]);
-            sources[slot] = sources[slot](region);
-            outputs[slot] = outputs[slot](region);
+            const Size size = outputs[slot].size();
+            outputs[slot] = Image(size + Size(2, 2), outputs[slot].type())(Rect({1, 1}, size));
         }
     }
     timeCalls(

@@ -67,6 +67,13 @@ int main(int argc, char** argv) try {
          {made("select(in2[0] > 8, 0 / 0, in)", CV_32F)});
     save("blur_with_alpha", Pipeline::parse(recipes::BLUR_WITH_ALPHA),
          {made("merge(select(in1, in, merge(0, 255, 0)), in1)", CV_8U)});
+
+    const cv::Mat other = made("255 - in", CV_8U);
+    save("pyramid_blend", Pipeline::parse(recipes::PYRAMID_BLEND),
+         {chart, other, made("255 * (col < 160)", CV_8U)});
+    Pipeline letterbox = Pipeline::parse(recipes::LETTERBOX);
+    letterbox.set("side", chart.rows);
+    save("letterbox", letterbox, {chart});
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

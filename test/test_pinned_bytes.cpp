@@ -85,6 +85,19 @@ std::vector<Mat> withMask(const Mat& image) {
     return {image, noise(image.size(), CV_8U) > 99};
 }
 
+std::vector<Mat> withOtherAndMask(const Mat& image) {
+    Mat other;
+    flip(image, other, -1);
+    return {image, other, withMask(image).back()};
+}
+
+/// pyrDown takes no constant border.
+Filter halvingOrReplicating() {
+    return [](auto& src, auto& dst, int border) {
+        oclfilters::pyrDown(src, dst, {}, border == BORDER_CONSTANT ? BORDER_REPLICATE : border);
+    };
+}
+
 Mat weights(int width, int height) {
     return noise({width, height}, CV_32F) / 4096;
 }
@@ -171,12 +184,26 @@ std::vector<PinnedCase> functions() {
         {"erode", 0xa505d3023e0c0dac, erosionBy(rectangleOf(11, 19))},
         {"dilate", 0xca833da6cbda0b4b, dilationBy(discOf(5))},
         {"morphologyEx", 0x82dc872d23f533a9, morphologyOf(MORPH_TOPHAT, discOf(5))},
+        {"resize_nearest", 0xc5d1910bfcdd4fcb, resizingTo({29, 50}, INTER_NEAREST)},
+        {"resize_nearest_exact", 0x4912c78277e4d3a4, resizingTo({29, 50}, INTER_NEAREST_EXACT)},
+        {"resize_linear", 0x2879f9ecdb4d5dde, resizingTo({50, 11}, INTER_LINEAR)},
+        {"resize_linear_exact", 0x067f11fd61c0362a, resizingTo({29, 50}, INTER_LINEAR_EXACT)},
+        {"resize_cubic", 0xd4b8d12cac66b440, resizingTo({301, 97}, INTER_CUBIC)},
+        {"resize_area", 0x1fc6b90034a82f19, resizingTo({68, 15}, INTER_AREA)},
+        {"resize_lanczos4", 0x4de242b5cfb4538d, resizingTo({150, 40}, INTER_LANCZOS4)},
+        {"resize_linear_aa", 0x9086b71e62bf93d3, resizingTo({50, 11}, INTER_LINEAR_AA)},
+        {"resize_cubic_aa", 0x1f40912b673fa797, resizingTo({3, 2}, INTER_CUBIC_AA)},
+        {"resize_lanczos3_aa", 0xa04697be6a3263db, resizingTo({50, 11}, INTER_LANCZOS3_AA)},
+        {"pyrDown", 0x3d6829deecad5616, halvingOrReplicating()},
+        {"pyrUp", 0x7722d643683641bc, doublingTo()},
         {"bilateralFilter", 0x60fb207858130c66, bilateralOf(5, 90, 2)},
     };
 }
 
 std::vector<PinnedCase> formulas() {
     const std::vector<int> colour{CV_8UC3, CV_16SC3, CV_32FC4};
+    Pipeline letterbox = Pipeline::parse(recipes::LETTERBOX);
+    letterbox.set("side", 63);
     const Pipeline kuwahara(recipes::kuwahara(Expr::input(), 1));
     return {
         {"emboss", 0x9ba7ef7cb7f79e32, formulaOf(recipes::EMBOSS), NATIVE_TYPES},
@@ -193,6 +220,9 @@ std::vector<PinnedCase> formulas() {
          0x36d7546bb61ec5cd,
          formulaOf(recipes::BLUR_WITH_ALPHA),
          {CV_8UC4, CV_32FC4}},
+        {"pyramid_blend", 0xa9d9ecf6bbe30e78,
+         ofSeveral(formulaOf(recipes::PYRAMID_BLEND), withOtherAndMask), NATIVE_TYPES},
+        {"letterbox", 0x4e1f88d942d6b177, applying(letterbox), NATIVE_TYPES},
         {"arithmetic", 0x9e36ae8a65304915,
          formulaOf("exp(in / 999) + log(in) * pow(abs(in), 0.3) + col / 7 - row", CV_32F),
          NATIVE_TYPES},

@@ -13,14 +13,17 @@ every filter:
 - Borders are CONSTANT (zero), REPLICATE, REFLECT, REFLECT_101 and WRAP. A region of a larger image
   reads its parent's pixels, unless the border has BORDER_ISOLATED.
 - Input and output may overlap in any way.
-- A bad argument throws cv::Exception before the output is touched.
+- A bad argument throws ArgumentError, a cv::Exception, before the output is touched.
 */
 
 #include "opencv2/oclfilters/bilateral.hpp"
+#include "opencv2/oclfilters/error.hpp"
 #include "opencv2/oclfilters/gray.hpp"
 #include "opencv2/oclfilters/linear.hpp"
+#include "opencv2/oclfilters/operations.hpp"
 #include "opencv2/oclfilters/pipeline.hpp"
 #include "opencv2/oclfilters/rank.hpp"
+#include "opencv2/oclfilters/resize.hpp"
 #include "opencv2/oclfilters/runtime.hpp"
 #include "opencv2/oclfilters/tiles.hpp"
 

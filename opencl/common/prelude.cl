@@ -30,7 +30,8 @@
 #define DEPTH_16S 3
 #define DEPTH_32S 4  // Only for sums of boxes.
 #define DEPTH_32F 5
-#define SAMPLE_BYTES(depth) ((depth) == DEPTH_8U ? 1 : (depth) >= DEPTH_32S ? 4 : 2)
+#define DEPTH_16F 7  // Only for the results of formulas.
+#define SAMPLE_BYTES(depth) ((depth) == DEPTH_8U ? 1 : (depth) == DEPTH_32S || (depth) == DEPTH_32F ? 4 : 2)
 
 // Where an output lies in its buffer. The twin is in src/ocl/launch.cpp.
 typedef struct {

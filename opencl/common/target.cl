@@ -68,6 +68,8 @@ INLINE void stageQuad(Tile tile, int quad, int row, float4 values) {
     if (DST_DEPTH == DEPTH_8U) {
         // The compiler packs these bytes in fewer instructions than shifts would take.
         ((__local uchar4*)samples)[quad] = convert_uchar4_sat_rte(values);
+    } else if (DST_DEPTH == DEPTH_16F) {
+        vstore_half4_rte(values, quad, (__local half*)samples);
     } else {
         const uint4 bits = (uint4)(sampleBits(values.x, DST_DEPTH), sampleBits(values.y, DST_DEPTH),
                                    sampleBits(values.z, DST_DEPTH), sampleBits(values.w, DST_DEPTH));
@@ -91,6 +93,18 @@ INLINE void stageSample(Tile tile, int x, int row, float value) {
     value = blend(value, stagedSample(tile.staged + row * TILE_PITCH, x), tile.parameters).x;
 #endif
     stageBits(tile, x, row, sampleBits(value, DST_DEPTH));
+}
+
+// For a kernel that reads far more than it writes, which staging would only hold up.
+INLINE void storeSample(Tile tile, int x, int row, float value) {
+    __global uchar* out = tile.pixels + row * tile.step;
+    if (DST_BYTES == 1) {
+        out[x] = sampleBits(value, DST_DEPTH);
+    } else if (DST_BYTES == 2) {
+        ((__global ushort*)out)[x] = sampleBits(value, DST_DEPTH);
+    } else {
+        ((__global uint*)out)[x] = sampleBits(value, DST_DEPTH);
+    }
 }
 
 // A row is a head of up to 15 bytes, whole aligned chunks, and a tail of up to 15 bytes.

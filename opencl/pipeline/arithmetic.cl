@@ -24,6 +24,12 @@ INLINE float4 toDepth(float4 x, int depth) {
                                 : convert_float4(convert_short4_sat_rte(x));
 }
 
+INLINE float4 toHalf(float4 x) {
+    ushort4 bits;
+    vstore_half4_rte(x, 0, (half*)&bits);
+    return vload_half4(0, (const half*)&bits);
+}
+
 // 2^n e^r, for a whole n of at most 250 either way and a small r.
 INLINE float4 scaledExp(float4 n, float4 r) {
     float4 sum = fma(r, 1.0f / 720, 1.0f / 120);

@@ -12,24 +12,29 @@ bool isSupported(int depth) {
            depth == CV_64F;
 }
 
-bool isList(InputArray array) {
-    return array.isMatVector() || array.isUMatVector() ||
-           array.kind() == _InputArray::STD_ARRAY_MAT;
-}
-
 }  // namespace
 
-void Arguments::refuse(const std::string& problem) const {
-    throw Exception(Error::StsBadArg, std::string(function_) + ": " + problem, function_, __FILE__,
-                    __LINE__);
+ArgumentError::ArgumentError(const Exception& error, Problem kind)
+    : Exception(error), problem(kind) {}
+
+void Arguments::refuse(const std::string& problem, ArgumentError::Problem kind) const {
+    throw ArgumentError(
+        {Error::StsBadArg, std::string(function_) + ": " + problem, function_, __FILE__, __LINE__},
+        kind);
 }
 
 Input Arguments::image(const char* name, InputArray array) const {
+    Input input = imageOfAnyDepth(name, array);
+    checkDepth(name, input);
+    return input;
+}
+
+Input Arguments::imageOfAnyDepth(const char* name, InputArray array) const {
     if (isList(array)) {
         refuse(format("%s is a list of images; pass one image", name));
     }
     Input input(array);
-    checkImage(name, input);
+    checkShape(name, input);
     return input;
 }
 
@@ -42,22 +47,21 @@ std::vector<Input> Arguments::images(const char* name, InputArrayOfArrays arrays
     }
     std::vector<Input> inputs;
     for (int i = 0; i < static_cast<int>(arrays.total()); ++i) {
-        const Input& input = inputs.emplace_back(arrays, i);
-        checkImage(format("%s[%d]", name, i).c_str(), input);
-        const Size first = inputs.front().size();
-        if (input.size() != first) {
-            refuse(format("%s[%d] is %dx%d; it must be %dx%d like the first", name, i,
-                          input.size().width, input.size().height, first.width, first.height));
-        }
+        const std::string element = format("%s[%d]", name, i);
+        checkShape(element.c_str(), inputs.emplace_back(arrays, i));
+        checkDepth(element.c_str(), inputs.back());
     }
     return inputs;
 }
 
-void Arguments::checkImage(const char* name, const Input& input) const {
+void Arguments::checkShape(const char* name, const Input& input) const {
     if (input.dims() > 2) {
         refuse(format("%s has %d dimensions; pass a 2-D image", name, input.dims()));
     }
     checkSize(name, input.size(), input.channels());
+}
+
+void Arguments::checkDepth(const char* name, const Input& input) const {
     if (!isSupported(input.depth())) {
         refuse(format("%s has depth %s; use %s", name, depthToString(input.depth()), DEPTHS));
     }
@@ -71,6 +75,28 @@ void Arguments::checkSize(const char* name, Size size, int channels) const {
         refuse(format("%s is %dx%d; the limit is %d rows, and as many samples in a row", name,
                       size.width, size.height, MAX_IMAGE_SIDE));
     }
+}
+
+Size Arguments::newSize(const char* name, Size2d size, int channels) const {
+    const Size2d rounded(std::rint(size.width), std::rint(size.height));
+    if (!(rounded.width >= 1 && rounded.height >= 1)) {
+        refuse(format("%s is %.10gx%.10g; it must be at least 1x1", name, size.width, size.height));
+    }
+    if (std::max(rounded.width * channels, rounded.height) > MAX_IMAGE_SIDE ||
+        rounded.area() > MAX_NEW_PIXELS) {
+        refuse(
+            format("%s is %.10gx%.10g; the limit is %d rows, as many samples in a row, and %.0f "
+                   "pixels in all",
+                   name, size.width, size.height, MAX_IMAGE_SIDE, MAX_NEW_PIXELS));
+    }
+    return rounded;
+}
+
+double Arguments::scale(const char* name, double factor) const {
+    if (!(factor > 0 && factor <= MAX_IMAGE_SIDE)) {
+        refuse(format("%s is %g; use a number above 0 and up to %d", name, factor, MAX_IMAGE_SIDE));
+    }
+    return factor;
 }
 
 Mat Arguments::matrix(const char* name, InputArray array) const {

@@ -6,26 +6,34 @@
 #include <opencv2/core.hpp>
 
 #include "core/input.hpp"
+#include "opencv2/oclfilters/error.hpp"
 
 namespace cv::oclfilters {
 
-/// Checks the arguments of one public function. A refusal is a cv::Exception that names the
+/// Checks the arguments of one public function. A refusal is an ArgumentError that names the
 /// function, the value received and what is accepted.
 class Arguments {
 public:
     /// Limits that keep sample indices, and coordinates beyond the border, inside an int.
     static constexpr int MAX_IMAGE_SIDE = 1 << 28;
     static constexpr int MAX_KERNEL_SIDE = 32767;
+    /// For a new size. Any larger is a mistake, which should not wait for an allocation to fail.
+    static constexpr double MAX_NEW_PIXELS = 0x1p40;
 
     explicit Arguments(const char* function) : function_(function) {}
 
     [[nodiscard]] const char* function() const { return function_; }
 
-    [[noreturn]] void refuse(const std::string& problem) const;
+    [[noreturn]] void refuse(const std::string& problem,
+                             ArgumentError::Problem kind = ArgumentError::BAD_VALUE) const;
 
     [[nodiscard]] Input image(const char* name, InputArray array) const;
 
-    /// One image, or a list of at least one, all of the same size.
+    /// For a function that checks the depth itself, or takes them all.
+    [[nodiscard]] Input imageOfAnyDepth(const char* name, InputArray array) const;
+    void checkDepth(const char* name, const Input& input) const;
+
+    /// One image, or a list of at least one.
     [[nodiscard]] std::vector<Input> images(const char* name, InputArrayOfArrays arrays) const;
 
     /// A matrix of one channel, as it was given.
@@ -47,6 +55,12 @@ public:
 
     void checkSize(const char* name, Size size, int channels) const;
 
+    /// The size of an image that is to be made, rounded to whole pixels with ties to even.
+    [[nodiscard]] Size newSize(const char* name, Size2d size, int channels) const;
+
+    /// A factor by which a size changes.
+    [[nodiscard]] double scale(const char* name, double factor) const;
+
     /// The finite value that is added to each sum. Never -0, so that no output is.
     [[nodiscard]] double delta(double delta) const;
 
@@ -57,7 +71,7 @@ public:
     void checkFactor(const char* name, double value) const;
 
 private:
-    void checkImage(const char* name, const Input& input) const;
+    void checkShape(const char* name, const Input& input) const;
 
     const char* function_;
 };

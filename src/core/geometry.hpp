@@ -46,28 +46,23 @@ inline Size windowReach(Size size, Point anchor) {
             std::max(anchor.y, size.height - 1 - anchor.y)};
 }
 
-/// The part of a whole image that outputs in `area` can read. `area` lies inside the image.
-inline Rect footprint(Rect area, Size reach, Size whole, int border) {
-    const Rect wanted = expanded(area, reach);
-    Rect held = wanted & Rect(Point(), whole);
-    if (border == BORDER_WRAP && held.width < wanted.width) {
-        held.x = 0;
-        held.width = whole.width;
-    }
-    if (border == BORDER_WRAP && held.height < wanted.height) {
-        held.y = 0;
-        held.height = whole.height;
-    }
-    return held;
+/// The pixels of a whole image that `wanted` shows, when it may run past the edges.
+inline Rect footprint(Rect wanted, Size whole, int border) {
+    const auto along = [&](int first, int count, int side) {
+        const Range inside(std::max(first, 0), std::min(first + count, side));
+        return border == BORDER_WRAP && inside.size() < count ? Range(0, side) : inside;
+    };
+    const Range x = along(wanted.x, wanted.width, whole.width);
+    const Range y = along(wanted.y, wanted.height, whole.height);
+    return {x.start, y.start, x.size(), y.size()};
 }
 
 /// As footprint, but for a buffer of our own. Under BORDER_WRAP it runs past the image's edge and
 /// holds the periodic pixels there, unless a whole axis is shorter.
-inline Rect withHalo(Rect area, Size reach, Size whole, int border) {
+inline Rect withHalo(Rect wanted, Size whole, int border) {
     if (border != BORDER_WRAP) {
-        return footprint(area, reach, whole, border);
+        return footprint(wanted, whole, border);
     }
-    const Rect wanted = expanded(area, reach);
     return {wanted.width < whole.width ? wanted.x : 0, wanted.height < whole.height ? wanted.y : 0,
             std::min(wanted.width, whole.width), std::min(wanted.height, whole.height)};
 }

@@ -10,6 +10,11 @@ bool wrapsMat(const UMat& image) {
 
 }  // namespace
 
+bool isList(InputArray array) {
+    return array.isMatVector() || array.isUMatVector() ||
+           array.kind() == _InputArray::STD_ARRAY_MAT;
+}
+
 Input::Input(InputArray array, int index) {
     if (array.isUMat() || array.isUMatVector()) {
         device = array.getUMat(index);

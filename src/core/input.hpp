@@ -4,6 +4,9 @@
 
 namespace cv::oclfilters {
 
+/// Whether the array is a vector of images.
+bool isList(InputArray array);
+
 /// A caller's image, on the host or on the device. Holding it keeps the pixels alive when the
 /// caller passes one object as both input and output, and the output is reallocated.
 struct Input {

@@ -5,6 +5,7 @@
 #include <opencv2/core.hpp>
 
 #include "core/border.hpp"
+#include "core/geometry.hpp"
 #include "core/leases.hpp"
 
 namespace cv::oclfilters {
@@ -49,21 +50,32 @@ struct Target {
 template <class Image>
 using Sources = std::vector<Source<Image>>;
 
+template <class Image>
+using Targets = std::vector<Target<Image>>;
+
+/// What is known of an image before it has pixels.
+struct Shape {
+    Size size;
+    int type;
+};
+
 /// A filter with its arguments and input type settled.
 ///
-/// The sources hold every pixel within reach() of the target, and never overlap it. Both backends
-/// do the same arithmetic, which must not depend on the target or on how the sources were cut.
+/// The sources hold every pixel that the target needs, and never overlap it. Both backends do the
+/// same arithmetic, which must not depend on the target or on how the sources were cut.
 class Operation {
 public:
     virtual ~Operation() = default;
 
     [[nodiscard]] virtual int outputType() const = 0;
 
-    /// How far an output pixel reads, in either direction along each axis.
-    [[nodiscard]] virtual Size reach() const = 0;
+    /// The size of the whole result, given that of the first source.
+    [[nodiscard]] virtual Size outputSize(Size source) const { return source; }
 
-    /// The same for one of several sources.
-    [[nodiscard]] virtual Size reachInto(int /*source*/) const { return reach(); }
+    /// The pixels of a source that `area` of the result reads, in the source's whole-image
+    /// coordinates. It is never empty, and never shrinks as the area grows. It leaves the image
+    /// only as a margin that is as wide on both sides, and the source's border then applies.
+    [[nodiscard]] virtual Rect needs(int source, Rect area) const = 0;
 
     /// The steps in which the image's origin can move without changing any output.
     [[nodiscard]] virtual Size alignment() const { return {1, 1}; }
@@ -71,11 +83,6 @@ public:
     /// The temporaries for a target of this size, apart from the few that each thread keeps in
     /// cache.
     [[nodiscard]] virtual Leases scratch(Size /*target*/) const { return {}; }
-
-    /// The same, and tighter where the halos would run past an image of the size `whole`.
-    [[nodiscard]] virtual Leases scratchWithin(Size target, Size /*whole*/) const {
-        return scratch(target);
-    }
 
     /// Whether its last kernel can apply a Target's blend. The target then has the blend's type.
     [[nodiscard]] virtual bool takesBlend() const { return false; }
@@ -85,6 +92,17 @@ public:
     /// Enqueues the work on this thread's queue. Throws cv::Exception if the device cannot take it.
     virtual void compute(const Sources<device::Image>& sources,
                          const Target<device::Image>& target) const = 0;
+};
+
+/// An operation that keeps its sources' size, and reads around each pixel.
+class Neighbourhood : public Operation {
+public:
+    /// How far an output pixel reads, in either direction along each axis.
+    [[nodiscard]] virtual Size reach() const = 0;
+
+    [[nodiscard]] Rect needs(int /*source*/, Rect area) const final {
+        return expanded(area, reach());
+    }
 };
 
 }  // namespace cv::oclfilters

@@ -27,6 +27,22 @@ void widenToFloats(const void* samples, int depth, float* values, size_t count) 
     });
 }
 
+void narrowFloats(const float* values, void* samples, int depth, size_t count, cpu::Ties ties) {
+    cpu::withNativeSample(depth, [=](auto sample) HWY_ATTR {
+        auto* to = static_cast<decltype(sample)*>(samples);
+        forEachVectorGroup<float, 4>(count, [=](auto d, auto vectors, size_t at) HWY_ATTR {
+            auto group = zeroVectors<decltype(vectors)::value>(d);
+            HWY_UNROLL(4)
+            for (size_t v = 0; v < group.size(); ++v) {
+                group[v] = hn::LoadU(d, values + at + v * hn::Lanes(d));
+                group[v] = ties == cpu::Ties::UP ? hn::Floor(hn::Add(group[v], hn::Set(d, 0.5F)))
+                                                 : group[v];
+            }
+            storeAsSamples(d, group, to + at);
+        });
+    });
+}
+
 }  // namespace cv::oclfilters::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -35,6 +51,7 @@ namespace cv::oclfilters {
 
 HWY_EXPORT(widenToShorts);
 HWY_EXPORT(widenToFloats);
+HWY_EXPORT(narrowFloats);
 
 void cpu::widen(const void* samples, [[maybe_unused]] int depth, int16_t* values, size_t count) {
     CV_DbgAssert(depth == CV_8U);
@@ -48,6 +65,20 @@ void cpu::widen(const void* samples, int depth, float* values, size_t count) {
 void cpu::widen(const void* samples, int depth, double* values, size_t count) {
     withSample(depth, [&](auto sample) {
         std::copy_n(static_cast<const decltype(sample)*>(samples), count, values);
+    });
+}
+
+void cpu::narrow(const float* values, void* samples, int depth, size_t count, Ties ties) {
+    HWY_DYNAMIC_DISPATCH(narrowFloats)(values, samples, depth, count, ties);
+}
+
+void cpu::narrow(const double* values, void* samples, int depth, size_t count, Ties ties) {
+    withSample(depth, [&](auto sample) {
+        std::transform(
+            values, values + count, static_cast<decltype(sample)*>(samples), [&](double value) {
+                return toSample<decltype(sample)>(ties == Ties::UP ? std::floor(value + 0.5)
+                                                                   : value);
+            });
     });
 }
 

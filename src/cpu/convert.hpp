@@ -10,4 +10,12 @@ void widen(const void* samples, int depth, int16_t* values, size_t count);
 void widen(const void* samples, int depth, float* values, size_t count);
 void widen(const void* samples, int depth, double* values, size_t count);
 
+/// Ties go up only in exact sums of integers, to which a half can be added without rounding.
+enum class Ties { TO_EVEN, UP };
+
+/// Rounds and saturates `count` values to the given depth. Floats give no 64F.
+void narrow(const float* values, void* samples, int depth, size_t count, Ties ties = Ties::TO_EVEN);
+void narrow(const double* values, void* samples, int depth, size_t count,
+            Ties ties = Ties::TO_EVEN);
+
 }  // namespace cv::oclfilters::cpu

@@ -19,35 +19,44 @@ int boundary(int extent, int part, int parts) {
 
 }  // namespace
 
-void forEachStrip(const Target<Mat>& target, int minRows,
-                  const std::function<void(const Target<Mat>&)>& compute) {
-    const int rows = target.pixels.rows;
-    const int64_t samples = int64_t{rows} * target.pixels.cols * target.pixels.channels();
+void forEachStrip(int rows, double rowSamples, int minRows,
+                  const std::function<void(Range)>& compute) {
+    const auto samples = static_cast<int64_t>(rows * rowSamples);
     const auto strips =
         static_cast<int>(std::min({STRIPS_PER_THREAD * getNumThreads(), samples / MIN_STRIP_SAMPLES,
                                    int64_t{rows / minRows}}));
     if (strips <= 1) {
-        compute(target);
+        compute({0, rows});
         return;
     }
     parallel_for_(Range(0, strips), [&](const Range& range) {
         for (int strip = range.start; strip < range.end; ++strip) {
-            const int top = boundary(rows, strip, strips);
-            compute({target.pixels.rowRange(top, boundary(rows, strip + 1, strips)),
-                     target.origin + Point(0, top)});
+            compute({boundary(rows, strip, strips), boundary(rows, strip + 1, strips)});
         }
     });
 }
 
-void forEachBand(const Target<Mat>& target, int maxCols,
-                 const std::function<void(const Target<Mat>&)>& compute) {
-    const int cols = target.pixels.cols;
+void forEachStrip(const Target<Mat>& target, int minRows,
+                  const std::function<void(const Target<Mat>&)>& compute) {
+    forEachStrip(target.pixels.rows, target.pixels.cols * target.pixels.channels(), minRows,
+                 [&](Range rows) {
+                     compute({target.pixels.rowRange(rows), target.origin + Point(0, rows.start)});
+                 });
+}
+
+void forEachBand(int cols, int maxCols, const std::function<void(Range)>& compute) {
     // Whole blocks of 64 pixels leave the vector loops no remainder, except in the last band.
     const int width = roundUp(ceilDiv(cols, ceilDiv(cols, std::max(maxCols, 1))), 64);
     for (int left = 0; left < cols; left += width) {
-        compute({target.pixels.colRange(left, std::min(left + width, cols)),
-                 target.origin + Point(left, 0)});
+        compute({left, std::min(left + width, cols)});
     }
+}
+
+void forEachBand(const Target<Mat>& target, int maxCols,
+                 const std::function<void(const Target<Mat>&)>& compute) {
+    forEachBand(target.pixels.cols, maxCols, [&](Range cols) {
+        compute({target.pixels.colRange(cols), target.origin + Point(cols.start, 0)});
+    });
 }
 
 void forEachTile(const Target<Mat>& target, Size most,

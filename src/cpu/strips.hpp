@@ -13,9 +13,14 @@ namespace cv::oclfilters::cpu {
 void forEachStrip(const Target<Mat>& target, int minRows,
                   const std::function<void(const Target<Mat>&)>& compute);
 
+/// The same for rows that each take as long as this many samples.
+void forEachStrip(int rows, double rowSamples, int minRows,
+                  const std::function<void(Range)>& compute);
+
 /// Cuts the target into columns of equal width, up to about `maxCols`, and computes them in turn.
 void forEachBand(const Target<Mat>& target, int maxCols,
                  const std::function<void(const Target<Mat>&)>& compute);
+void forEachBand(int cols, int maxCols, const std::function<void(Range)>& compute);
 
 /// Cuts the target into tiles of equal size, up to `most`, and computes them on OpenCV's threads.
 void forEachTile(const Target<Mat>& target, Size most,

@@ -1,5 +1,6 @@
 #include "cpu/weighted_sum.hpp"
 
+#include "cpu/convert.hpp"
 #include "cpu/depth.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -147,11 +148,10 @@ void cpu::evaluate(const WeightedSum<double>& sum, int rowDepth, void* out, int 
             }
         }
     });
-    withSample(outDepth, [&](auto sample) {
-        using Sample = decltype(sample);
-        std::transform(totals.begin(), totals.end(), static_cast<Sample*>(out),
-                       [&](double total) { return toSample<Sample>(sum.delta + total); });
-    });
+    for (double& total : totals) {
+        total += sum.delta;
+    }
+    narrow(totals.data(), out, outDepth, count);
 }
 
 }  // namespace cv::oclfilters

@@ -6,43 +6,35 @@
 namespace cv::oclfilters {
 namespace {
 
-using Make = std::function<std::shared_ptr<const Operation>(int, int)>;
+using Passes = std::function<Sequence(int, int)>;
 
-class OwnPass final : public Builtin {
+class OwnPasses final : public Builtin {
 public:
-    OwnPass(const char* name, std::vector<double> arguments, Output output, Make make)
-        : Builtin(name, std::move(arguments)), output_(output), make_(std::move(make)) {}
+    OwnPasses(Call call, Output output, Passes passes)
+        : Builtin(std::move(call)), output_(output), passes_(std::move(passes)) {}
 
-    [[nodiscard]] Output output() const override { return output_; }
+    [[nodiscard]] Output output(int /*sourceDepth*/) const override { return output_; }
 
-    [[nodiscard]] std::shared_ptr<const Operation> operation(int argumentDepth,
-                                                             int outputType) const override {
-        return make_(argumentDepth, outputType);
+    [[nodiscard]] Sequence passes(const Use& use) const override {
+        return passes_(use.argumentDepth, use.outputType);
     }
 
 private:
     Output output_;
-    Make make_;
+    Passes passes_;
 };
 
 }  // namespace
 
-Expr filtered(const Expr& x, std::shared_ptr<const Builtin> filter) {
+Expr filtered(const Expr& x, std::shared_ptr<const Builtin> filter, std::vector<Expr> scalars) {
     Action action{Op::FILTER};
     action.filter = std::move(filter);
-    return ExprNode::make(std::move(action), {x});
+    scalars.insert(scalars.begin(), x);
+    return ExprNode::make(std::move(action), std::move(scalars));
 }
 
-Expr filtered(const Expr& x, const char* name, std::vector<double> arguments,
-              Builtin::Output output, Make make) {
-    return filtered(x,
-                    std::make_shared<OwnPass>(name, std::move(arguments), output, std::move(make)));
-}
-
-std::vector<double> listed(const Mat_<double>& matrix) {
-    std::vector<double> numbers{static_cast<double>(matrix.cols)};
-    numbers.insert(numbers.end(), matrix.begin(), matrix.end());
-    return numbers;
+Expr filtered(const Expr& x, Builtin::Call call, Builtin::Output output, Passes passes) {
+    return filtered(x, std::make_shared<OwnPasses>(std::move(call), output, std::move(passes)));
 }
 
 Mat_<double> matrixOfRows(const char* function, const std::vector<std::vector<double>>& rows) {

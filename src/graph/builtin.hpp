@@ -6,65 +6,90 @@
 #include <string>
 #include <vector>
 
-#include "core/operation.hpp"
+#include "core/sequence.hpp"
 #include "opencv2/oclfilters/expr.hpp"
 
 namespace cv::oclfilters {
 
-class FormulaBuilder;
-
-/// A value of a FormulaBuilder for each channel.
+/// A value of a formula for each channel.
 using Channels = std::vector<int>;
 
-/// One of the library's filters as a node, with its arguments settled.
+/// What a small filter can write into the formula around it. Each call returns a new value.
+class Expansion {
+public:
+    virtual ~Expansion() = default;
+
+    virtual int at(int value, Point offset) = 0;
+    /// A chain of fused multiply-adds that starts from `zero`, and then adds it.
+    virtual int sum(std::vector<int> values, const std::vector<double>& weights, float zero) = 0;
+};
+
+/// One of the library's filters as a node, with its constant arguments settled.
 class Builtin {
 public:
-    /// What the filter's operation can write.
+    /// What the filter's passes can write.
     enum class Output {
-        ANY_DEPTH,
-        OWN_DEPTH_OR_FLOAT,
-        SOURCE_VALUES  ///< It picks among its source's values, and keeps their depth.
+        ROUNDED_FLOATS,      ///< Any depth, with the bytes that rounding its floats gives.
+        ANY_DEPTH,           ///< Any depth, with a rounding of its own.
+        OWN_DEPTH_OR_FLOAT,  ///< The same, but only to its argument's depth.
+        SOURCE_VALUES        ///< It picks among its source's values, and keeps their depth.
     };
 
-    /// Two nodes with the same name and arguments are one.
-    Builtin(std::string name, std::vector<double> arguments)
-        : name_(std::move(name)), arguments_(std::move(arguments)) {}
+    /// Its name in the table of operations, and its constant arguments in the table's order. Two
+    /// nodes with the same call and operands are one.
+    struct Call {
+        std::string name;
+        std::vector<double> numbers{};
+        Mat_<double> matrix{};
+    };
+
+    /// Where the filter stands in a plan.
+    struct Use {
+        int argumentDepth;  ///< The arithmetic follows it. The source may be narrower.
+        int outputType;
+        // These are given only to a filter that changes size.
+        Size argumentSize{};
+        Size size{};
+        std::vector<double> scalars{};
+    };
+
+    explicit Builtin(Call call) : call_(std::move(call)) {}
     virtual ~Builtin() = default;
 
-    [[nodiscard]] const std::string& name() const { return name_; }
-    [[nodiscard]] const std::vector<double>& arguments() const { return arguments_; }
+    [[nodiscard]] const Call& call() const { return call_; }
 
-    [[nodiscard]] virtual Output output() const { return Output::ANY_DEPTH; }
+    [[nodiscard]] virtual Output output(int /*sourceDepth*/) const {
+        return Output::ROUNDED_FLOATS;
+    }
     [[nodiscard]] virtual int channels(int argumentChannels) const { return argumentChannels; }
 
-    /// The arithmetic follows `argumentDepth`. The source may be narrower, if it holds the values.
-    [[nodiscard]] virtual std::shared_ptr<const Operation> operation(int argumentDepth,
-                                                                     int outputType) const = 0;
+    [[nodiscard]] virtual bool changesSize() const { return false; }
+    /// `scalars` are the values of the node's operands after the first. Refuses bad ones.
+    [[nodiscard]] virtual Size2d size(Size argument, const std::vector<double>& /*scalars*/) const {
+        return argument;
+    }
 
-    /// The reach of `expand`, if it can stand in for the operation with this output.
+    [[nodiscard]] virtual Sequence passes(const Use& use) const = 0;
+
+    /// The reach of `expand`, if it can stand in for the passes with this output.
     [[nodiscard]] virtual std::optional<Size> inlineReach(int /*outputDepth*/) const {
         return std::nullopt;
     }
 
-    /// Writes the operation's arithmetic into a formula, all but the final rounding.
-    virtual Channels expand(FormulaBuilder& /*formula*/, const Channels& argument) const {
+    /// Writes the filter's arithmetic into a formula, all but the final rounding.
+    virtual Channels expand(Expansion& /*formula*/, const Channels& argument) const {
         return argument;
     }
 
 private:
-    std::string name_;
-    std::vector<double> arguments_;
+    Call call_;
 };
 
-Expr filtered(const Expr& x, std::shared_ptr<const Builtin> filter);
+Expr filtered(const Expr& x, std::shared_ptr<const Builtin> filter, std::vector<Expr> scalars = {});
 
-/// For a filter that is always a pass of its own. `make` is Builtin::operation.
-Expr filtered(
-    const Expr& x, const char* name, std::vector<double> arguments, Builtin::Output output,
-    std::function<std::shared_ptr<const Operation>(int argumentDepth, int outputType)> make);
-
-/// A matrix's width and then its elements, for Builtin::arguments.
-std::vector<double> listed(const Mat_<double>& matrix);
+/// For a filter that keeps its size, and always has passes of its own.
+Expr filtered(const Expr& x, Builtin::Call call, Builtin::Output output,
+              std::function<Sequence(int argumentDepth, int outputType)> passes);
 
 /// Refuses rows of different lengths.
 Mat_<double> matrixOfRows(const char* function, const std::vector<std::vector<double>>& rows);

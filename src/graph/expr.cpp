@@ -14,7 +14,7 @@ Expr node(Op op, std::vector<Expr> operands = {}, int index = 0) {
 
 Expr::Expr(std::shared_ptr<const ExprNode> node) : node_(std::move(node)) {}
 
-Expr::Expr(double value) : Expr(ExprNode::make({Op::NUMBER, static_cast<float>(value)})) {}
+Expr::Expr(double value) : Expr(ExprNode::make({Op::NUMBER, value})) {}
 
 Expr Expr::input(int index) {
     if (index < 0 || index >= limits::INPUTS) {
@@ -28,7 +28,7 @@ Expr Expr::param(const String& name, double value) {
     if (name.empty()) {
         Arguments("param").refuse("the name is empty; give one that Pipeline::set can use");
     }
-    return ExprNode::make({Op::PARAMETER, static_cast<float>(value), 0, {}, name});
+    return ExprNode::make({Op::PARAMETER, value, 0, {}, name});
 }
 
 Expr Expr::col() {
@@ -37,6 +37,14 @@ Expr Expr::col() {
 
 Expr Expr::row() {
     return node(Op::ROW);
+}
+
+Expr Expr::width() const {
+    return node(Op::WIDTH, {*this});
+}
+
+Expr Expr::height() const {
+    return node(Op::HEIGHT, {*this});
 }
 
 Expr Expr::at(int dx, int dy) const {
@@ -168,6 +176,18 @@ Expr u8(const Expr& x) {
 
 Expr u16(const Expr& x) {
     return node(Op::TO_DEPTH, {x}, CV_16U);
+}
+
+Expr s16(const Expr& x) {
+    return node(Op::TO_DEPTH, {x}, CV_16S);
+}
+
+Expr f16(const Expr& x) {
+    return node(Op::TO_HALF, {x});
+}
+
+Expr f32(const Expr& x) {
+    return node(Op::TO_DEPTH, {x}, CV_32F);
 }
 
 Expr merge(const std::vector<Expr>& parts) {

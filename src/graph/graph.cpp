@@ -1,5 +1,6 @@
 #include "graph/graph.hpp"
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 #include <unordered_map>
@@ -17,9 +18,9 @@ const Arguments ARGUMENTS("Pipeline");
 /// Lists an Expr's nodes, and merges those that compute the same.
 class Flattener {
 public:
-    void add(const Expr& output) {
+    void addResult(const Expr& result) {
         // A stack of our own, since a sum over a window is a chain of thousands.
-        std::vector<const ExprNode*> pending{&ExprNode::of(output)};
+        std::vector<const ExprNode*> pending{&ExprNode::of(result)};
         while (!pending.empty()) {
             const ExprNode* node = pending.back();
             std::vector<int> operands;
@@ -32,10 +33,11 @@ public:
                 operands.push_back(known->second);
             }
             if (pending.back() == node) {
-                numbers_[node] = numberOf({node->action, std::move(operands)});
+                numbers_[node] = numberOf(nodeOf(node->action, std::move(operands)));
                 pending.pop_back();
             }
         }
+        graph_.results.push_back(withASize(numbers_[&ExprNode::of(result)]));
     }
 
     int declare(const Action& parameter) {
@@ -44,7 +46,8 @@ public:
             if (known[i].name != parameter.name) {
                 continue;
             }
-            if (bitsOf(known[i].value) != bitsOf(parameter.number)) {
+            if (bitsOf(static_cast<float>(known[i].value)) !=
+                bitsOf(static_cast<float>(parameter.number))) {
                 ARGUMENTS.refuse(format("the parameter %s is both %g and %g; give it one value",
                                         inQuotes(parameter.name).c_str(), known[i].value,
                                         parameter.number));
@@ -61,7 +64,42 @@ public:
     Graph take() { return std::move(graph_); }
 
 private:
-    using Key = std::tuple<Op, unsigned, int, int, int, std::vector<int>, int>;
+    using Numbers = std::vector<int>;
+    using Key = std::tuple<Op, int64, int, int, int, Numbers, Numbers, int, bool>;
+
+    static int64 keyOf(double number) {
+        Cv64suf bits{};
+        bits.f = number;
+        return bits.i;
+    }
+
+    Graph::Node nodeOf(const Action& action, Numbers operands) {
+        const Op op = action.op;
+        if (isMeasure(op)) {
+            graph_.measuresSize = true;
+            return {action, {}, {withASize(operands[0])}, true};
+        }
+        if (op == Op::FILTER || op == Op::AT) {
+            graph_.changesSize =
+                graph_.changesSize || (action.filter && action.filter->changesSize());
+            return {action, {withASize(operands[0])}, {operands.begin() + 1, operands.end()}};
+        }
+        const bool fitsAnySize =
+            op != Op::INPUT && std::all_of(operands.begin(), operands.end(), [&](int operand) {
+                return graph_.nodes[operand].fitsAnySize;
+            });
+        return {action, std::move(operands), {}, fitsAnySize};
+    }
+
+    /// Where an image is wanted, a value that fits any size takes that of the first input.
+    int withASize(int number) {
+        if (!graph_.nodes[number].fitsAnySize) {
+            return number;
+        }
+        Graph::Node twin = graph_.nodes[number];
+        twin.fitsAnySize = false;
+        return numberOf(std::move(twin));
+    }
 
     int numberOf(Graph::Node node) {
         Action& action = node.action;
@@ -70,8 +108,9 @@ private:
         } else if (action.op == Op::INPUT) {
             graph_.inputs = std::max(graph_.inputs, action.index + 1);
         }
-        const Key key(action.op, bitsOf(action.number), action.index, action.offset.x,
-                      action.offset.y, node.operands, action.filter ? kindOf(*action.filter) : -1);
+        const Key key(action.op, action.op == Op::NUMBER ? keyOf(action.number) : 0, action.index,
+                      action.offset.x, action.offset.y, node.operands, node.consulted,
+                      action.filter ? kindOf(action.filter->call()) : -1, node.fitsAnySize);
         const auto [entry, isNew] = distinct_.emplace(key, static_cast<int>(graph_.nodes.size()));
         if (isNew) {
             if (graph_.nodes.size() == limits::NODES) {
@@ -83,9 +122,16 @@ private:
         return entry->second;
     }
 
-    int kindOf(const Builtin& filter) {
+    int kindOf(const Builtin::Call& call) {
+        std::vector<int64> constants{call.matrix.cols};
+        std::transform(call.numbers.begin(), call.numbers.end(), std::back_inserter(constants),
+                       keyOf);
+        if (!call.matrix.empty()) {
+            std::transform(call.matrix.begin(), call.matrix.end(), std::back_inserter(constants),
+                           keyOf);
+        }
         const int next = static_cast<int>(filters_.size());
-        return filters_.emplace(std::pair(filter.name(), filter.arguments()), next).first->second;
+        return filters_.emplace(std::pair(call.name, std::move(constants)), next).first->second;
     }
 
     void addReach(const Graph::Node& node) {
@@ -93,8 +139,10 @@ private:
         for (const int operand : node.operands) {
             reach = larger(reach, reaches_[operand]);
         }
-        reach += node.action.filter ? node.action.filter->operation(CV_32F, CV_32F)->reach()
-                                    : reachOf(node.action.offset);
+        const Builtin* filter = node.action.filter.get();
+        reach += filter != nullptr && !filter->changesSize()
+                     ? filter->passes({CV_32F, CV_32F}).reach()
+                     : reachOf(node.action.offset);
         if (std::max(reach.width, reach.height) > limits::REACH) {
             graph_.refuse(node, format("reads %d by %d pixels away; the limit of reach is %d",
                                        reach.width, reach.height, limits::REACH));
@@ -106,71 +154,32 @@ private:
     std::vector<Size> reaches_;
     std::unordered_map<const ExprNode*, int> numbers_;
     std::map<Key, int> distinct_;
-    std::map<std::pair<std::string, std::vector<double>>, int> filters_;
+    std::map<std::pair<std::string, std::vector<int64>>, int> filters_;
 };
-
-std::string nameOfCall(const Action& action) {
-    if (action.op == Op::TO_DEPTH) {
-        return action.index == CV_8U ? "u8" : action.index == CV_16U ? "u16" : "s16";
-    }
-    return action.filter ? action.filter->name() : spelling(action.op);
-}
 
 }  // namespace
 
-Graph Graph::of(const Expr& output, const std::vector<Expr>& declared) {
+Graph Graph::of(const std::vector<Expr>& results, const std::vector<Expr>& declared) {
+    if (results.empty() || results.size() > limits::RESULTS) {
+        ARGUMENTS.refuse(
+            format("there are %zu results; pass 1 to %d", results.size(), limits::RESULTS));
+    }
     Flattener flattener;
     for (const Expr& parameter : declared) {
         flattener.declare(ExprNode::of(parameter).action);
     }
-    flattener.add(output);
+    for (const Expr& result : results) {
+        flattener.addResult(result);
+    }
     return flattener.take();
 }
 
-void Graph::refuse(const Node& node, const std::string& problem) const {
-    const TextPosition position = node.action.position;
-    ARGUMENTS.refuse((position.line > 0 ? position.describe() + ": " : "") + describe(node) + " " +
-                     problem);
+void refuseAt(const Action& action, const std::string& problem) {
+    ARGUMENTS.refuse((action.position.line > 0 ? action.position.describe() + ": " : "") + problem);
 }
 
-std::string Graph::describe(const Node& node, int levels) const {
-    const Action& action = node.action;
-    if (levels == 0 && !node.operands.empty()) {
-        return "...";
-    }
-    const auto operand = [&](size_t i) { return describe(nodes[node.operands[i]], levels - 1); };
-    const auto tightOperand = [&](size_t i) {
-        const bool needsBrackets = levels > 1 && isInfix(nodes[node.operands[i]].action.op);
-        return needsBrackets ? "(" + operand(i) + ")" : operand(i);
-    };
-    switch (action.op) {
-    case Op::NUMBER:
-        return shortestDecimal(action.number);
-    case Op::PARAMETER:
-        return inQuotes(action.name);
-    case Op::COLUMN:
-    case Op::ROW:
-        return spelling(action.op);
-    case Op::INPUT:
-        return action.index == 0 ? "in" : format("in%d", action.index);
-    case Op::AT:
-        return tightOperand(0) + format(".at(%d, %d)", action.offset.x, action.offset.y);
-    case Op::CHANNEL:
-        return tightOperand(0) + format("[%d]", action.index);
-    case Op::NEGATE:
-        return "-" + tightOperand(0);
-    default:
-        break;
-    }
-    if (isInfix(action.op)) {
-        return tightOperand(0) + " " + spelling(action.op) + " " + tightOperand(1);
-    }
-    constexpr size_t SHOWN_OPERANDS = 4;
-    std::string call = nameOfCall(action) + "(" + operand(0);
-    for (size_t i = 1; i < std::min(node.operands.size(), SHOWN_OPERANDS); ++i) {
-        call += ", " + operand(i);
-    }
-    return call + (node.operands.size() > SHOWN_OPERANDS ? ", ...)" : ")");
+void Graph::refuse(const Node& node, const std::string& problem) const {
+    refuseAt(node.action, describe(node) + " " + problem);
 }
 
 }  // namespace cv::oclfilters

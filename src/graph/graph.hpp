@@ -7,35 +7,58 @@
 
 namespace cv::oclfilters {
 
-/// A formula as a list of distinct nodes, each after its operands. The last is the output.
+/// A formula as a list of distinct nodes, each after those that it depends on.
 struct Graph {
     struct Node {
         Action action;
-        std::vector<int> operands;
+        std::vector<int> operands;  ///< Whose pixels it reads.
+        /// What it depends on besides: the scalars of a filter, or the value that it measures.
+        std::vector<int> consulted{};
+        /// It reads no image, so its readers compute it at their own size, and it is never stored.
+        bool fitsAnySize = false;
 
         // Known once the graph is typed.
         int channels = 1;
         int depth = CV_32F;        ///< What a filter takes its accuracy from.
         int storedDepth = CV_32F;  ///< The narrowest that is known to hold the values.
+        bool isComputed = true;    ///< A result needs its pixels.
 
         [[nodiscard]] int storedType() const { return CV_MAKETYPE(storedDepth, channels); }
     };
 
     struct Parameter {
         std::string name;
-        float value;
+        double value;
+    };
+
+    /// What the sizes of the inputs and the values of the parameters make of each node.
+    struct Sizes {
+        std::vector<Size> sizes;     ///< Empty where any fits.
+        std::vector<double> values;  ///< Of those that are scalars.
+
+        [[nodiscard]] std::vector<double> valuesOf(const std::vector<int>& nodes) const;
     };
 
     std::vector<Node> nodes;
+    std::vector<int> results;
     std::vector<Parameter> parameters;
+    /// Once typed: the widths and heights that arithmetic reads. They count as further parameters.
+    std::vector<int> measures;
     int inputs = 1;
+    bool changesSize = false;
+    bool measuresSize = false;
 
     /// Refuses a formula past the limits. `declared` are parameters that it may leave unused.
-    static Graph of(const Expr& output, const std::vector<Expr>& declared = {});
+    static Graph of(const std::vector<Expr>& results, const std::vector<Expr>& declared = {});
 
-    /// The graph for these inputs, whose last node is stored with `outputDepth`. A filter directly
-    /// under a rounding has taken the rounding's depth. Refuses channels that do not match.
-    [[nodiscard]] Graph typed(const std::vector<int>& inputTypes, int outputDepth) const;
+    /// The graph for these inputs, whose results are stored with this depth, or if it is negative
+    /// with their own. A filter directly under a rounding has taken the rounding's depth, and the
+    /// nodes keep their numbers. Refuses channels that do not match.
+    [[nodiscard]] Graph typed(const std::vector<int>& inputTypes, int resultDepth) const;
+
+    /// Refuses sizes that do not match, and those past the limits.
+    [[nodiscard]] Sizes sized(const std::vector<Size>& inputSizes,
+                              const std::vector<double>& values) const;
 
     /// Throws with the node, and its place if it came from text.
     [[noreturn]] void refuse(const Node& node, const std::string& problem) const;
@@ -43,5 +66,8 @@ struct Graph {
     /// The node as text, with all but the nearest operands left out.
     [[nodiscard]] std::string describe(const Node& node, int levels = 2) const;
 };
+
+/// Throws with the place of the action, if it came from text.
+[[noreturn]] void refuseAt(const Action& action, const std::string& problem);
 
 }  // namespace cv::oclfilters

@@ -8,34 +8,36 @@
 #include "filters/gaussian/gaussian.hpp"
 #include "filters/gray/gray.hpp"
 #include "graph/builtin.hpp"
-#include "pipeline/plan/formula_builder.hpp"
 
 namespace cv::oclfilters {
 namespace {
 
 class GrayNode final : public Builtin {
 public:
-    explicit GrayNode(const GrayWeights& weights)
-        : Builtin("gray", {weights.exact.begin(), weights.exact.end()}), weights_(weights) {}
+    GrayNode(int method, int order)
+        : Builtin({"gray", {1.0 * method, 1.0 * order}}),
+          weights_(GrayWeights::of(Arguments("gray"), method, order)) {}
 
-    [[nodiscard]] Output output() const override { return Output::OWN_DEPTH_OR_FLOAT; }
+    [[nodiscard]] Output output(int /*sourceDepth*/) const override {
+        return Output::OWN_DEPTH_OR_FLOAT;
+    }
     [[nodiscard]] int channels(int /*argumentChannels*/) const override { return 1; }
 
-    [[nodiscard]] std::shared_ptr<const Operation> operation(int /*argumentDepth*/,
-                                                             int outputType) const override {
-        return std::make_shared<Gray>(weights_, outputType);
+    [[nodiscard]] Sequence passes(const Use& use) const override {
+        return Sequence::of(std::make_shared<Gray>(weights_, use.outputType));
     }
 
     [[nodiscard]] std::optional<Size> inlineReach(int outputDepth) const override {
         return Gray(weights_, outputDepth).usesFixedPoint() ? std::nullopt : std::optional(Size());
     }
 
-    Channels expand(FormulaBuilder& formula, const Channels& argument) const override {
+    Channels expand(Expansion& formula, const Channels& argument) const override {
         if (argument.size() < 3) {
             return {argument[0]};
         }
         // Adding -0 changes nothing, not even a zero's sign.
-        return {formula.sum({argument.begin(), argument.begin() + 3}, arguments(), -0.0F)};
+        return {formula.sum({argument.begin(), argument.begin() + 3},
+                            {weights_.exact.begin(), weights_.exact.end()}, -0.0F)};
     }
 
 private:
@@ -44,12 +46,11 @@ private:
 
 class KernelNode final : public Builtin {
 public:
-    KernelNode(const char* name, Filter2D::Kernel kernel)
-        : Builtin(name, listed(kernel.weights)), kernel_(std::move(kernel)) {}
+    KernelNode(Call call, Filter2D::Kernel kernel)
+        : Builtin(std::move(call)), kernel_(std::move(kernel)) {}
 
-    [[nodiscard]] std::shared_ptr<const Operation> operation(int /*argumentDepth*/,
-                                                             int outputType) const override {
-        return std::make_shared<Filter2D>(kernel_, outputType);
+    [[nodiscard]] Sequence passes(const Use& use) const override {
+        return Sequence::of(std::make_shared<Filter2D>(kernel_, use.outputType));
     }
 
     [[nodiscard]] std::optional<Size> inlineReach(int outputDepth) const override {
@@ -57,7 +58,7 @@ public:
         return filter.isSmall() ? std::optional(filter.reach()) : std::nullopt;
     }
 
-    Channels expand(FormulaBuilder& formula, const Channels& argument) const override {
+    Channels expand(Expansion& formula, const Channels& argument) const override {
         const Mat_<double>& weights = kernel_.weights;
         Channels sums;
         for (const int channel : argument) {
@@ -67,7 +68,7 @@ public:
                     taps.push_back(formula.at(channel, Point(x, y) - kernel_.anchor));
                 }
             }
-            sums.push_back(formula.sum(taps, {weights.begin(), weights.end()}));
+            sums.push_back(formula.sum(taps, {weights.begin(), weights.end()}, 0));
         }
         return sums;
     }
@@ -80,30 +81,31 @@ Expr boxOf(const char* name, const Expr& x, Size size, bool normalizes) {
     const Arguments arguments(name);
     arguments.checkWindow("the window", size);
     const BoxWindow window{size, arguments.anchor({-1, -1}, size), normalizes};
-    return filtered(x, name, {1.0 * size.width, 1.0 * size.height}, Builtin::Output::ANY_DEPTH,
-                    [=](int depth, int type) { return makeBox(window, depth, type); });
+    return filtered(
+        x, {name, {1.0 * size.width, 1.0 * size.height}}, Builtin::Output::ANY_DEPTH,
+        [=](int depth, int type) { return Sequence::of(makeBox(window, depth, type)); });
 }
 
-Expr derivativeOf(const char* name, const Expr& x, const Derivative& derivative,
-                  std::vector<double> arguments) {
+Expr derivativeOf(const Expr& x, Builtin::Call call, const Derivative& derivative) {
     if (const auto kernel = derivative.smallKernel()) {
-        return filtered(x, std::make_shared<KernelNode>(name, *kernel));
+        return filtered(x, std::make_shared<KernelNode>(std::move(call), *kernel));
     }
-    return filtered(x, name, std::move(arguments), Builtin::Output::ANY_DEPTH,
-                    [=](int depth, int type) { return derivative.operation(depth, type); });
+    return filtered(x, std::move(call), Builtin::Output::ROUNDED_FLOATS, [=](int depth, int type) {
+        return Sequence::of(derivative.operation(depth, type));
+    });
 }
 
 }  // namespace
 
 Expr gray(const Expr& x, int method, int order) {
-    return filtered(x,
-                    std::make_shared<GrayNode>(GrayWeights::of(Arguments("gray"), method, order)));
+    return filtered(x, std::make_shared<GrayNode>(method, order));
 }
 
 Expr gaussian(const Expr& x, double sigmaX, double sigmaY) {
     const Size2d sigma = gaussianSigma(Arguments("gaussian"), sigmaX, sigmaY);
-    return filtered(x, "gaussian", {sigma.width, sigma.height}, Builtin::Output::ANY_DEPTH,
-                    [=](int depth, int type) { return makeGaussian(sigma, depth, type); });
+    return filtered(
+        x, {"gaussian", {sigma.width, sigma.height}}, Builtin::Output::ROUNDED_FLOATS,
+        [=](int depth, int type) { return Sequence::of(makeGaussian(sigma, depth, type)); });
 }
 
 Expr blur(const Expr& x, int width, int height) {
@@ -115,31 +117,32 @@ Expr boxSum(const Expr& x, int width, int height) {
 }
 
 Expr sobel(const Expr& x, int dx, int dy, int ksize) {
-    return derivativeOf("sobel", x, Derivative::sobel(Arguments("sobel"), dx, dy, ksize),
-                        {1.0 * dx, 1.0 * dy, 1.0 * ksize});
+    return derivativeOf(x, {"sobel", {1.0 * dx, 1.0 * dy, 1.0 * ksize}},
+                        Derivative::sobel(Arguments("sobel"), dx, dy, ksize));
 }
 
 Expr scharr(const Expr& x, int dx, int dy) {
-    return derivativeOf("scharr", x, Derivative::sobel(Arguments("scharr"), dx, dy, FILTER_SCHARR),
-                        {1.0 * dx, 1.0 * dy});
+    return derivativeOf(x, {"scharr", {1.0 * dx, 1.0 * dy}},
+                        Derivative::sobel(Arguments("scharr"), dx, dy, FILTER_SCHARR));
 }
 
 Expr laplacian(const Expr& x, int ksize) {
-    return derivativeOf("laplacian", x, Derivative::laplacian(Arguments("laplacian"), ksize),
-                        {1.0 * ksize});
+    return derivativeOf(x, {"laplacian", {1.0 * ksize}},
+                        Derivative::laplacian(Arguments("laplacian"), ksize));
 }
 
 Expr sharpen(const Expr& x, double amount) {
     Arguments("sharpen").checkFactor("amount", amount);
-    return filtered(x,
-                    std::make_shared<KernelNode>("sharpen", Filter2D::Kernel::sharpening(amount)));
+    return filtered(x, std::make_shared<KernelNode>(Builtin::Call{"sharpen", {amount}},
+                                                    Filter2D::Kernel::sharpening(amount)));
 }
 
 Expr convolve(const Expr& x, InputArray kernel) {
     const Arguments arguments("convolve");
     const Mat_<double> weights = arguments.kernel("kernel", kernel);
     const Filter2D::Kernel centred{weights, arguments.anchor({-1, -1}, weights.size())};
-    return filtered(x, std::make_shared<KernelNode>("convolve", centred));
+    return filtered(x,
+                    std::make_shared<KernelNode>(Builtin::Call{"convolve", {}, weights}, centred));
 }
 
 Expr convolve(const Expr& x, std::initializer_list<std::initializer_list<double>> kernelRows) {

@@ -6,6 +6,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "graph/text.hpp"
 #include "opencv2/oclfilters/expr.hpp"
 
 namespace cv::oclfilters {
@@ -20,6 +21,7 @@ constexpr int TEXT_WEIGHTS = 1 << 22;
 constexpr int NODES = 4096;
 constexpr int NODE_CHANNELS = 1 << 16;
 constexpr int INPUTS = 64;
+constexpr int RESULTS = 64;
 constexpr int PARAMETERS = 64;
 constexpr int REACH = 32767;
 }  // namespace limits
@@ -27,6 +29,8 @@ constexpr int REACH = 32767;
 enum class Op {
     NUMBER,
     PARAMETER,
+    WIDTH,
+    HEIGHT,
     COLUMN,
     ROW,
     INPUT,
@@ -40,6 +44,7 @@ enum class Op {
     EXP,
     LOG,
     IS_NAN,
+    TO_HALF,
     TO_DEPTH,
     ADD,
     SUBTRACT,
@@ -67,25 +72,18 @@ constexpr bool isArithmetic(Op op) {
     return op >= Op::NEGATE && op <= Op::SELECT;
 }
 
-/// The operator's sign or the function's name, as in text.
-const char* spelling(Op op);
+constexpr bool isMeasure(Op op) {
+    return op == Op::WIDTH || op == Op::HEIGHT;
+}
 
-/// Whether the spelling stands between the operands.
+/// Whether its sign stands between the operands.
 bool isInfix(Op op);
-
-/// Counted from 1. A node that was built in C++ has line 0.
-struct TextPosition {
-    int line = 0;
-    int column = 0;
-
-    [[nodiscard]] std::string describe() const;
-};
 
 /// What a node does with its operands.
 struct Action {
     Op op = Op::NUMBER;
-    float number = 0;  ///< A number, or a parameter's first value.
-    int index = 0;     ///< An input, a channel, a depth, or in a Graph a parameter.
+    double number = 0;  ///< A number, or a parameter's first value.
+    int index = 0;      ///< An input, a channel, a depth, or in a Graph a parameter.
     Point offset{};
     std::string name{};  ///< A parameter's.
     std::shared_ptr<const Builtin> filter{};
@@ -97,6 +95,8 @@ struct ExprNode {
     Action action;
     std::vector<Expr> operands;
     int height;  ///< The longest chain of nodes from this one down.
+    /// Made of numbers, parameters and sizes alone, so that it is known before any pixel is.
+    bool isScalar;
 
     /// Refuses a chain that no pipeline takes, before it is too long for its own destructors.
     static Expr make(Action action, std::vector<Expr> operands = {});

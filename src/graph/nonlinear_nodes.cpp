@@ -10,29 +10,27 @@ namespace cv::oclfilters {
 namespace {
 
 /// An erosion, a dilation, an opening or a closing.
-Expr morphed(const char* name, const Expr& x, Morphology morphology, int op) {
+Expr morphed(const Expr& x, Morphology morphology, int op) {
     morphology.op = op;
     morphology.kernel =
         Mat(morphology.kernel != 0);  // A new matrix, which the caller cannot change.
-    std::vector<double> arguments = listed(morphology.kernel);
-    arguments.insert(arguments.end(), {1.0 * op, 1.0 * morphology.iterations});
+    Builtin::Call call{"morphology", {1.0 * op, 1.0 * morphology.iterations}, morphology.kernel};
     // An element that leaves out its centre can lie wholly outside the image and give the neutral
     // value. That depends on the depth, so a float must not be stored any narrower.
     const Op source = ExprNode::of(x).action.op;
     const bool mayNarrow = morphology.kernel.at<uchar>(morphology.anchor) != 0 ||
                            source == Op::INPUT || source == Op::TO_DEPTH;
-    return filtered(mayNarrow ? x : x * 1, name, std::move(arguments),
-                    Builtin::Output::SOURCE_VALUES,
-                    [=](int /*depth*/, int type) { return morphology.operation(type); });
+    return filtered(mayNarrow ? x : x * 1, std::move(call), Builtin::Output::SOURCE_VALUES,
+                    [=](int /*depth*/, int type) { return morphology.passes(type); });
 }
 
 Expr morphologyOf(const char* name, const Expr& x, int op, InputArray element, int iterations) {
     const auto morphology = Morphology::of(Arguments(name), op, element, {-1, -1}, iterations);
-    const auto step = [&](int simpleOp) { return morphed(name, x, morphology, simpleOp); };
+    const auto step = [&](int simpleOp) { return morphed(x, morphology, simpleOp); };
     const auto stepWhere = [&](int entry, int simpleOp, double ifNowhere) {
         Morphology part = morphology;
         part.kernel = Mat(morphology.kernel == entry);
-        return countNonZero(part.kernel) > 0 ? morphed(name, x, part, simpleOp) : ifNowhere;
+        return countNonZero(part.kernel) > 0 ? morphed(x, part, simpleOp) : ifNowhere;
     };
     switch (op) {
     case MORPH_GRADIENT:
@@ -52,8 +50,8 @@ Expr morphologyOf(const char* name, const Expr& x, int op, InputArray element, i
 
 Expr median(const Expr& x, int ksize) {
     checkMedianSide(Arguments("median"), ksize);
-    return filtered(x, "median", {1.0 * ksize}, Builtin::Output::SOURCE_VALUES,
-                    [=](int /*depth*/, int type) { return makeMedian(ksize, type); });
+    return filtered(x, {"median", {1.0 * ksize}}, Builtin::Output::SOURCE_VALUES,
+                    [=](int /*depth*/, int type) { return Sequence::of(makeMedian(ksize, type)); });
 }
 
 Expr erode(const Expr& x, InputArray element, int iterations) {
@@ -70,9 +68,9 @@ Expr morphology(const Expr& x, int op, InputArray element, int iterations) {
 
 Expr bilateral(const Expr& x, int d, double sigmaColor, double sigmaSpace) {
     const auto weights = Bilateral::Weights::of(Arguments("bilateral"), d, sigmaColor, sigmaSpace);
-    return filtered(x, "bilateral", {1.0 * weights.radius, weights.spaceScale, weights.colourScale},
-                    Builtin::Output::ANY_DEPTH, [=](int depth, int type) {
-                        return std::make_shared<Bilateral>(weights, depth, type);
+    return filtered(x, {"bilateral", {1.0 * d, sigmaColor, sigmaSpace}},
+                    Builtin::Output::ROUNDED_FLOATS, [=](int depth, int type) {
+                        return Sequence::of(std::make_shared<Bilateral>(weights, depth, type));
                     });
 }
 

@@ -6,7 +6,7 @@
 #include <climits>
 #include <cstring>
 
-#include <opencv2/core.hpp>
+#include "core/arguments.hpp"
 
 namespace cv::oclfilters {
 namespace {
@@ -39,6 +39,15 @@ int typingMistakes(std::string_view typed, std::string_view meant) {
 
 }  // namespace
 
+std::string TextPosition::describe() const {
+    return format("line %d, column %d", line, column);
+}
+
+void refuseText(TextPosition position, const std::string& problem) {
+    Arguments("Pipeline::parse")
+        .refuse(position.describe() + ": " + problem, ArgumentError::BAD_TEXT);
+}
+
 unsigned bitsOf(float number) {
     unsigned bits = 0;
     std::memcpy(&bits, &number, sizeof bits);
@@ -53,6 +62,14 @@ std::string shortestDecimal(float number) {
 std::string inQuotes(std::string_view name) {
     return "'" + std::string(name.substr(0, SHOWN_CHARACTERS)) +
            (name.size() > SHOWN_CHARACTERS ? "...'" : "'");
+}
+
+std::string bracketed(const std::vector<std::string>& arguments) {
+    std::string text;
+    for (const std::string& argument : arguments) {
+        text += (text.empty() ? "" : ", ") + argument;
+    }
+    return "(" + text + ")";
 }
 
 std::string nearestName(std::string_view typed, const std::vector<std::string>& known) {

@@ -4,8 +4,19 @@
 #include <string_view>
 #include <vector>
 
-/// Numbers and names in messages and in generated source.
+/// Places, numbers and names in messages and in generated source.
 namespace cv::oclfilters {
+
+/// Counted from 1. A node that was built in C++ has line 0.
+struct TextPosition {
+    int line = 0;
+    int column = 0;
+
+    [[nodiscard]] std::string describe() const;
+};
+
+/// Throws an ArgumentError of BAD_TEXT.
+[[noreturn]] void refuseText(TextPosition position, const std::string& problem);
 
 unsigned bitsOf(float number);
 
@@ -14,6 +25,9 @@ std::string shortestDecimal(float number);
 
 /// In single quotes, and cut short if it is long.
 std::string inQuotes(std::string_view name);
+
+/// As the arguments of a call: in brackets, and between commas.
+std::string bracketed(const std::vector<std::string>& arguments);
 
 /// The name that the fewest typing mistakes turn into `typed`. `known` is not empty.
 std::string nearestName(std::string_view typed, const std::vector<std::string>& known);

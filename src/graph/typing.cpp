@@ -38,12 +38,16 @@ int channelsOf(const Graph& graph, const Node& node) {
     return channels;
 }
 
+Builtin::Output outputOf(const Graph& graph, const Node& filter) {
+    return filter.action.filter->output(graph.nodes[filter.operands[0]].storedDepth);
+}
+
 /// Nodes that only move values about can be stored as narrowly as their operands.
 int storedDepthOf(const Graph& graph, const Node& node) {
     const Op op = node.action.op;
     const bool movesValues =
         op == Op::AT || op == Op::CHANNEL || op == Op::MERGE ||
-        (op == Op::FILTER && node.action.filter->output() == Builtin::Output::SOURCE_VALUES);
+        (op == Op::FILTER && outputOf(graph, node) == Builtin::Output::SOURCE_VALUES);
     if (!movesValues) {
         return node.depth;
     }
@@ -54,12 +58,15 @@ int storedDepthOf(const Graph& graph, const Node& node) {
     return alike ? first : CV_32F;
 }
 
-/// Whether a filter's own output can be the rounding to `depth`.
-bool roundsItself(const Graph& graph, const Node& node, int depth) {
-    if (node.action.op != Op::FILTER || node.depth != CV_32F) {
+/// Whether a filter's own output should be the rounding to `depth`.
+bool roundsItself(const Graph& graph, const Node& node, int depth, bool isShared) {
+    if (node.action.op != Op::FILTER || node.depth != CV_32F || depth >= CV_32F) {
         return false;
     }
-    switch (node.action.filter->output()) {
+    switch (outputOf(graph, node)) {
+    case Builtin::Output::ROUNDED_FLOATS:
+        // The bytes are the same either way, so all its readers can share one run of the filter.
+        return !isShared;
     case Builtin::Output::ANY_DEPTH:
         return true;
     case Builtin::Output::OWN_DEPTH_OR_FLOAT:
@@ -70,43 +77,52 @@ bool roundsItself(const Graph& graph, const Node& node, int depth) {
 }
 
 /// The node that holds `operand` rounded to `depth`.
-Node rounded(const Graph& graph, int operand, int depth) {
+Node rounded(const Graph& graph, int operand, int depth, const std::vector<int>& readers) {
     Node node = graph.nodes[operand];
-    if (!roundsItself(graph, node, depth)) {
+    if (!roundsItself(graph, node, depth, readers[operand] > 1)) {
         node.action = {Op::TO_DEPTH, 0, depth};
         node.operands = {operand};
+        node.consulted = {};
     }
     node.depth = node.storedDepth = depth;
     return node;
 }
 
-/// Drops the nodes that the output does not depend on: filters that a rounding has replaced.
-void keepOnlyNeeded(Graph& graph) {
-    const int output = static_cast<int>(graph.nodes.size()) - 1;
-    std::vector<bool> needed(output + 1);
-    needed[output] = true;
-    for (int i = output; i >= 0; --i) {
-        for (const int operand : graph.nodes[i].operands) {
-            needed[operand] = needed[operand] || needed[i];
+/// Marks the nodes whose pixels a result needs, and counts what reads each.
+std::vector<int> markComputed(Graph& graph) {
+    std::vector<int> readers(graph.nodes.size());
+    for (const int result : graph.results) {
+        ++readers[result];
+    }
+    for (int number = static_cast<int>(readers.size()) - 1; number >= 0; --number) {
+        Node& node = graph.nodes[number];
+        node.isComputed = readers[number] > 0;
+        for (const int operand : node.operands) {
+            readers[operand] += node.isComputed ? 1 : 0;
         }
     }
-    std::vector<Node> kept;
-    std::vector<int> numbers(needed.size());
-    for (int i = 0; i <= output; ++i) {
-        if (needed[i]) {
-            numbers[i] = static_cast<int>(kept.size());
-            for (int& operand : kept.emplace_back(std::move(graph.nodes[i])).operands) {
-                operand = numbers[operand];
+    return readers;
+}
+
+void numberMeasures(Graph& graph) {
+    for (int number = 0; number < static_cast<int>(graph.nodes.size()); ++number) {
+        if (Node& node = graph.nodes[number]; node.isComputed && isMeasure(node.action.op)) {
+            node.action.index = static_cast<int>(graph.parameters.size() + graph.measures.size());
+            graph.measures.push_back(number);
+            if (node.action.index == limits::PARAMETERS) {
+                graph.refuse(node,
+                             format("passes the limit of %d parameters and sizes in arithmetic",
+                                    limits::PARAMETERS));
             }
         }
     }
-    graph.nodes = std::move(kept);
 }
 
 }  // namespace
 
-Graph Graph::typed(const std::vector<int>& inputTypes, int outputDepth) const {
+Graph Graph::typed(const std::vector<int>& inputTypes, int resultDepth) const {
     Graph graph = *this;
+    const std::vector<int> readers = markComputed(graph);
     int channels = 0;
     for (Node& node : graph.nodes) {
         if (node.action.op == Op::INPUT) {
@@ -114,7 +130,9 @@ Graph Graph::typed(const std::vector<int>& inputTypes, int outputDepth) const {
             node.channels = CV_MAT_CN(type);
             node.depth = node.storedDepth = CV_MAT_DEPTH(type);
         } else if (node.action.op == Op::TO_DEPTH) {
-            node = rounded(graph, node.operands[0], node.action.index);
+            const bool fitsAnySize = node.fitsAnySize;
+            node = rounded(graph, node.operands[0], node.action.index, readers);
+            node.fitsAnySize = fitsAnySize;
         } else {
             node.channels = channelsOf(graph, node);
             node.storedDepth = storedDepthOf(graph, node);
@@ -125,12 +143,19 @@ Graph Graph::typed(const std::vector<int>& inputTypes, int outputDepth) const {
                                       limits::NODE_CHANNELS));
         }
     }
-    // An input is copied by a rounding that changes nothing.
-    const Node& last = graph.nodes.back();
-    if (last.storedDepth != outputDepth || last.action.op == Op::INPUT) {
-        graph.nodes.push_back(rounded(graph, static_cast<int>(nodes.size()) - 1, outputDepth));
+    for (int& result : graph.results) {
+        const Node& node = graph.nodes[result];
+        const int depth = resultDepth >= 0                ? resultDepth
+                          : node.action.op == Op::TO_HALF ? CV_16F
+                                                          : node.depth;
+        // An input is copied by a rounding that changes nothing.
+        if (node.storedDepth != depth || node.action.op == Op::INPUT) {
+            graph.nodes.push_back(rounded(graph, result, depth, readers));
+            result = static_cast<int>(graph.nodes.size()) - 1;
+        }
     }
-    keepOnlyNeeded(graph);
+    markComputed(graph);
+    numberMeasures(graph);
     return graph;
 }
 

@@ -7,7 +7,7 @@
 namespace cv::oclfilters::device {
 
 inline void checkNative(int type) {
-    if (CV_MAT_DEPTH(type) == CV_64F || CV_MAT_CN(type) > 4) {
+    if (CV_ELEM_SIZE1(type) > 4 || CV_MAT_CN(type) > 4) {
         CV_Error(Error::StsNotImplemented, "the kernels take neither 64F nor more than 4 channels");
     }
 }

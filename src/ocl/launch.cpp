@@ -138,6 +138,10 @@ Launch& Launch::table(const std::vector<float>& values) {
     return buffer(stream_.table(values));
 }
 
+Launch& Launch::constant(const std::shared_ptr<const Mat>& values) {
+    return buffer(stream_.constant(values));
+}
+
 void Launch::overTiles(Size tile) {
     overGroups(
         {ceilDiv(targetSamples_.width, tile.width), ceilDiv(targetSamples_.height, tile.height)});

@@ -75,6 +75,9 @@ public:
     /// Fills a pointer to global floats.
     Launch& table(const std::vector<float>& values);
 
+    /// Fills a pointer with a continuous matrix that never changes, and is sent only once.
+    Launch& constant(const std::shared_ptr<const Mat>& values);
+
     /// Fills a pointer with a cl_mem.
     Launch& buffer(void* memory);
 

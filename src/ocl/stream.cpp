@@ -108,13 +108,49 @@ Image Stream::attach(const UMat& image, AccessFlag access) {
             reinterpret_cast<size_t>(image.u->origdata)};
 }
 
-void* Stream::table(const std::vector<float>& values) {
-    // The command that failed may be the one that sent a table.
+void Stream::forgetAfterFailure() {
     if (std::exchange(knownFailures_, inFlight_.failures()) != inFlight_.failures()) {
         for (Table& known : tables_) {
             known.values.reset();
         }
+        for (Constant& known : constants_) {
+            known.values.reset();
+        }
     }
+}
+
+void Stream::sendTo(const UMat& buffer, std::shared_ptr<const void> owner, const void* data,
+                    size_t bytes) {
+    inFlight_.hold(std::move(owner));
+    check(clEnqueueWriteBuffer(handleOf(queue()), static_cast<cl_mem>(buffer.u->handle), CL_FALSE,
+                               0, bytes, data, 0, nullptr, nullptr),
+          "send weights to the device");
+}
+
+void* Stream::constant(const std::shared_ptr<const Mat>& values) {
+    forgetAfterFailure();
+    for (const Constant& known : constants_) {
+        if (known.values.lock() == values) {
+            return known.buffer.u->handle;
+        }
+    }
+    constants_.remove_if([&](const Constant& known) {
+        const bool isDead = known.values.expired();
+        if (isDead) {
+            inFlight_.hold(known.buffer);
+        }
+        return isDead;
+    });
+    const size_t bytes = values->total() * values->elemSize();
+    // It counts as sent only once the queue has taken the command.
+    Constant& added = constants_.emplace_front(Constant{{}, allocate(bytes)});
+    sendTo(added.buffer, values, values->data, bytes);
+    added.values = values;
+    return added.buffer.u->handle;
+}
+
+void* Stream::table(const std::vector<float>& values) {
+    forgetAfterFailure();
     const size_t bytes = values.size() * sizeof(float);
     auto table = std::find_if(tables_.begin(), tables_.end(), [&](const Table& known) {
         return known.values && known.values->size() == values.size() &&
@@ -134,10 +170,7 @@ void* Stream::table(const std::vector<float>& values) {
             table->buffer = allocate(bytes);
         }
         const auto sent = std::make_shared<const std::vector<float>>(values);
-        inFlight_.hold(sent);
-        check(clEnqueueWriteBuffer(handleOf(queue()), static_cast<cl_mem>(table->buffer.u->handle),
-                                   CL_FALSE, 0, bytes, sent->data(), 0, nullptr, nullptr),
-              "send weights to the device");
+        sendTo(table->buffer, sent, sent->data(), bytes);
         table->values = sent;
     }
     tables_.splice(tables_.begin(), tables_, table);

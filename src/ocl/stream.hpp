@@ -50,6 +50,9 @@ public:
     /// Returns a cl_mem with these values, for the next launch. Recent tables are not sent again.
     void* table(const std::vector<float>& values);
 
+    /// The same for a continuous matrix that never changes. Its copy lasts as long as it does.
+    void* constant(const std::shared_ptr<const Mat>& values);
+
     /// Copies host pixels to the device, and returns when `from` is no longer needed.
     void upload(const Mat& from, const Image& to) const;
     void copy(const Image& from, const Image& to) const;
@@ -64,12 +67,23 @@ private:
         UMat buffer;
     };
 
+    struct Constant {
+        std::weak_ptr<const Mat> values;
+        UMat buffer;
+    };
+
+    /// The command that failed may be the one that sent a table or a constant.
+    void forgetAfterFailure();
+    void sendTo(const UMat& buffer, std::shared_ptr<const void> owner, const void* data,
+                size_t bytes);
+
     ocl::OpenCLExecutionContext context_;
     String deviceName_;
     Limits limits_;
     KernelCache kernels_;
     std::shared_ptr<ScratchPool> scratchPool_;
     std::list<Table> tables_;  ///< Most recently used first.
+    std::list<Constant> constants_;
     int knownFailures_ = 0;
     InFlight inFlight_;  ///< Last, so that it waits for the queue before the rest is freed.
 };

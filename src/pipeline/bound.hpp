@@ -4,20 +4,20 @@
 
 #include "core/arguments.hpp"
 #include "core/input.hpp"
+#include "core/sequence.hpp"
 #include "opencv2/oclfilters/pipeline.hpp"
-#include "run/sequence.hpp"
 
 namespace cv::oclfilters {
 
-/// A pipeline as an operation on inputs of known types. The pipeline must outlive it, unchanged.
+/// A pipeline's operations for one call, with its parameters as they are now.
 struct BoundPipeline {
-    Sequence operation;
-    size_t inputCount;  ///< Those past this many are not read.
+    Sequence sequence;  ///< It may have fewer inputs than were given.
+    int borderFlags;    ///< BORDER_ISOLATED if it changes or measures a size.
 
     static BoundPipeline of(const Arguments& arguments, const Pipeline& pipeline,
-                            std::vector<int> types, int ddepth);
+                            const std::vector<Shape>& inputs, int ddepth);
 
-    /// Also drops the inputs that are not read.
+    /// Also drops the inputs past the last that is read.
     static BoundPipeline of(const Arguments& arguments, const Pipeline& pipeline,
                             std::vector<Input>& inputs, int ddepth);
 };

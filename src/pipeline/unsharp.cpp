@@ -28,7 +28,7 @@ Expr formulaOf(const Expr& x, double sigma, const Expr& amount,
 }
 
 /// The formula's end for 64F, which pipelines do not take. The sources are the image and its blur.
-class AddDetail final : public Operation {
+class AddDetail final : public Neighbourhood {
 public:
     AddDetail(double amount, double threshold, int type)
         : amount_(amount), threshold_(threshold), type_(type) {}
@@ -69,7 +69,7 @@ const Plan& recentPlan(double sigma, bool hasThreshold, int type) {
         const std::vector<Expr> parameters{Expr::param("amount", 1), Expr::param("threshold", 0)};
         const Expr formula = formulaOf(Expr::input(), sigma, parameters[0],
                                        hasThreshold ? std::optional(parameters[1]) : std::nullopt);
-        recent.emplace(Graph::of(formula, parameters), std::vector{type}, CV_MAT_DEPTH(type));
+        recent.emplace(Graph::of({formula}, parameters), std::vector{type}, CV_MAT_DEPTH(type));
         recentKey = key;
     }
     return *recent;
@@ -89,15 +89,16 @@ void unsharpMask(InputArray src, OutputArray dst, double sigma, double amount, d
     const Input input = arguments.image("src", src);
     check(arguments, sigma, amount, threshold);
     if (input.depth() == CV_64F) {
-        Sequence passes(1);
+        Sequence passes;
         const int blurred = passes.add(makeGaussian({sigma, sigma}, CV_64F, input.type()), {0});
         passes.add(std::make_shared<AddDetail>(amount, threshold, input.type()), {0, blurred});
         run(arguments, passes, {input}, dst, borderType);
         return;
     }
-    const std::vector<double> parameters{amount, threshold};
-    run(arguments, recentPlan(sigma, threshold > 0, input.type()).operation(parameters), {input},
-        dst, borderType);
+    run(arguments,
+        recentPlan(sigma, threshold > 0, input.type())
+            .sequence({input.size()}, {amount, threshold}),
+        {input}, dst, borderType);
 }
 
 }  // namespace cv::oclfilters

@@ -34,8 +34,13 @@ bool overlap(Rows first, Rows second) {
 
 }  // namespace
 
+bool overlap(const UMat& a, const UMat& b) {
+    return a.u == b.u && overlap(rowsOf(a, a.offset), rowsOf(b, b.offset));
+}
+
 bool overlap(const Mat& a, const Mat& b) {
-    return overlap(rowsOf(a, reinterpret_cast<size_t>(a.data)),
+    return !a.empty() && !b.empty() &&
+           overlap(rowsOf(a, reinterpret_cast<size_t>(a.data)),
                    rowsOf(b, reinterpret_cast<size_t>(b.data)));
 }
 

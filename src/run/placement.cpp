@@ -1,42 +1,68 @@
 #include "run/placement.hpp"
 
-#include "core/geometry.hpp"
+#include <algorithm>
 
 namespace cv::oclfilters {
+namespace {
 
-Placement Placement::of(const Arguments& arguments, const std::vector<Input>& inputs, Size reach,
-                        int borderType) {
+void locateAlike(const Arguments& arguments, const std::vector<Input>& inputs, Size& whole,
+                 Point& origin) {
+    inputs.front().locate(whole, origin);
+    for (size_t i = 1; i < inputs.size(); ++i) {
+        Size otherWhole;
+        Point otherOrigin;
+        inputs[i].locate(otherWhole, otherOrigin);
+        if (otherWhole != whole || otherOrigin != origin) {
+            arguments.refuse(
+                format("input %zu lies at (%d, %d) in a %dx%d image, but input 0 at (%d, %d) in a "
+                       "%dx%d one; place them alike, or add BORDER_ISOLATED",
+                       i, otherOrigin.x, otherOrigin.y, otherWhole.width, otherWhole.height,
+                       origin.x, origin.y, whole.width, whole.height));
+        }
+    }
+}
+
+}  // namespace
+
+Placement Placement::of(const Arguments& arguments, Sequence sequence,
+                        const std::vector<Input>& inputs, int borderType) {
+    arguments.checkBorder(borderType);
     const Size size = inputs.front().size();
     Size whole = size;
     Point origin;
-    if ((borderType & BORDER_ISOLATED) == 0) {
-        inputs.front().locate(whole, origin);
-        for (size_t i = 1; i < inputs.size(); ++i) {
-            Size otherWhole;
-            Point otherOrigin;
-            inputs[i].locate(otherWhole, otherOrigin);
-            if (otherWhole != whole || otherOrigin != origin) {
-                arguments.refuse(format(
-                    "input %zu lies at (%d, %d) in a %dx%d image, but input 0 at (%d, %d) in a "
-                    "%dx%d one; place them alike, or add BORDER_ISOLATED",
-                    i, otherOrigin.x, otherOrigin.y, otherWhole.width, otherWhole.height, origin.x,
-                    origin.y, whole.width, whole.height));
-            }
-        }
+    if ((borderType & BORDER_ISOLATED) == 0 &&
+        std::all_of(inputs.begin(), inputs.end(),
+                    [&](const Input& input) { return input.size() == size; })) {
+        locateAlike(arguments, inputs, whole, origin);
     }
-    const int border = borderType & ~BORDER_ISOLATED;
-    const Rect area(origin, size);
-    return {whole, area, footprint(area, reach, whole, border), border};
+    const Size surroundings = whole - size;
+    std::vector<Shape> shapes;
+    shapes.reserve(sequence.lastImage() + 1);
+    for (const Input& input : inputs) {
+        shapes.push_back({input.size() + surroundings, input.type()});
+    }
+    Job job(std::move(sequence), std::move(shapes), borderType & ~BORDER_ISOLATED);
+
+    Areas results(job.resultCount());
+    for (int i = 0; i < job.resultCount(); ++i) {
+        results[i] = {origin, job.result(i).size - surroundings};
+    }
+    Areas reads = job.needs(results);
+    reads.resize(inputs.size());
+    for (int i = 0; i < job.inputCount(); ++i) {
+        reads[i] = footprint(reads[i], job.input(i).size, job.border());
+    }
+    return {std::move(job), origin, std::move(results), std::move(reads)};
 }
 
-Source<Mat> Placement::hostSource(const Mat& input) const {
-    if (read == area) {
-        return source(input);
+Source<Mat> Placement::hostSource(int input, const Mat& image) const {
+    const Rect view = reads[input] - origin;
+    if (view.empty() || view == Rect(Point(), image.size())) {
+        return source(input, view.empty() ? Mat() : image);
     }
-    const Rect view = readInInput();
-    uchar* first = input.data + view.y * static_cast<ptrdiff_t>(input.step[0]) +
-                   view.x * static_cast<ptrdiff_t>(input.elemSize());
-    return source(Mat(view.size(), input.type(), first, input.step[0]));
+    uchar* first = image.data + view.y * static_cast<ptrdiff_t>(image.step[0]) +
+                   view.x * static_cast<ptrdiff_t>(image.elemSize());
+    return source(input, Mat(view.size(), image.type(), first, image.step[0]));
 }
 
 }  // namespace cv::oclfilters

@@ -6,30 +6,29 @@
 
 #include "core/arguments.hpp"
 #include "core/input.hpp"
-#include "core/operation.hpp"
+#include "run/job.hpp"
 
 namespace cv::oclfilters {
 
-/// Where a call's inputs lie in their whole images, and what it reads around them.
+/// The job of one call, and where the caller's images lie in its whole images.
 struct Placement {
-    Size whole;
-    Rect area;
-    Rect read;
-    int border = BORDER_CONSTANT;
+    Job job;
+    Point origin;  ///< Of every input and every result.
+    Areas results;
+    Areas reads;  ///< Of each input. They reach into its parent.
 
-    static Placement of(const Arguments& arguments, const std::vector<Input>& inputs, Size reach,
-                        int borderType);
-
-    /// `read`, counted from an input's first pixel. It reaches into the input's parent.
-    [[nodiscard]] Rect readInInput() const { return read - area.tl(); }
+    /// Inputs are whole images under BORDER_ISOLATED, and when their sizes differ. A sequence that
+    /// changes size must have one or the other.
+    static Placement of(const Arguments& arguments, Sequence sequence,
+                        const std::vector<Input>& inputs, int borderType);
 
     template <class Image>
-    [[nodiscard]] Source<Image> source(Image pixels) const {
-        return {std::move(pixels), read.tl(), whole, border};
+    [[nodiscard]] Source<Image> source(int input, Image pixels) const {
+        return {std::move(pixels), reads[input].tl(), job.input(input).size, job.border()};
     }
 
-    /// A view of what is read of this input, which must outlive it.
-    [[nodiscard]] Source<Mat> hostSource(const Mat& input) const;
+    /// A view of what is read of an input, which must outlive it.
+    [[nodiscard]] Source<Mat> hostSource(int input, const Mat& image) const;
 };
 
 }  // namespace cv::oclfilters

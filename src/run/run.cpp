@@ -9,100 +9,113 @@
 #include "ocl/pinned.hpp"
 #include "ocl/stream.hpp"
 #include "opencv2/oclfilters/runtime.hpp"
+#include "run/outputs.hpp"
 #include "run/overlap.hpp"
 #include "run/placement.hpp"
 #include "run/report.hpp"
+#include "run/temporary.hpp"
 
 namespace cv::oclfilters {
 namespace {
 
+/// A result that overlaps a source is made apart, and copied once every pass has run.
 template <class Image>
-bool overlapsAny(const Sources<Image>& sources, const Image& output) {
-    return std::any_of(sources.begin(), sources.end(),
-                       [&](const Source<Image>& source) { return overlap(source.pixels, output); });
+void computeWithOverlap(const Job& job, const Sources<Image>& sources, Targets<Image> targets) {
+    std::list<std::pair<Temporary<Image>, Image>> apart;
+    for (Target<Image>& target : targets) {
+        const auto overlaps = [&](const Source<Image>& source) {
+            return overlap(source.pixels, target.pixels);
+        };
+        if (std::any_of(sources.begin(), sources.end(), overlaps)) {
+            target.pixels =
+                apart
+                    .emplace_back(std::piecewise_construct,
+                                  std::tuple(target.area().size(), target.pixels.type()),
+                                  std::tuple(target.pixels))
+                    .first.image();
+        }
+    }
+    job.compute(sources, targets);
+    for (const auto& [result, output] : apart) {
+        copyPixels(result.image(), output);
+    }
 }
 
-void runOnCpu(const Operation& operation, const std::vector<Input>& inputs,
-              const Placement& placement, OutputArray dst) {
+void runOnCpu(const Placement& placement, const std::vector<Input>& inputs,
+              const Outputs& outputs) {
     std::vector<Mat> mapped;
     Sources<Mat> sources;
-    for (const Input& input : inputs) {
-        mapped.push_back(input.onDevice() ? input.device.getMat(ACCESS_READ) : input.host);
-        sources.push_back(placement.hostSource(mapped.back()));
+    for (int i = 0; i < static_cast<int>(inputs.size()); ++i) {
+        mapped.push_back(inputs[i].onDevice() ? inputs[i].device.getMat(ACCESS_READ)
+                                              : inputs[i].host);
+        sources.push_back(placement.hostSource(i, mapped.back()));
     }
-    // A vector comes back as one row, whichever way it was created.
-    Mat output = dst.getMat().reshape(0, placement.area.height);
-    if (overlapsAny(sources, output)) {
-        const Mat result(output.size(), output.type());
-        operation.compute(sources, {result, placement.area.tl()});
-        result.copyTo(output);
-    } else {
-        operation.compute(sources, {output, placement.area.tl()});
+    Targets<Mat> targets;
+    for (int i = 0; i < outputs.count(); ++i) {
+        targets.push_back({outputs.host(i), placement.origin});
     }
+    computeWithOverlap(placement.job, sources, std::move(targets));
 }
 
-void enqueue(const Operation& operation, const std::vector<Input>& inputs,
-             const Placement& placement, const UMat& dst, device::Stream& stream) {
-    device::checkNative(dst.type());
-    for (const Input& input : inputs) {
-        device::checkNative(input.type());
-    }
-
-    std::list<device::Scratch> scratch;
+void enqueue(const Placement& placement, const std::vector<Input>& inputs, const Outputs& outputs,
+             device::Stream& stream) {
+    placement.job.checkNative();
+    std::list<device::Scratch> uploads;
     Sources<device::Image> sources;
-    for (const Input& input : inputs) {
+    for (int i = 0; i < static_cast<int>(inputs.size()); ++i) {
+        const Rect read = placement.reads[i];
         device::Image pixels;
-        if (input.onDevice()) {
-            pixels = stream.attach(input.device, ACCESS_READ)(placement.readInInput());
-        } else {
-            pixels = scratch.emplace_back(placement.read.size(), input.type()).image();
-            stream.upload(placement.hostSource(input.host).pixels, pixels);
+        if (!read.empty() && inputs[i].onDevice()) {
+            pixels = stream.attach(inputs[i].device, ACCESS_READ)(read - placement.origin);
+        } else if (!read.empty()) {
+            pixels = uploads.emplace_back(read.size(), inputs[i].type()).image();
+            stream.upload(placement.hostSource(i, inputs[i].host).pixels, pixels);
         }
-        sources.push_back(placement.source(pixels));
+        sources.push_back(placement.source(i, pixels));
     }
-    const device::Image output = stream.attach(dst, ACCESS_WRITE);
-    if (overlapsAny(sources, output)) {
-        const device::Image result = scratch.emplace_back(dst.size(), dst.type()).image();
-        operation.compute(sources, {result, placement.area.tl()});
-        stream.copy(result, output);
-    } else {
-        operation.compute(sources, {output, placement.area.tl()});
+    Targets<device::Image> targets;
+    for (int i = 0; i < outputs.count(); ++i) {
+        targets.push_back({stream.attach(outputs.device(i), ACCESS_WRITE), placement.origin});
     }
+    computeWithOverlap(placement.job, sources, std::move(targets));
 }
 
-/// A UMat from Mat::getUMat must be idle and ours no longer when the call returns: its pixels go
-/// back to the Mat when the caller drops it.
-bool wrapsHostMemory(const std::vector<Input>& inputs, const UMat& dst) {
-    return dst.u->tempUMat() || std::any_of(inputs.begin(), inputs.end(), [](const Input& input) {
-               return input.onDevice() && input.device.u->tempUMat();
-           });
+/// Asks of every UMat of the call that has pixels.
+template <class Test>
+bool anyUMat(const std::vector<Input>& inputs, const Outputs& outputs, const Test& test) {
+    for (int i = 0; i < outputs.count(); ++i) {
+        if (outputs.exists(i) && outputs.device(i).u != nullptr && test(outputs.device(i))) {
+            return true;
+        }
+    }
+    return std::any_of(inputs.begin(), inputs.end(),
+                       [&](const Input& input) { return input.onDevice() && test(input.device); });
 }
 
-void runOnDevice(const Arguments& arguments, const Operation& operation,
-                 const std::vector<Input>& inputs, const Placement& placement, OutputArray dst) {
+void runOnDevice(const Arguments& arguments, const Placement& placement,
+                 const std::vector<Input>& inputs, const Outputs& outputs) {
     device::Stream& stream = device::Stream::current();
-    UMat& output = dst.getUMatRef();
-    if (stream.isForeign(output) ||
-        std::any_of(inputs.begin(), inputs.end(),
-                    [&](const Input& input) { return stream.isForeign(input.device); })) {
+    if (anyUMat(inputs, outputs, [&](const UMat& image) { return stream.isForeign(image); })) {
         arguments.refuse(
             "a UMat belongs to another OpenCL context; bind that context, or copy through a Mat");
     }
     stream.inFlight().collect();
-    dst.create(placement.area.size(), operation.outputType());
+    outputs.create();
 
     std::optional<String> failure;
     try {
-        enqueue(operation, inputs, placement, output, stream);
+        enqueue(placement, inputs, outputs, stream);
     } catch (const Exception& error) {
         failure = error.err;
     }
-    if (wrapsHostMemory(inputs, output)) {
+    // A UMat from Mat::getUMat must be idle and ours no longer when the call returns: its pixels go
+    // back to the Mat when the caller drops it.
+    if (anyUMat(inputs, outputs, [](const UMat& image) { return image.u->tempUMat(); })) {
         stream.inFlight().finish();
     }
     if (failure) {
         reportFallback(arguments.function(), *failure);
-        runOnCpu(operation, inputs, placement, dst);
+        runOnCpu(placement, inputs, outputs);
     } else {
         reportDeviceRun(stream.deviceName());
     }
@@ -110,17 +123,38 @@ void runOnDevice(const Arguments& arguments, const Operation& operation,
 
 }  // namespace
 
-void run(const Arguments& arguments, const Operation& operation, const std::vector<Input>& inputs,
+void run(const Arguments& arguments, Sequence sequence, const std::vector<Input>& inputs,
          OutputArray dst, int borderType) {
-    arguments.checkBorder(borderType);
-    const Placement placement = Placement::of(arguments, inputs, operation.reach(), borderType);
-    if (dst.isUMat() && ocl::useOpenCL()) {
-        runOnDevice(arguments, operation, inputs, placement, dst);
+    const Placement placement = Placement::of(arguments, std::move(sequence), inputs, borderType);
+    const Outputs outputs(arguments, dst, placement);
+    if (outputs.areUMats() && ocl::useOpenCL()) {
+        runOnDevice(arguments, placement, inputs, outputs);
         return;
     }
-    dst.create(placement.area.size(), operation.outputType());
-    reportCpuRun(dst.isUMat() ? "OpenCL is off, or has no device" : "the output is not a UMat");
-    runOnCpu(operation, inputs, placement, dst);
+    outputs.create();
+    reportCpuRun(outputs.areUMats() ? "OpenCL is off, or has no device"
+                                    : "the output is not a UMat");
+    runOnCpu(placement, inputs, outputs);
+}
+
+void run(const Arguments& arguments, const Operation& operation, const std::vector<Input>& inputs,
+         OutputArray dst, int borderType) {
+    // The sequence ends with this call, so it need not own the operation.
+    std::shared_ptr<const Operation> borrowed(std::shared_ptr<void>(), &operation);
+    run(arguments, Sequence::of(std::move(borrowed), static_cast<int>(inputs.size())), inputs, dst,
+        borderType);
+}
+
+void runInImgproc(const Arguments& arguments, const char* cause, const Input& input,
+                  OutputArray dst, const std::function<void(const Mat& src, Mat& dst)>& call) {
+    if (dst.isUMat() && ocl::useOpenCL()) {
+        reportFallback(arguments.function(), cause);
+    } else {
+        reportCpuRun(cause);
+    }
+    Mat result;
+    call(input.onDevice() ? input.device.getMat(ACCESS_READ) : input.host, result);
+    result.copyTo(dst);
 }
 
 void finish() {

@@ -3,6 +3,7 @@
 #include <opencv2/core.hpp>
 
 #include "ocl/scratch.hpp"
+#include "ocl/stream.hpp"
 
 namespace cv::oclfilters {
 
@@ -26,5 +27,14 @@ class Temporary<device::Image> : public device::Scratch {
 public:
     using Scratch::Scratch;
 };
+
+/// The two have one size and type, and do not overlap.
+inline void copyPixels(const Mat& from, const Mat& to) {
+    from.copyTo(to);
+}
+
+inline void copyPixels(const device::Image& from, const device::Image& to) {
+    device::Stream::current().copy(from, to);
+}
 
 }  // namespace cv::oclfilters

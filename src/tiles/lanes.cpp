@@ -13,8 +13,8 @@ namespace {
 /// One thread's way to a device.
 class Lane {
 public:
-    Lane(ocl::OpenCLExecutionContext device, Size largest)
-        : device_(std::move(device)), largest_(largest) {}
+    Lane(ocl::OpenCLExecutionContext device, TileRoom room)
+        : device_(std::move(device)), room_(std::move(room)) {}
 
     /// Of the last failure.
     [[nodiscard]] const String& cause() const { return cause_; }
@@ -24,8 +24,7 @@ public:
         constexpr int LONGEST_PAUSE = 16;
         if (isStrict() || device::isWorthATry(failures_) || failures_ % LONGEST_PAUSE == 0) {
             try {
-                (trip_ ? *trip_ : trip_.emplace(device_, largest_))
-                    .compute(*tile.operation, tile.sources, tile.target);
+                (trip_ ? *trip_ : trip_.emplace(device_, room_)).compute(tile);
                 failures_ = 0;
                 return true;
             } catch (const std::exception& failure) {
@@ -41,7 +40,7 @@ public:
 
 private:
     ocl::OpenCLExecutionContext device_;
-    Size largest_;
+    TileRoom room_;
     std::optional<RoundTrip> trip_;
     uint64_t failures_ = 0;  ///< In a row.
     String cause_;
@@ -49,8 +48,8 @@ private:
 
 }  // namespace
 
-Lanes::Lanes(const char* function, Devices devices, int lanesPerDevice, Size largest)
-    : function_(function), devices_(std::move(devices)), largest_(largest) {
+Lanes::Lanes(const char* function, Devices devices, int lanesPerDevice, TileRoom room)
+    : function_(function), devices_(std::move(devices)), room_(std::move(room)) {
     try {
         if (devices_.empty()) {
             threads_.emplace_back(&Lanes::serve, this, FinishedTile::ON_CPU);
@@ -107,10 +106,15 @@ void Lanes::publish(const FinishedTile& tile) const {
 void Lanes::serve(int device) {
     std::optional<Lane> lane;
     if (device != FinishedTile::ON_CPU) {
-        lane.emplace(devices_[device], largest_);
+        lane.emplace(devices_[device], room_);
     }
     const auto compute = [&](const Tile& tile, FinishedTile& result) {
-        if (lane && lane->tryOnDevice(tile)) {
+        const bool ranOnDevice = lane && lane->tryOnDevice(tile);
+        if (tile.feedback.from) {
+            // A frame fails with the one that feeds it.
+            tile.feedback.from->done.get();
+        }
+        if (ranOnDevice) {
             result.device = device;
             return;
         }
@@ -120,7 +124,7 @@ void Lanes::serve(int device) {
             reportFallback(function_, lane->cause());
         }
         const std::lock_guard turn(cpuMutex_);
-        tile.operation->compute(tile.sources, tile.target);
+        tile.job->compute(tile.sources, tile.targets);
     };
 
     std::unique_lock lock(mutex_);
@@ -132,11 +136,14 @@ void Lanes::serve(int device) {
         std::optional<Tile> tile = std::move(waiting_.front());
         waiting_.pop_front();
         lock.unlock();
-        FinishedTile result{tile->ticket, static_cast<int64_t>(tile->target.pixels.total())};
+        FinishedTile result{tile->ticket, pixelsIn(areasOf(tile->targets))};
         try {
             compute(*tile, result);
         } catch (...) {
             result.error = std::current_exception();
+        }
+        if (const std::shared_ptr<Handover>& next = tile->feedback.to) {
+            result.error ? next->promise.set_exception(result.error) : next->promise.set_value();
         }
         tile.reset();
         lock.lock();

@@ -11,25 +11,18 @@
 #include <opencv2/core/ocl.hpp>
 
 #include "core/arguments.hpp"
-#include "core/operation.hpp"
+#include "tiles/tile.hpp"
+#include "tiles/tiling.hpp"
 
 namespace cv::oclfilters {
 
 using Devices = std::vector<ocl::OpenCLExecutionContext>;
 
-/// A rectangle to compute from host memory into host memory.
-struct Tile {
-    const Operation* operation;
-    Sources<Mat> sources;
-    Target<Mat> target;
-    int64_t ticket;  ///< For the submitter.
-};
-
 struct FinishedTile {
     static constexpr int ON_CPU = -1;
 
     int64_t ticket = 0;
-    int64_t pixels = 0;
+    double pixels = 0;  ///< Of all its targets.
     int device = ON_CPU;
     String whyOnCpu{};
     std::exception_ptr error{};
@@ -39,9 +32,9 @@ struct FinishedTile {
 /// another's kernels, and a faster device comes back for more tiles sooner.
 class Lanes {
 public:
-    /// With no device there is one lane, which computes on OpenCV's threads. `largest` is the size
-    /// of the largest tile, if it is known, so that a lane can allocate just once.
-    Lanes(const char* function, Devices devices, int lanesPerDevice, Size largest = {});
+    /// With no device there is one lane, which computes on OpenCV's threads. With the `room` that
+    /// any tile needs, a lane allocates just once.
+    Lanes(const char* function, Devices devices, int lanesPerDevice, TileRoom room = {});
     Lanes(const Lanes&) = delete;
     Lanes& operator=(const Lanes&) = delete;
     /// Drops the tiles that have not started, and waits for the rest.
@@ -63,7 +56,7 @@ private:
 
     const char* function_;
     Devices devices_;
-    Size largest_;
+    TileRoom room_;
     std::mutex
         cpuMutex_;  ///< One tile takes all of the CPU's threads, and its share of the budget.
     std::mutex mutex_;

@@ -17,6 +17,10 @@ bool isReadyToMove(const Mat& host, const device::Image& image) {
            host.cols * host.elemSize() == image.step;
 }
 
+device::Image imageIn(const UMat& memory, Size size, int type) {
+    return {memory.u->handle, 0, scratchStep(size.width, type), size.width, size.height, type};
+}
+
 /// On a processor, lanes take turns to run kernels. They would only share its cores, and PoCL can
 /// abort if one kernel runs on two queues at once with different sizes.
 class ProcessorTurn {
@@ -48,20 +52,21 @@ bool isProcessor(const ocl::Device& device) {
 }
 
 device::Image RoundTrip::Buffer::onDevice(Size size, Size largest, int type) {
-    if (const size_t bytes = scratchBytes(larger(size, largest), type); device_.total() < bytes) {
-        device_.release();
-        device_ = device::allocate(bytes);
+    if (const size_t bytes = scratchBytes(larger(size, largest), type); memory.total() < bytes) {
+        memory.release();
+        memory = device::allocate(bytes);
     }
-    return {device_.u->handle, 0, scratchStep(size.width, type), size.width, size.height, type};
+    return imageIn(memory, size, type);
 }
 
 Mat RoundTrip::Buffer::onHost(const device::Image& image) {
-    pinned_.allocator = pinnedAllocator();
-    pinned_.create(device_.size(), CV_8U);
-    return {image.rows, image.cols, image.type(), pinned_.data, image.step};
+    pinned.allocator = pinnedAllocator();
+    pinned.create(memory.size(), CV_8U);
+    return {image.rows, image.cols, image.type(), pinned.data, image.step};
 }
 
-RoundTrip::RoundTrip(const ocl::OpenCLExecutionContext& device, Size largest) : largest_(largest) {
+RoundTrip::RoundTrip(const ocl::OpenCLExecutionContext& device, TileRoom room)
+    : room_(std::move(room)), context_(device.getContext().ptr()) {
     const ocl::OpenCLExecutionContext own = device.cloneWithNewQueue();
     if (own.getQueue().ptr() == nullptr) {
         CV_Error(Error::OpenCLApiCallError, "could not create a queue");
@@ -73,48 +78,102 @@ RoundTrip::~RoundTrip() {
     device::Stream::dropAll();
 }
 
-void RoundTrip::compute(const Operation& operation, const Sources<Mat>& sources,
-                        const Target<Mat>& target) {
-    device::checkNative(target.pixels.type());
-    device::Stream& stream = device::Stream::current();
-    if (!std::exchange(hasReserved_, true) && !largest_.empty()) {
-        // A pool that grew as it went would hold old and new buffers at once, past the budget.
-        stream.scratchPool()->reserve(operation.scratchWithin(largest_, sources.front().whole));
+Source<device::Image> RoundTrip::upload(int input, const Source<Mat>& source, Rect area) {
+    const device::Image image =
+        inputs_[input].onDevice(area.size(), room_.inputs[input], source.pixels.type());
+    const Rect inBuffer = area - source.origin;
+    const bool isHeld = (inBuffer & Rect(Point(), source.pixels.size())) == inBuffer;
+    Mat host = isHeld ? source.pixels(inBuffer) : Mat();
+    if (!isReadyToMove(host, image)) {
+        host = inputs_[input].onHost(image);
+        cpu::copyExtended(source, area.tl(), host);
     }
+    device::Stream::current().send(host.data, image);
+    return {image, area.tl(), source.whole, source.border};
+}
 
-    inputs_.resize(sources.size());
-    Sources<device::Image> sent;
-    for (int i = 0; i < static_cast<int>(sources.size()); ++i) {
-        const Source<Mat>& source = sources[i];
-        device::checkNative(source.pixels.type());
-        const Size reach = operation.reachInto(i);
-        const Rect area = withHalo(target.area(), reach, source.whole, source.border);
-        const Size largest =
-            largest_.empty() ? Size() : smaller(largest_ + reach * 2, source.whole);
-        const device::Image image = inputs_[i].onDevice(area.size(), largest, source.pixels.type());
-
-        const Rect inBuffer = area - source.origin;
-        const bool isHeld = (inBuffer & Rect(Point(), source.pixels.size())) == inBuffer;
-        Mat host = isHeld ? source.pixels(inBuffer) : Mat();
-        if (!isReadyToMove(host, image)) {
-            host = inputs_[i].onHost(image);
-            cpu::copyExtended(source, area.tl(), host);
+Sources<device::Image> RoundTrip::uploadAll(const Tile& tile) {
+    const Areas regions = tile.job->needs(areasOf(tile.targets));
+    const Feedback& feedback = tile.feedback;
+    Sources<device::Image> sent(tile.sources.size());
+    for (int i = 0; i < tile.job->inputCount(); ++i) {
+        if (!regions[i].empty() && feedback.resultFor(i) == Feedback::NOT_FED) {
+            sent[i] = upload(i, tile.sources[i], regions[i]);
         }
-        stream.send(host.data, image);
-        sent.push_back({image, area.tl(), source.whole, source.border});
     }
+    if (!feedback.from) {
+        return sent;
+    }
+    // Those uploads go on while the frame before is computed.
+    clFlush(device::handleOf(device::Stream::current().queue()));
+    feedback.from->done.wait();
+    for (int i = 0; i < tile.job->inputCount(); ++i) {
+        if (const int result = feedback.resultFor(i);
+            !regions[i].empty() && result != Feedback::NOT_FED) {
+            const auto [whole, type] = tile.job->input(i);
+            sent[i] =
+                feedback.from->context == context_
+                    ? Source<device::Image>{imageIn(feedback.from->buffers[result], whole, type),
+                                            {},
+                                            whole,
+                                            tile.job->border()}
+                    : upload(i, tile.sources[i], regions[i]);
+        }
+    }
+    return sent;
+}
 
-    const device::Image result =
-        output_.onDevice(target.pixels.size(), largest_, target.pixels.type());
+/// The buffers that this frame was fed take the place of those that it gives away, so that a video
+/// allocates nothing after its first few frames.
+void RoundTrip::handOver(const Feedback& feedback) {
+    const bool wasFedHere = feedback.from && feedback.from->context == context_;
+    for (size_t i = 0; i < results_.size(); ++i) {
+        feedback.to->buffers.push_back(std::exchange(
+            results_[i].memory, wasFedHere ? std::move(feedback.from->buffers[i]) : UMat()));
+    }
+    feedback.to->context = context_;
+}
+
+void RoundTrip::compute(const Tile& tile) {
+    const Job& job = *tile.job;
+    job.checkNative();
+    device::Stream& stream = device::Stream::current();
+    // A pool that grew as it went would hold old and new buffers at once, past the budget.
+    stream.scratchPool()->reserve(std::exchange(room_.scratch, {}));
+    room_.inputs.resize(job.inputCount());
+    room_.results.resize(job.resultCount());
+    inputs_.resize(job.inputCount());
+    results_.resize(job.resultCount());
+
+    const Sources<device::Image> sources = uploadAll(tile);
+    Targets<device::Image> targets(job.resultCount());
+    for (int i = 0; i < job.resultCount(); ++i) {
+        if (const Rect area = tile.targets[i].area(); !area.empty()) {
+            targets[i] = {results_[i].onDevice(area.size(), room_.results[i], job.result(i).type),
+                          area.tl()};
+        }
+    }
     {
         const ProcessorTurn turn(stream.queue());
-        operation.compute(sent, {result, target.origin});
+        job.compute(sources, targets);
     }
-    const Mat host = isReadyToMove(target.pixels, result) ? target.pixels : output_.onHost(result);
-    stream.receive(result, host.data);
+    std::vector<Mat> received(job.resultCount());
+    for (int i = 0; i < job.resultCount(); ++i) {
+        if (const Mat& host = tile.targets[i].pixels; !host.empty()) {
+            received[i] = isReadyToMove(host, targets[i].pixels)
+                              ? host
+                              : results_[i].onHost(targets[i].pixels);
+            stream.receive(targets[i].pixels, received[i].data);
+        }
+    }
     stream.inFlight().finish();
-    if (host.data != target.pixels.data) {
-        host.copyTo(target.pixels);
+    for (int i = 0; i < job.resultCount(); ++i) {
+        if (received[i].data != tile.targets[i].pixels.data) {
+            received[i].copyTo(tile.targets[i].pixels);
+        }
+    }
+    if (tile.feedback.to) {
+        handOver(tile.feedback);
     }
 }
 

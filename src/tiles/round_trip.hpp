@@ -1,12 +1,13 @@
 #pragma once
 
-#include <deque>
+#include <vector>
 
 #include <opencv2/core.hpp>
 #include <opencv2/core/ocl.hpp>
 
-#include "core/operation.hpp"
 #include "ocl/image.hpp"
+#include "tiles/tile.hpp"
+#include "tiles/tiling.hpp"
 
 namespace cv::oclfilters {
 
@@ -15,33 +16,34 @@ bool isProcessor(const ocl::Device& device);
 /// Takes host pixels to a device and back, on a new queue that it binds to the calling thread.
 class RoundTrip {
 public:
-    /// Memory is allocated for targets of the size `largest` at least.
-    RoundTrip(const ocl::OpenCLExecutionContext& device, Size largest);
+    /// Memory is allocated for `room` at least, which may be empty.
+    RoundTrip(const ocl::OpenCLExecutionContext& device, TileRoom room);
     RoundTrip(const RoundTrip&) = delete;
     RoundTrip& operator=(const RoundTrip&) = delete;
     /// Waits for the queue, which may still use the host's memory after a failure.
     ~RoundTrip();
 
-    /// Returns once the target is complete. Throws cv::Exception if the device failed.
-    void compute(const Operation& operation, const Sources<Mat>& sources,
-                 const Target<Mat>& target);
+    /// Returns once the targets are complete. Throws cv::Exception if the device failed.
+    void compute(const Tile& tile);
 
 private:
     /// One image's place on the device, and its twin in pinned memory.
-    class Buffer {
-    public:
+    struct Buffer {
+        UMat memory;
+        Mat pinned;
+
         device::Image onDevice(Size size, Size largest, int type);
         Mat onHost(const device::Image& image);
-
-    private:
-        UMat device_;
-        Mat pinned_;
     };
 
-    Size largest_;
-    bool hasReserved_ = false;
-    std::deque<Buffer> inputs_;
-    Buffer output_;
+    Source<device::Image> upload(int input, const Source<Mat>& source, Rect area);
+    Sources<device::Image> uploadAll(const Tile& tile);
+    void handOver(const Feedback& feedback);
+
+    TileRoom room_;
+    void* context_;
+    std::vector<Buffer> inputs_;
+    std::vector<Buffer> results_;
 };
 
 }  // namespace cv::oclfilters

@@ -1,5 +1,11 @@
+// Tiles of images that are in the host's memory.
+
+#include <algorithm>
+
 #include "pipeline/bound.hpp"
-#include "tiles/tiles.hpp"
+#include "run/outputs.hpp"
+#include "run/overlap.hpp"
+#include "tiles/dispatcher.hpp"
 
 namespace cv::oclfilters {
 
@@ -7,36 +13,59 @@ TileReport applyTiled(const Pipeline& pipeline, InputArrayOfArrays src, OutputAr
                       const TileOptions& options) {
     const Arguments arguments("applyTiled");
     std::vector<Input> inputs = arguments.images("src", src);
-    // A copy, which a callback cannot change under the lanes.
-    const Pipeline own = pipeline;  // NOLINT(performance-unnecessary-copy-initialization)
-    const auto bound = BoundPipeline::of(arguments, own, inputs, options.ddepth);
-    return runTiled(arguments, bound.operation, inputs, dst, options);
-}
-
-TileReport applyToRows(const Pipeline& pipeline, Size size, const std::vector<int>& types,
-                       const std::vector<RowSource>& sources, const RowSink& sink,
-                       const TileOptions& options) {
-    const Arguments arguments("applyToRows");
-    if (sources.size() != types.size()) {
-        arguments.refuse(format("there are %zu sources and %zu types; pass a type for each",
-                                sources.size(), types.size()));
+    BoundPipeline bound = BoundPipeline::of(arguments, pipeline, inputs, options.ddepth);
+    const Placement placement = Placement::of(arguments, std::move(bound.sequence), inputs,
+                                              options.borderType | bound.borderFlags);
+    const Devices devices = devicesToUse(arguments, options.backend, options.devices);
+    const Outputs outputs(arguments, dst, placement);
+    Sources<Mat> sources;
+    for (int i = 0; i < placement.job.inputCount(); ++i) {
+        if (inputs[i].onDevice() || outputs.areUMats()) {
+            arguments.refuse("src or dst is a UMat; pass Mats, or call Pipeline::apply");
+        }
+        sources.push_back(placement.hostSource(i, inputs[i].host));
     }
-    for (size_t i = 0; i < sources.size(); ++i) {
-        arguments.checkSize("the image", size, CV_MAT_CN(types[i]));
-        if (!sources[i] || !sink) {
-            arguments.refuse("a source or the sink is empty; pass functions");
+
+    TiledJob tiled{placement.job, placement.results, static_cast<int>(devices.size())};
+    std::vector<bool> isApart(outputs.count());
+    for (int i = 0; i < outputs.count(); ++i) {
+        const auto overlaps = [&](const Source<Mat>& source) {
+            return overlap(source.pixels, outputs.host(i));
+        };
+        const bool needsCopy =
+            outputs.isKept(i) && std::any_of(sources.begin(), sources.end(), overlaps);
+        tiled.overlapCopyBytes +=
+            needsCopy ? scratchBytes(outputs.shape(i).size, outputs.shape(i).type) : 0;
+        // A new image replaces the old one only once it is complete, since the old one may be src.
+        isApart[i] = needsCopy || (!outputs.isKept(i) && outputs.isReplaceable());
+    }
+    const Tiling tiling = Tiling::choose(arguments, tiled, options.budget);
+
+    Targets<Mat> targets(outputs.count(), {Mat(), placement.origin});
+    for (int i = 0; i < outputs.count(); ++i) {
+        Mat& result = targets[i].pixels;
+        if (isApart[i]) {
+            result.allocator = outputs.isKept(i) ? nullptr : outputs.allocator(i);
+            result.create(outputs.shape(i).size, outputs.shape(i).type);
+        } else {
+            outputs.create(i);
+            result = outputs.host(i);
         }
     }
-    const Pipeline own = pipeline;  // NOLINT(performance-unnecessary-copy-initialization)
-    const auto bound = BoundPipeline::of(arguments, own, types, options.ddepth);
-    return runStreamed(arguments, bound.operation, size,
-                       {types.begin(), types.begin() + bound.inputCount},
-                       {sources.begin(), sources.begin() + bound.inputCount}, sink, options);
-}
-
-TileReport applyToRows(const Pipeline& pipeline, Size size, int type, const RowSource& source,
-                       const RowSink& sink, const TileOptions& options) {
-    return applyToRows(pipeline, size, std::vector{type}, std::vector{source}, sink, options);
+    Dispatcher dispatcher(arguments, tiled, tiling, devices, options);
+    for (int strip = 0; strip < dispatcher.stripCount() && !dispatcher.report().cancelled;
+         ++strip) {
+        dispatcher.submit(sources, targets);
+    }
+    const bool isComplete = dispatcher.awaitStrips(dispatcher.stripCount());
+    for (int i = 0; isComplete && i < outputs.count(); ++i) {
+        if (isApart[i]) {
+            outputs.isKept(i) ? targets[i].pixels.copyTo(outputs.host(i))
+                              : outputs.replace(i, targets[i].pixels);
+        }
+    }
+    dispatcher.conclude();
+    return dispatcher.report();
 }
 
 }  // namespace cv::oclfilters

@@ -1,7 +1,5 @@
 #include "tiles/tiling.hpp"
 
-#include "core/geometry.hpp"
-
 namespace cv::oclfilters {
 namespace {
 
@@ -11,6 +9,59 @@ constexpr int TILE_WIDTH = 4096;
 /// With tiles this many times the reach, the halo adds a third at most along each axis.
 constexpr int TILE_PER_REACH = 6;
 
+/// Visits the pieces of one axis, or of very many an even sample, so that a refusal comes quickly.
+/// Should a piece that was left out need a pixel more, its buffer grows.
+template <class Visit>
+void forEachPiece(int length, int piece, const Visit& visit) {
+    constexpr int MOST_VISITS = 1024;
+    const int count = ceilDiv(length, piece);
+    const int visits = std::min(count, MOST_VISITS);
+    for (int64_t i = 0; i < visits; ++i) {
+        const int start = static_cast<int>(i * (count - 1) / std::max(visits - 1, 1)) * piece;
+        visit(Range(start, std::min(start + piece, length)));
+    }
+}
+
+/// A tile needs no more columns than its whole column of tiles, and no more rows than its whole
+/// row.
+TileRoom roomFor(const TiledJob& tiled, Size tile) {
+    const Job& job = tiled.job;
+    const Size extent = extentOf(tiled.results);
+    std::vector<Size> regions(job.sequence().lastImage() + 1);
+    std::vector<Size> results(job.resultCount());
+    const auto measure = [&](Rect line, int Size::*side) {
+        const auto grow = [&](std::vector<Size>& sizes, const Areas& areas) {
+            for (size_t i = 0; i < sizes.size(); ++i) {
+                sizes[i].*side = std::max(sizes[i].*side, areas[i].size().*side);
+            }
+        };
+        const Areas parts = partsOf(tiled.results, line);
+        grow(results, parts);
+        grow(regions, job.needs(parts));
+    };
+    forEachPiece(extent.width, tile.width, [&](Range cols) {
+        measure({cols.start, 0, cols.size(), extent.height}, &Size::width);
+    });
+    forEachPiece(extent.height, tile.height, [&](Range rows) {
+        measure({0, rows.start, extent.width, rows.size()}, &Size::height);
+    });
+    return {{regions.begin(), regions.begin() + job.inputCount()}, results, job.scratch(regions)};
+}
+
+Tiling tilingOf(const TiledJob& tiled, Size tile, int lanesPerDevice) {
+    Tiling tiling{tile, lanesPerDevice, roomFor(tiled, tile),
+                  std::vector(tiled.job.inputCount(), 1)};
+    if (tiled.isStreamed) {
+        forEachPiece(extentOf(tiled.results).height, tile.height, [&](Range strip) {
+            const std::vector<Range> held = tiled.streamedRows(strip);
+            for (size_t i = 0; i < held.size(); ++i) {
+                tiling.streamedRows[i] = std::max(tiling.streamedRows[i], held[i].size());
+            }
+        });
+    }
+    return tiling;
+}
+
 /// OpenCV rounds up the size of a device buffer.
 size_t asAllocated(size_t bytes) {
     constexpr size_t MIB = 1 << 20;
@@ -18,67 +69,95 @@ size_t asAllocated(size_t bytes) {
 }
 
 /// The larger of what the host and one device need.
-size_t bytesNeeded(const TiledJob& job, Tiling tiling) {
-    const auto pixelsBytes = [&](Size size) {
-        size_t bytes = asAllocated(scratchBytes(size, job.operation.outputType()));
-        for (int i = 0; i < static_cast<int>(job.inputTypes.size()); ++i) {
-            const Size read = smaller(size + job.operation.reachInto(i) * 2, job.whole);
-            bytes += asAllocated(scratchBytes(read, job.inputTypes[i]));
-        }
-        return bytes;
+size_t bytesNeeded(const TiledJob& tiled, const Tiling& tiling) {
+    size_t pixels = 0;
+    size_t strip = 0;
+    const auto count = [&](Shape image, Size inTile, int rowsInStrip) {
+        pixels += asAllocated(scratchBytes(inTile, image.type));
+        strip += asAllocated(scratchBytes({image.size.width, rowsInStrip}, image.type));
     };
-    const size_t pixels = pixelsBytes(tiling.tile);
-    const Leases leases = job.operation.scratchWithin(tiling.tile, job.whole);
-    const size_t scratch = leases.count * asAllocated(leases.largest);
-    const size_t strips =
-        job.isStreamed ? TiledJob::STRIPS * pixelsBytes({job.size.width, tiling.tile.height}) : 0;
-    const size_t lanes = job.devices > 0 ? tiling.lanesPerDevice : 0;
+    const TileRoom& room = tiling.room;
+    for (int i = 0; i < tiled.job.inputCount(); ++i) {
+        count(tiled.job.input(i), room.inputs[i], tiling.streamedRows[i]);
+    }
+    for (int i = 0; i < tiled.job.resultCount(); ++i) {
+        count(tiled.job.result(i), room.results[i], room.results[i].height);
+    }
+    const size_t scratch = room.scratch.count * asAllocated(room.scratch.largest);
+    const size_t strips = tiled.isStreamed ? TiledJob::STRIPS * strip : 0;
+    const size_t lanes = tiled.devices > 0 ? tiling.lanesPerDevice : 0;
     // The CPU computes one tile at a time, also when it stands in for devices.
-    const size_t host = job.devices * lanes * pixels + scratch;
-    return std::max(job.overlapCopyBytes + strips + host, lanes * (pixels + scratch));
+    const size_t host = tiled.devices * lanes * pixels + scratch;
+    return std::max(tiled.overlapCopyBytes + strips + host, lanes * (pixels + scratch));
 }
 
-Size preferredTile(const TiledJob& job) {
-    const Size reach = job.operation.reach();
-    const int width = std::min(std::max(TILE_WIDTH, TILE_PER_REACH * reach.width), job.size.width);
-    const size_t pixelBytes =
-        std::max(CV_ELEM_SIZE(job.inputTypes.front()), CV_ELEM_SIZE(job.operation.outputType()));
-    const auto rows =
-        static_cast<int>(TILE_BYTES / pixelBytes / (job.isStreamed ? job.size.width : width));
-    return {width, std::min(std::max({rows, TILE_PER_REACH * reach.height, 1}), job.size.height)};
+Size preferredTile(const TiledJob& tiled, const Job::Grain& grain) {
+    const Size extent = extentOf(tiled.results);
+    const Size least = grain.reach * TILE_PER_REACH;
+    const int width =
+        std::min(std::max(grain.covering({TILE_WIDTH, 1}).width, least.width), extent.width);
+    const int pixelBytes =
+        std::max(CV_ELEM_SIZE(tiled.job.input(0).type), CV_ELEM_SIZE(tiled.job.result(0).type));
+    const double rowBytes =
+        grain.density.area() * pixelBytes * (tiled.isStreamed ? extent.width : width);
+    return {width, std::min(std::max({static_cast<int>(TILE_BYTES / rowBytes), least.height, 1}),
+                            extent.height)};
 }
 
 }  // namespace
 
-Tiling Tiling::choose(const Arguments& arguments, const TiledJob& job, size_t budget) {
+std::vector<Range> TiledJob::streamedRows(Range strip) const {
+    const Size extent = extentOf(results);
+    const Areas soFar = job.needs(partsOf(results, {0, 0, extent.width, strip.end}));
+    const Areas toCome =
+        job.needs(partsOf(results, {0, strip.start, extent.width, extent.height - strip.start}));
+    std::vector<Range> rows;
+    for (int i = 0; i < job.inputCount(); ++i) {
+        // An input that nothing reads keeps pace, in case it shares a decoder with another.
+        const auto pace =
+            static_cast<int>(int64_t{job.input(i).size.height} * strip.end / extent.height);
+        const int top = toCome[i].empty() ? pace : toCome[i].y;
+        rows.emplace_back(top, std::max(top, soFar[i].br().y));
+    }
+    return rows;
+}
+
+Tiling Tiling::choose(const Arguments& arguments, const TiledJob& tiled, size_t budget) {
+    const Job::Grain grain = tiled.job.grain(tiled.results);
     // Copies to and from pinned memory take most of a lane's time, so there is one for each core or
     // two.
-    Tiling tiling{preferredTile(job), std::clamp(getNumThreads() / 2, 3, 8)};
+    Tiling tiling =
+        tilingOf(tiled, preferredTile(tiled, grain), std::clamp(getNumThreads() / 2, 3, 8));
     const auto shrinkTo = [&](Size least) {
         least = smaller(least, tiling.tile);
-        while (bytesNeeded(job, tiling) > budget && tiling.tile != least) {
-            Tiling narrower = tiling;
-            Tiling shorter = tiling;
-            narrower.tile.width = std::max(tiling.tile.width / 2, least.width);
-            shorter.tile.height = std::max(tiling.tile.height / 2, least.height);
-            const bool narrows = shorter.tile == tiling.tile ||
-                                 (narrower.tile != tiling.tile &&
-                                  bytesNeeded(job, narrower) < bytesNeeded(job, shorter));
+        while (bytesNeeded(tiled, tiling) > budget && tiling.tile != least) {
+            const Size tile = tiling.tile;
+            const Size halved = larger(tile / 2, least);
+            const Tiling narrower =
+                tilingOf(tiled, {halved.width, tile.height}, tiling.lanesPerDevice);
+            const Tiling shorter =
+                tilingOf(tiled, {tile.width, halved.height}, tiling.lanesPerDevice);
+            const bool narrows = shorter.tile == tile ||
+                                 (narrower.tile != tile &&
+                                  bytesNeeded(tiled, narrower) < bytesNeeded(tiled, shorter));
             tiling = narrows ? narrower : shorter;
         }
     };
-    const Size reach = job.operation.reach();
-    shrinkTo(larger(reach * 2, {512, 64}));
-    while (bytesNeeded(job, tiling) > budget && tiling.lanesPerDevice > 1) {
+    shrinkTo(larger(grain.reach * 2, grain.covering({512, 64})));
+    while (bytesNeeded(tiled, tiling) > budget && tiling.lanesPerDevice > 1) {
         --tiling.lanesPerDevice;
     }
     // Tiles any smaller would spend nearly all their time on their halos.
-    shrinkTo(larger(reach / 2, {64, 4}));
-    if (const size_t needed = bytesNeeded(job, tiling); needed > budget) {
-        arguments.refuse(format(
-            "budget is %zu bytes; %s of this pipeline, whose reach is %dx%d, needs %zu%s", budget,
-            job.isStreamed ? "the smallest strip" : "the smallest tile", reach.width, reach.height,
-            needed, job.overlapCopyBytes > 0 ? ", with a copy because dst overlaps src" : ""));
+    shrinkTo(larger(grain.reach / 2, grain.covering({64, 4})));
+    if (const size_t needed = bytesNeeded(tiled, tiling); needed > budget) {
+        const Size read = tiling.room.inputs.front();
+        arguments.refuse(
+            format("budget is %zu bytes; %s of this pipeline reads %dx%d pixels and needs %zu%s",
+                   budget, tiled.isStreamed ? "the smallest strip" : "the smallest tile",
+                   tiled.isStreamed ? tiled.job.input(0).size.width : read.width, read.height,
+                   needed,
+                   tiled.overlapCopyBytes > 0 ? ", with a copy because dst overlaps src" : ""),
+            ArgumentError::BUDGET_TOO_SMALL);
     }
     return tiling;
 }

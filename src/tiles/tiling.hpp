@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/arguments.hpp"
-#include "core/operation.hpp"
+#include "run/job.hpp"
 
 namespace cv::oclfilters {
 
@@ -12,21 +12,32 @@ struct TiledJob {
     /// The strips of a stream that are in memory: one is read while the others are computed.
     static constexpr int STRIPS = 3;
 
-    const Operation& operation;
-    std::vector<int> inputTypes;
-    Size size;
-    Size whole;
+    const Job& job;
+    Areas results;
     int devices;
     bool isStreamed = false;
     size_t overlapCopyBytes = 0;
+
+    /// The rows of each input that a stream holds for this strip of the extent. It cannot go back,
+    /// so they run from the first that is still needed to the last that has been needed so far.
+    [[nodiscard]] std::vector<Range> streamedRows(Range strip) const;
+};
+
+/// The most that any one tile needs.
+struct TileRoom {
+    std::vector<Size> inputs;
+    std::vector<Size> results;
+    Leases scratch;
 };
 
 struct Tiling {
-    Size tile;  ///< The largest.
+    Size tile;  ///< The largest, as a part of the results' extent.
     int lanesPerDevice;
+    TileRoom room{};
+    std::vector<int> streamedRows{};  ///< The most that a strip holds of each input.
 
     /// The fastest that fits the budget. Refuses a budget that none does.
-    static Tiling choose(const Arguments& arguments, const TiledJob& job, size_t budget);
+    static Tiling choose(const Arguments& arguments, const TiledJob& tiled, size_t budget);
 };
 
 }  // namespace cv::oclfilters

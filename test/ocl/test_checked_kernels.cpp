@@ -21,7 +21,7 @@ TEST_P(CheckedKernels, StayInsideExactBuffers) {
          {std::pair(Size(37, 11), BORDER_REFLECT_101), {{16, 3}, BORDER_CONSTANT}}) {
         const Mat image = randomImage(size, GetParam().type);
         const Mat expected = onCpu(filter, image, border);
-        const Mat result = Mat::zeros(size, expected.type());
+        const Mat result = Mat::zeros(expected.size(), expected.type());
         {
             UMat dst = result.getUMat(ACCESS_RW);
             filter(image.getUMat(ACCESS_READ), dst, border);
@@ -50,6 +50,10 @@ INSTANTIATE_TEST_SUITE_P(
         {"RankedMedian", CV_32FC1, medianOf(7)},
         {"Rectangle", CV_8UC3, morphologyOf(MORPH_DILATE, rectangleOf(11, 19))},
         {"Gradient", CV_16SC1, morphologyOf(MORPH_GRADIENT, discOf(5))},
+        {"FewTaps", CV_8UC3, resizingTo({5, 2}, INTER_LINEAR)},
+        {"ManyTaps", CV_8UC3, resizingTo({5, 2}, INTER_CUBIC_AA)},
+        {"Enlarge", CV_16UC1, resizingTo({50, 13}, INTER_CUBIC)},
+        {"Reframe", CV_8UC3, formulaOf("pad(in, 3, 2, 1, 9, 114)")},
         {"Bilateral", CV_8UC3, bilateralOf(3, 50, 2)}}),
     [](const auto& test) { return test.param.name; });
 

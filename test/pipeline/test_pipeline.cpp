@@ -290,7 +290,7 @@ TEST(Pipelines, RefusesBadImages) {
         [&] {
             sum.apply(std::vector{image, image.row(0)}, dst);
         },
-        refusedWith("src[1] is 4x1"));
+        refusedWith("in + in1 combines 4x4 with 4x1"));
     EXPECT_THAT(
         [&] {
             sum.apply(std::vector{image.row(0), image.row(1)}, dst);

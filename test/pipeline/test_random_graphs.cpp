@@ -1,6 +1,4 @@
-// Random formulas, whole and one node at a time. OCLFILTERS_TEST_GRAPHS=1000 tries more of them.
-
-#include <cstdlib>
+// Random formulas, whole and one node at a time.
 
 #include "support/pipelines.hpp"
 #include "support/reference.hpp"
@@ -115,11 +113,6 @@ struct RandomGraph {
         nodeByNode = values.back();
     }
 };
-
-int graphCount(int usual) {
-    const char* given = std::getenv("OCLFILTERS_TEST_GRAPHS");
-    return given != nullptr ? std::atoi(given) : usual;
-}
 
 Rect regionOf(Size size, int seed) {
     RNG rng(seed + 1);

@@ -100,6 +100,42 @@ TEST_F(Recipes, BlurWithAlpha) {
     EXPECT_TRUE(within(0.6, cooked(recipes::BLUR_WITH_ALPHA, {image}), exact));
 }
 
+TEST_F(Recipes, PyramidBlend) {
+    const Mat other = randomImage(image_.size(), CV_8UC3, 1);
+    Mat mask = Mat::zeros(image_.size(), CV_8U);
+    mask.colRange(0, 30) = 255;
+    const std::function<Mat(Mat, Mat, Mat, int)> blended = [&](const Mat& a, const Mat& b,
+                                                               const Mat& m, int levels) -> Mat {
+        const auto down = [](const Mat& x) {
+            Mat half;
+            cv::pyrDown(x, half);
+            return half;
+        };
+        const auto up = [&](const Mat& x) {
+            Mat twice;
+            cv::pyrUp(x, twice);
+            return Mat(twice(Rect(Point(), a.size())));
+        };
+        if (levels == 0) {
+            return b + m.mul(a - b);
+        }
+        const Mat detailOfB = b - up(down(b));
+        return up(blended(down(a), down(b), down(m), levels - 1)) + detailOfB +
+               m.mul(a - up(down(a)) - detailOfB);
+    };
+    EXPECT_TRUE(within(
+        0.501, cooked(recipes::PYRAMID_BLEND, {image_, other, mask}),
+        blended(converted(image_, CV_64F), converted(other, CV_64F), tripled(mask) / 255, 4)));
+}
+
+TEST_F(Recipes, Letterbox) {
+    Pipeline letterbox = Pipeline::parse(recipes::LETTERBOX);
+    letterbox.set("side", 32);
+    Mat expected(32, 32, CV_8UC3, Scalar::all(114));
+    oclfilters::resize(image_, expected.rowRange(4, 28), {32, 24}, 0, 0, INTER_LINEAR_AA);
+    EXPECT_TRUE(sameBytes(onBothBackends(letterbox, {image_}), expected));
+}
+
 TEST_F(Recipes, AlphaLeavesNoFringe) {
     Mat image = Mat::zeros(16, 16, CV_8UC4);
     image.colRange(0, 8) = Scalar::all(255);

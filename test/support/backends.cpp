@@ -15,7 +15,9 @@ struct Framed {
         area = Rect(Point(aligned ? 16 : 1, 2), size);
         const int cols =
             aligned ? static_cast<int>(alignSize(area.br().x + 1, 16)) : (area.br().x + 1) | 1;
-        parent = randomImage({cols, area.br().y + 2}, type, 99);
+        // OpenCV 4.6 makes no noise of halves.
+        const int noiseType = CV_MAT_DEPTH(type) == CV_16F ? CV_8UC(CV_MAT_CN(type)) : type;
+        parent = converted(randomImage({cols, area.br().y + 2}, noiseType, 99), type);
     }
 
     [[nodiscard]] Mat holding(const Mat& image) const {
@@ -61,7 +63,7 @@ Mat onDevice(const Filter& filter, const Mat& image, int border) {
 Mat onEveryBackend(const Filter& filter, const Mat& image, int border, Layout layout) {
     Mat result = onCpu(filter, image, border | BORDER_ISOLATED);
     const Framed input(image.size(), image.type(), layout);
-    const Framed output(image.size(), result.type(), layout);
+    const Framed output(result.size(), result.type(), layout);
     const Mat source = input.holding(image);
     const Mat expected = output.holding(result);
 

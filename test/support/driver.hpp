@@ -131,6 +131,8 @@ inline ocl::OpenCLExecutionContext freshContext() {
 /// little local memory, and does not round division correctly.
 class PlainDevice {
 public:
+    static constexpr cl_ulong LOCAL_BYTES = 16 << 10;
+
     PlainDevice() : scope_(freshContext()) {}
 
 private:
@@ -139,7 +141,7 @@ private:
         if (what == CL_DEVICE_MAX_WORK_GROUP_SIZE) {
             *static_cast<size_t*>(value) = 64;
         } else if (what == CL_DEVICE_LOCAL_MEM_SIZE) {
-            *static_cast<cl_ulong*>(value) = 16 << 10;
+            *static_cast<cl_ulong*>(value) = LOCAL_BYTES;
         } else if (what == CL_DEVICE_SINGLE_FP_CONFIG) {
             *static_cast<cl_device_fp_config*>(value) &= ~CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
         }

@@ -57,6 +57,22 @@ inline Filter unsharpOf(double sigma, double amount, double threshold = 0) {
     };
 }
 
+inline Filter resizingTo(Size size, int method, Size2d factor = {}) {
+    return [=](InputArray src, OutputArray dst, int) {
+        oclfilters::resize(src, dst, size, factor.width, factor.height, method);
+    };
+}
+
+inline Filter halvingTo(Size size = {}) {
+    return [=](InputArray src, OutputArray dst, int border) {
+        oclfilters::pyrDown(src, dst, size, border);
+    };
+}
+
+inline Filter doublingTo(Size size = {}) {
+    return [=](InputArray src, OutputArray dst, int) { oclfilters::pyrUp(src, dst, size); };
+}
+
 inline Mat rectangleOf(int width, int height) {
     return Mat::ones(height, width, CV_8U);
 }

@@ -8,7 +8,8 @@ namespace {
 
 /// The tests that watch or disturb the OpenCL driver, or count on the small tiles of a device.
 constexpr const char* NEED_A_DRIVER =
-    "*PlainDevice*:Fallback.*:Fault*:LastRun.*:Load.*:Resources.*:SeveralDevices.*:"
+    "*PlainDevice*:Sizes.*BuildNothing*:Feedback.*Device*:HugeStreams.*:"
+    "Fallback.*:Fault*:LastRun.*:Load.*:Resources.*:SeveralDevices.*:"
     "Frames.SpreadOver*:Frames.Pinned*:Frames.AFailedOne*:Frames.LeaveTheCallers*:"
     "Pipelines.*BuildsNothing:Pipelines.NothingReturns*:Pipelines.LeavesManyChannels*:"
     "Tiles.StayWithin*:Tiles.KeepThe*:Tiles.TakeSeveral*:Tiles.WorkInPlace*:Tiles.ReportProgress*";

@@ -1,3 +1,4 @@
+#include <deque>
 #include <thread>
 
 #include "support/driver.hpp"
@@ -119,6 +120,96 @@ TEST_F(Frames, MisuseIsRefused) {
     queue.push(frame = frameNumber(0));
     EXPECT_THAT([&] { queue.push(frame = frameNumber(1)); }, refusedWith("pop one first"));
     EXPECT_FALSE(frame.empty());
+}
+
+/// A running average, and how far each frame is from it.
+class Feedback : public testing::Test {
+protected:
+    static Mat frameNumber(int number) { return randomImage({160, 90}, CV_8UC1, number); }
+
+    void expectRunningAverage(FrameQueue& queue) {
+        constexpr int COUNT = 12;
+        queue.feedBack(1, 1);
+        Pipeline reference = motion_;
+        std::deque<Mats> expected;
+        Mat average = converted(frameNumber(0), CV_32F);
+        for (int number = 0; number < COUNT || !queue.empty(); ++number) {
+            if (queue.full() || number >= COUNT) {
+                EXPECT_TRUE(sameBytes(queue.popAll(), expected.front()));
+                expected.pop_front();
+            }
+            if (number < COUNT) {
+                queue.set("rate", 0.1 * number);
+                reference.set("rate", 0.1 * number);
+                Mats inputs{frameNumber(number), number == 0 ? average : Mat()};
+                queue.push(inputs);
+                EXPECT_TRUE(inputs[0].empty());
+                average =
+                    expected.emplace_back(resultsOf(reference, {frameNumber(number), average}))[1];
+            }
+        }
+    }
+
+    const Pipeline motion_ =
+        Pipeline::parse("param rate = 0.1;  u8(abs(in - in1)), in1 + rate * (in - in1)");
+};
+
+TEST_F(Feedback, StaysOnTheDevice) {
+    FrameQueue queue(motion_, 3);
+    const Intercept<clEnqueueWriteBuffer_pfn> uploads;
+    const MemoryMeter meter;
+    expectRunningAverage(queue);
+    EXPECT_EQ(uploads.calls(), 12 + 1);
+    EXPECT_LE(meter.onDevice().peak, 5 * (2 * 16384 + 2 * 61440));
+}
+
+TEST_F(Feedback, WorksOnTheCpu) {
+    ocl::setUseOpenCL(false);
+    FrameQueue queue(motion_);
+    ocl::setUseOpenCL(true);
+    expectRunningAverage(queue);
+}
+
+TEST_F(Feedback, CrossesDevices) {
+    FrameQueue queue(motion_, 4, -1, BORDER_DEFAULT,
+                     {ocl::OpenCLExecutionContext::getCurrent(), secondDevice()});
+    expectRunningAverage(queue);
+}
+
+TEST_F(Feedback, SurvivesADeviceThatFailsAFrame) {
+    const AllowFallback lenient;
+    const Intercept<clEnqueueNDRangeKernel_pfn> fault(7, 1);
+    FrameQueue queue(motion_, 3);
+    expectRunningAverage(queue);
+    EXPECT_GT(fault.calls(), 8);
+}
+
+TEST_F(Feedback, InStrictModeStartsAfreshAfterADeviceFailed) {
+    FrameQueue queue(motion_);
+    queue.feedBack(1, 1);
+    const Mat first = converted(frameNumber(9), CV_32F);
+    const auto push = [&](Mats inputs) { queue.push(inputs); };
+    {
+        const Intercept<clEnqueueNDRangeKernel_pfn> fault(0, 1);
+        push({frameNumber(0), first});
+        push({frameNumber(1)});
+        EXPECT_THAT([&] { queue.popAll(); }, refusedWith("strict mode"));
+        EXPECT_THAT([&] { queue.popAll(); }, refusedWith("strict mode"));
+    }
+    push({frameNumber(2), first});
+    EXPECT_TRUE(sameBytes(queue.popAll(), resultsOf(motion_, {frameNumber(2), first})));
+}
+
+TEST_F(Feedback, MisuseIsRefused) {
+    FrameQueue queue(motion_);
+    EXPECT_THAT([&] { queue.feedBack(2, 1); }, refusedWith("result is 2; use 0 to 1"));
+    EXPECT_THAT([&] { queue.feedBack(1, 2); }, refusedWith("input is 2; use 0 to 1"));
+    queue.feedBack(1, 1);
+    Mat frame = frameNumber(0);
+    EXPECT_THAT([&] { queue.push(frame); },
+                refusedWith("input 1 is fed back, but no frame came before"));
+    EXPECT_FALSE(frame.empty());
+    EXPECT_THAT([&] { queue.pop(); }, refusedWith("there are 2 results; call popAll"));
 }
 
 }  // namespace

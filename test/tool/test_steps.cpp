@@ -42,6 +42,11 @@ TEST_F(ToolSteps, InTheHelpAllRun) {
     EXPECT_GE(count, 16);
 }
 
+TEST_F(ToolSteps, MayChangeTheSize) {
+    EXPECT_EQ(
+        difference(filtered("in.png", "out.png", "crop:3,2,20,10"), photo().crop(3, 2, 20, 10)), 0);
+}
+
 TEST_F(ToolSteps, TakeSaveOptions) {
     filtered("in.png", "fine.jpg[Q=95]", "sharpen");
     filtered("in.png", "coarse.jpg[Q=20]", "sharpen");

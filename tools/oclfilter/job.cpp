@@ -46,7 +46,9 @@ RunInfo filterPages(const Picture& picture, const std::string& name, const Pipel
         try {
             applyToRows(pipeline, picture.pageSize(), picture.type(), source, sink, options);
         } catch (const cv::Exception& error) {
-            const bool isShort = error.err.find("budget") != std::string::npos;
+            const auto* refusal = dynamic_cast<const ArgumentError*>(&error);
+            const bool isShort =
+                refusal != nullptr && refusal->problem == ArgumentError::BUDGET_TOO_SMALL;
             throw std::runtime_error("cannot filter " + name + ": " + causeOf(error) +
                                      (isShort ? "; raise --memory" : ""));
         }
@@ -72,8 +74,10 @@ void Job::run(const FileName& input, const FileName& output) const {
     const Picture picture = open();
     const cv::Size page = picture.pageSize();
     Pipeline pipeline;
+    cv::Size result;
     const int type = inContext("cannot filter " + name, [&] {
-        pipeline = steps.pipelineFor(picture.type(), picture.white);
+        pipeline = steps.pipelineFor(page, picture.type(), picture.white);
+        result = pipeline.outputSize(page);
         return pipeline.outputType(picture.type());
     });
     if (explains) {
@@ -93,7 +97,7 @@ void Job::run(const FileName& input, const FileName& output) const {
             sink(top, rows);
         });
     };
-    relay({page.width, page.height * static_cast<int>(picture.pages.size())}, type, produce,
+    relay({result.width, result.height * static_cast<int>(picture.pages.size())}, type, produce,
           [&](const vips::VImage& pixels) {
               writing([&] { saver.save(pixels, picture, staged.path()); });
           });

@@ -5,6 +5,7 @@
 
 #include "batch.hpp"
 #include "devices.hpp"
+#include "help.hpp"
 #include "messages.hpp"
 #include "staged_file.hpp"
 
@@ -19,28 +20,6 @@ const char* const USAGE = R"(Filters images of any size, on a GPU if there is on
   oclfilter --out-dir soft/ --steps 'gray gaussian:2' *.jpg
 )";
 
-const char* const FILTERS = R"(Steps:                                     For example:
-  gray[:method]                              gray:bt709
-  gaussian:sigma[,sigmaY]                    gaussian:2.5
-  blur:width[,height]                        blur:15
-  median:side                                median:5
-  bilateral:diameter,sigmaColor,sigmaSpace   bilateral:9,40,3
-  sharpen[:amount]                           sharpen:0.5
-  unsharp:sigma[,amount[,threshold]]         unsharp:3,1.5
-  sobel:dx,dy[,side]                         sobel:1,0
-  scharr:dx,dy                               scharr:0,1
-  laplacian[:side]                           laplacian:3
-  erode:element[,iterations]                 erode:3
-  dilate:element[,iterations]                'dilate:disc(9)'
-  morphology:operation,element               morphology:open,5
-  convolve:kernel                            'convolve:[[0,-1,0],[-1,5,-1],[0,-1,0]]'
-  any other function, of the image           abs
-  a formula                                  'white - in'
-  a comparison, which gives 0 or 1           'white * (gray(in) > white / 2)'
-
-In a formula, `in` is the result of the step before: gray or BGR, in the file's own units.
-`white` is their full scale, and `alpha` the file's opacity. Put -- before a leading minus.)";
-
 struct CommandLine {
     std::vector<std::string> words;
     std::vector<std::string> steps;
@@ -53,7 +32,7 @@ struct CommandLine {
     bool verifies = false;
 
     void declare(CLI::App& app) {
-        app.footer(FILTERS);
+        app.footer(helpOnSteps);
         app.set_version_flag("--version", OCLFILTERS_VERSION);
         app.add_option("words", words, "INPUT OUTPUT STEP..., or with --out-dir the inputs")
             ->type_name("");

@@ -30,7 +30,8 @@ VImage labelledByLayout(const VImage& image) {
     return labelled(image, isDeep ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB);
 }
 
-VImage withMetadata(const VImage& pixels, const VImage& page) {
+VImage withMetadata(const VImage& pixels, const Picture& original) {
+    const VImage& page = original.pages.front();
     VImage image =
         pixels.copy(VImage::option()->set("xres", page.xres())->set("yres", page.yres()));
     const auto copyField = [](VipsImage*, const char* field, GValue* value, void* to) -> void* {
@@ -47,8 +48,8 @@ VImage withMetadata(const VImage& pixels, const VImage& page) {
                               "bits-per-sample", VIPS_META_N_PAGES, VIPS_META_PAGE_HEIGHT}) {
         image.remove(field);
     }
-    if (page.height() < image.height()) {
-        image.set(VIPS_META_PAGE_HEIGHT, page.height());
+    if (const auto pages = static_cast<int>(original.pages.size()); pages > 1) {
+        image.set(VIPS_META_PAGE_HEIGHT, image.height() / pages);
     }
     return image;
 }
@@ -112,7 +113,7 @@ VImage Saver::inFittingDepth(const VImage& image, const Picture& original) const
 void Saver::save(const VImage& pixels, const Picture& original,
                  const std::filesystem::path& path) const {
     const bool wasRgb = original.pages.front().bands() >= 3;
-    VImage image = withMetadata(pixels, original.pages.front());
+    VImage image = withMetadata(pixels, original);
     // The profile and the gamma are those of RGB, and one channel would lose them.
     if (image.bands() < 3 && wasRgb && (hasProfile(image) || original.isLinear)) {
         image = grayAsRgb(image);

@@ -106,7 +106,7 @@ Expr Steps::appliedTo(Expr colour, const Expr& alpha, double white) const {
     return colour;
 }
 
-Pipeline Steps::pipelineFor(int type, double white) const {
+Pipeline Steps::pipelineFor(cv::Size size, int type, double white) const {
     const Expr in = Expr::input();
     const int channels = CV_MAT_CN(type);
     if (!hasAlpha(channels)) {
@@ -116,11 +116,19 @@ Pipeline Steps::pipelineFor(int type, double white) const {
     const Expr alpha = inDepth(in[channels - 1], depth);
     Expr colour = channels == 2 ? in[0] : merge(in[0], in[1], in[2]);
     const Pipeline plain(appliedTo(inDepth(colour, depth), alpha, white));
+    const bool hasOwnAlpha = hasAlpha(CV_MAT_CN(plain.outputType(type)));
+    if (plain.outputSize(size) != size) {
+        if (!hasOwnAlpha) {
+            throw std::runtime_error(
+                "the steps change the size but not the alpha; write both, as in 'a = scale(alpha, "
+                "0.5); merge(scale(in * alpha, 0.5) / a, a)'");
+        }
+        return plain;
+    }
     if (plain.reach(type) != cv::Size()) {
         colour = withoutHiddenColours(colour, alpha / white, plain.reach(type));
     }
     const Expr result = appliedTo(inDepth(colour, depth), alpha, white);
-    const bool hasOwnAlpha = hasAlpha(CV_MAT_CN(plain.outputType(type)));
     return Pipeline(hasOwnAlpha ? result : merge(result, alpha));
 }
 

@@ -14,7 +14,7 @@ public:
     explicit Steps(const std::vector<std::string>& arguments);
 
     /// For a gray or BGR image, with alpha if it has 2 or 4 channels. `white` is its full scale.
-    [[nodiscard]] cv::oclfilters::Pipeline pipelineFor(int type, double white) const;
+    [[nodiscard]] cv::oclfilters::Pipeline pipelineFor(cv::Size size, int type, double white) const;
 
 private:
     using Expr = cv::oclfilters::Expr;

@@ -8,6 +8,7 @@
 #include <opencv2/core.hpp>
 
 #include "opencv2/oclfilters/gray.hpp"
+#include "opencv2/oclfilters/resize.hpp"
 
 namespace cv {
 namespace oclfilters {
@@ -20,7 +21,8 @@ struct ExprNode;
 /** @brief A formula for an image, to be run by a Pipeline. Immutable, and cheap to copy.
 
 Values are 32-bit floats in the image's own units, such as 0 to 255. Arithmetic works on each
-channel, and one channel combines with any number of them.
+channel, and one channel combines with any number of them. Each value has a size, and arithmetic
+takes equal ones. A value that reads no image, such as a number, fits any.
 
 @code
 const Expr in = Expr::input();
@@ -45,6 +47,9 @@ public:
     */
     static Expr parse(const String& text, const std::map<String, Expr>& names = {});
 
+    /** @brief The same for a text that may have several results. Its `param`s stay parameters. */
+    static std::vector<Expr> parseAll(const String& text, const std::map<String, Expr>& names = {});
+
     /** @brief The pixel's coordinates. On a region they are the parent's, unless it is isolated. */
     static Expr col();
     static Expr row();
@@ -52,6 +57,10 @@ public:
     /** @brief This value dx pixels to the right and dy below. Past the image's edge, the border
     rule applies to this value, not to its inputs. */
     [[nodiscard]] Expr at(int dx, int dy) const;
+
+    /** @brief This value's size, as numbers for a new size or for arithmetic. */
+    [[nodiscard]] Expr width() const;
+    [[nodiscard]] Expr height() const;
 
     /** @brief One channel. */
     Expr operator[](int channel) const;
@@ -108,13 +117,16 @@ CV_EXPORTS Expr min(const Expr& a, const Expr& b);
 CV_EXPORTS Expr max(const Expr& a, const Expr& b);
 CV_EXPORTS Expr clamp(const Expr& x, const Expr& low, const Expr& high);
 
-/** @brief Rounds and saturates as storing into an 8U or 16U image does.
+/** @brief Rounds and saturates as storing into an image of that depth does.
 
 A filter takes its accuracy from its argument's depth. Directly under a rounding to that depth, it
 gives the bytes of the function that it stands for.
 */
 CV_EXPORTS Expr u8(const Expr& x);
 CV_EXPORTS Expr u16(const Expr& x);
+CV_EXPORTS Expr s16(const Expr& x);
+CV_EXPORTS Expr f16(const Expr& x);
+CV_EXPORTS Expr f32(const Expr& x);
 
 /** @brief The channels of all the parts, in order. */
 CV_EXPORTS Expr merge(const std::vector<Expr>& parts);
@@ -149,6 +161,28 @@ CV_EXPORTS Expr dilate(const Expr& x, InputArray element, int iterations = 1);
 /** @brief As morphologyEx. MORPH_HITMISS is for images of 0 and 255. */
 CV_EXPORTS Expr morphology(const Expr& x, int op, InputArray element, int iterations = 1);
 CV_EXPORTS Expr bilateral(const Expr& x, int d, double sigmaColor, double sigmaSpace);
+//! @}
+
+/** @name Changes of size
+A size, an offset or a factor is any formula of numbers, parameters, width() and height(). It is
+worked out in double, and a size is then rounded. These ignore the border of Pipeline::apply.
+@{ */
+/** @brief As the function resize. */
+CV_EXPORTS Expr resize(const Expr& x, const Expr& width, const Expr& height,
+                       int method = INTER_LINEAR);
+/** @brief Resizes to `factor` times the size. */
+CV_EXPORTS Expr scale(const Expr& x, const Expr& factor, int method = INTER_LINEAR);
+/** @brief Resizes to the size of `like`, whose pixels are not computed for it. */
+CV_EXPORTS Expr resizeLike(const Expr& x, const Expr& like, int method = INTER_LINEAR);
+CV_EXPORTS Expr pyrDown(const Expr& x);
+/** @brief As the function pyrUp, to the size of `like`. */
+CV_EXPORTS Expr pyrUp(const Expr& x, const Expr& like);
+/** @brief The rectangle must lie inside `x`. */
+CV_EXPORTS Expr crop(const Expr& x, const Expr& left, const Expr& top, const Expr& width,
+                     const Expr& height);
+/** @brief Adds this many pixels of `value` on each side. */
+CV_EXPORTS Expr pad(const Expr& x, const Expr& left, const Expr& top, const Expr& right,
+                    const Expr& bottom, double value = 0);
 //! @}
 
 //! @}

@@ -25,9 +25,14 @@ public:
 
     explicit Pipeline(const Expr& output);
 
+    /** @brief Several results, which share their common work. Each has its own size, and is 32F
+    unless it is an input or a rounding such as u8(). */
+    explicit Pipeline(const std::vector<Expr>& results);
+
     /** @brief Reads a formula from text, such as `param k = 2; in + k * (in - gaussian(in, 3))`.
 
-    A mistake throws cv::Exception with its line and column.
+    The last line may list several results between commas. A mistake throws an ArgumentError with
+    its line and column.
     */
     CV_WRAP static Pipeline parse(const String& text);
 
@@ -40,26 +45,42 @@ public:
                        int borderType = BORDER_DEFAULT) const;
 #endif
 
-    /** @brief Computes the formula, and rounds and saturates the result once.
+    /** @brief Computes the formula, and rounds and saturates each result once.
 
-    @param src One image, or a vector of images of one size: `in`, `in1` and so on.
-    @param ddepth The output's depth, or -1 for that of the first image.
-    @param borderType Governs every node.
+    @param src One image, or a vector of images: `in`, `in1` and so on. Regions are whole images if
+    their sizes differ, or if the formula changes or measures a size.
+    @param dst One image, or a vector that gets an image for each result. Those that already have
+    the right size and type are filled where they lie.
+    @param ddepth The depth of every result, which may be CV_16F. With -1, one result takes that of
+    the first image, and each of several keeps its own.
+    @param borderType Governs every node but those that change size.
     */
     CV_WRAP void apply(InputArrayOfArrays src, OutputArray dst, int ddepth = -1,
                        int borderType = BORDER_DEFAULT) const;
 
+    /** @brief How many images the formula reads, counting any that it skips, and how many it gives.
+     */
+    CV_WRAP int inputCount() const;
+    CV_WRAP int resultCount() const;
+
+    /** @brief The size that apply gives, when the inputs have this size, or these sizes. */
+    CV_WRAP Size outputSize(Size input, int result = 0) const;
+    CV_WRAP Size outputSize(const std::vector<Size>& inputs, int result = 0) const;
+
     /** @brief The type that apply gives, when the inputs have this type, or these types. */
     CV_WRAP int outputType(int type, int ddepth = -1) const;
     CV_WRAP int outputType(const std::vector<int>& types, int ddepth = -1) const;
+    CV_WRAP int outputType(int type, int ddepth, int result) const;
+    CV_WRAP int outputType(const std::vector<int>& types, int ddepth, int result) const;
 
-    /** @brief How far an output pixel reads along each axis. */
+    /** @brief How far an output pixel reads along each axis. If the formula changes size, this
+    exceeds any image. */
     CV_WRAP Size reach(int type) const;
     CV_WRAP Size reach(const std::vector<int>& types) const;
 
     /** @brief A piece that is cut out at a multiple of this, with a margin of reach(), gives the
-    bytes of the whole image. Along an axis whose coordinate the formula reads, no cut does, and
-    this exceeds any image. */
+    bytes of the whole image. Along an axis whose coordinate the formula reads, or if it changes or
+    measures a size, no cut does, and this exceeds any image. */
     CV_WRAP Size alignment(int type) const;
     CV_WRAP Size alignment(const std::vector<int>& types) const;
 

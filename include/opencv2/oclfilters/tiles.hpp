@@ -49,7 +49,8 @@ struct CV_EXPORTS TileReport {
 
 /** @brief Applies a pipeline to host images that need not fit a device.
 
-If dst overlaps src, the result is made apart first, and that copy counts against the budget.
+`src` and `dst` are as in Pipeline::apply. If dst overlaps src, the result is made apart first, and
+that copy counts against the budget.
 */
 CV_EXPORTS TileReport applyTiled(const Pipeline& pipeline, InputArrayOfArrays src, OutputArray dst,
                                  const TileOptions& options = TileOptions());
@@ -63,15 +64,24 @@ using RowSink = std::function<void(int top, const Mat& rows)>;
 /** @brief Applies a pipeline to an image that need not fit the host's memory either.
 
 Each row is read once and written once, from the top down and on the caller's thread. So a pipeline
-that reads other rows cannot have BORDER_WRAP. An exception from a callback ends the call.
+whose filters read other rows cannot have BORDER_WRAP. An exception from a callback ends the call.
 
-@param sources One for each input, with its type in `types`.
+@param sources One for each input, with its size in `sizes` and its type in `types`.
+@param sinks One for each result. Pipeline::outputSize and outputType tell what it will get.
 */
+CV_EXPORTS TileReport applyToRows(const Pipeline& pipeline, const std::vector<Size>& sizes,
+                                  const std::vector<int>& types,
+                                  const std::vector<RowSource>& sources,
+                                  const std::vector<RowSink>& sinks,
+                                  const TileOptions& options = TileOptions());
+
+/** @brief The same for inputs of one size, and one result. */
 CV_EXPORTS TileReport applyToRows(const Pipeline& pipeline, Size size,
                                   const std::vector<int>& types,
                                   const std::vector<RowSource>& sources, const RowSink& sink,
                                   const TileOptions& options = TileOptions());
 
+/** @brief The same for one input and one result. */
 CV_EXPORTS TileReport applyToRows(const Pipeline& pipeline, Size size, int type,
                                   const RowSource& source, const RowSink& sink,
                                   const TileOptions& options = TileOptions());
@@ -93,12 +103,29 @@ public:
     /** @brief Drops the frames that were not popped. */
     ~FrameQueue();
 
+    /** @brief Changes a parameter for the frames that are pushed from now on. */
+    void set(const String& parameter, double value);
+
+    /** @brief Makes a result of each frame an input of the next, without a trip through the host.
+
+    Pass that input with the first frame, and leave it empty or out after that. Passing it again
+    starts afresh, which is also the way on after a frame has failed. The result is still popped:
+    do not write to it until the next frame's is popped too.
+    */
+    void feedBack(int result, int input);
+
     /** @brief Takes over the frame's pixels and leaves it empty, so that reading the next frame
     into it cannot change this one. Refused while the queue is full. */
     void push(Mat& frame);
 
+    /** @brief The same for a pipeline of several inputs. Each image is left empty. */
+    void push(std::vector<Mat>& inputs);
+
     /** @brief Waits for the oldest frame. If that one failed, it is dropped and this throws. */
     Mat pop();
+
+    /** @brief The same for a pipeline of several results. */
+    std::vector<Mat> popAll();
 
     [[nodiscard]] bool empty() const;
     [[nodiscard]] bool full() const;

@@ -16,7 +16,7 @@ namespace cv::oclfilters {
 /// A weight is one power of two, for space and colour together. Taps are summed in square blocks,
 /// column by column, and then the blocks are, which keeps the rounding error of a wide window
 /// small.
-class Bilateral final : public Operation {
+class Bilateral final : public Neighbourhood {
 public:
     static constexpr int BLOCK_SIDE = 16;
 

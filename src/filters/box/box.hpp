@@ -16,7 +16,7 @@ struct BoxWindow {
 };
 
 /// The exact sum or mean of a window of integers, from running sums.
-class IntegerBox final : public Operation {
+class IntegerBox final : public Neighbourhood {
 public:
     /// The twin is in opencl/box/box_mean.cl.
     struct Divisor {

@@ -70,7 +70,8 @@ void IntegerBox::launchTwoPasses(const Source<device::Image>& source,
                                  const Target<device::Image>& target) const {
     constexpr int RUN = 17;
     const int channels = target.pixels.channels();
-    const Rect area = withHalo(target.area(), {reach().width, 0}, source.whole, source.border);
+    const Rect area =
+        withHalo(expanded(target.area(), {reach().width, 0}), source.whole, source.border);
     const device::Scratch sums(area.size(), CV_32SC(channels));
     IntegerBox({{1, window_.size.height}, {0, window_.anchor.y}, false}, CV_32SC(channels))
         .launchFused(source, {sums.image(), area.tl()});

@@ -19,7 +19,7 @@ constexpr int MAX_DIRECT_SIDE = 9;
 /// are so large that their rounding would give a flat image a slope.
 ///
 /// The differences run past the image's edge, so that the border applies once, as for one kernel.
-class Cascade final : public Operation {
+class Cascade final : public Neighbourhood {
 public:
     Cascade(std::unique_ptr<Operation> differences, Separable smoothing, int side)
         : differences_(std::move(differences)), smoothing_(std::move(smoothing)), side_(side) {}

@@ -16,7 +16,7 @@ namespace cv::oclfilters {
 /// A small kernel is one chain of fused multiply-adds, row by row. A larger one is cut into blocks,
 /// each a chain that runs column by column. Blocks are added up row by row, and then the rows are.
 /// Short chains keep the rounding error small.
-class Filter2D final : public Operation {
+class Filter2D final : public Neighbourhood {
 public:
     static constexpr int MAX_SMALL_SIDE = 5;
     static constexpr int BLOCK_SIDE = 16;

@@ -9,7 +9,7 @@
 namespace cv::oclfilters {
 
 /// A wide blur as three cheap steps: decimate to a grid of cells, blur those, and interpolate.
-class Multirate final : public Operation {
+class Multirate final : public Neighbourhood {
 public:
     Multirate(Grid grid, Separable::Kernel cellKernel, int outputType);
 

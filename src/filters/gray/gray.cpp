@@ -39,6 +39,11 @@ void toGrayPlanar(InputArrayOfArrays planes, OutputArray dst, int method, int or
     std::vector<Input> inputs = arguments.images("planes", planes);
     const Input first = inputs.front();
     for (size_t i = 0; i < inputs.size(); ++i) {
+        if (const Size size = inputs[i].size(); size != first.size()) {
+            arguments.refuse(format("planes[%zu] is %dx%d; it must be %dx%d like the first", i,
+                                    size.width, size.height, first.size().width,
+                                    first.size().height));
+        }
         if (inputs[i].type() != first.depth()) {
             arguments.refuse(format("planes[%zu] is %s; each plane must be %s", i,
                                     typeToString(inputs[i].type()).c_str(),

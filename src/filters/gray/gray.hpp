@@ -26,7 +26,7 @@ struct GrayWeights {
 };
 
 /// Gray from one packed source, or from three planes.
-class Gray final : public Operation {
+class Gray final : public Neighbourhood {
 public:
     Gray(const GrayWeights& weights, int depth) : weights_(weights), depth_(depth) {}
 

@@ -13,7 +13,7 @@ namespace cv::oclfilters {
 ///
 /// The window's lines are sorted, and neighbouring outputs share that work. Once the window is
 /// sorted the other way too, the median lies on one of the middle anti-diagonals.
-class SmallMedian final : public Operation {
+class SmallMedian final : public Neighbourhood {
 public:
     SmallMedian(int side, int type) : side_(side), type_(type) {}
 
@@ -33,7 +33,7 @@ private:
 /// An 8-bit sample is its own bin. For other depths the tile is sorted and cut into bins of equal
 /// count. The histogram then tells the median's bin, and how many of the window's samples in that
 /// bin come before it, and a scan of the bin finds it.
-class SlidingMedian final : public Operation {
+class SlidingMedian final : public Neighbourhood {
 public:
     static constexpr int BINS = 256;
 

@@ -5,7 +5,7 @@
 namespace cv::oclfilters {
 
 /// What is left of the first source when the last is taken away: how morphologyEx ends.
-class Difference final : public Operation {
+class Difference final : public Neighbourhood {
 public:
     /// opencl/morphology/difference.cl has the same numbers.
     enum class Kind {

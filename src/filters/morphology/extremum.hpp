@@ -11,7 +11,7 @@ namespace cv::oclfilters {
 enum class Extreme { MINIMUM, MAXIMUM };
 
 /// One erosion or dilation.
-class Extremum final : public Operation {
+class Extremum final : public Neighbourhood {
 public:
     /// The largest rectangle that a device does in one kernel.
     static constexpr int MAX_FUSED_SIDE = 64;

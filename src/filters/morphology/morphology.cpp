@@ -5,7 +5,6 @@
 #include "filters/morphology/extremum.hpp"
 #include "opencv2/oclfilters/rank.hpp"
 #include "run/run.hpp"
-#include "run/sequence.hpp"
 
 namespace cv::oclfilters {
 namespace {
@@ -37,11 +36,11 @@ class Passes {
 public:
     Passes(const Morphology& morphology, int type) : morphology_(morphology), type_(type) {}
 
-    std::shared_ptr<Sequence> write() {
+    Sequence write() {
         const Mat& kernel = morphology_.kernel;
         if (morphology_.op == MORPH_HITMISS) {
             hitOrMiss(kernel == 1, kernel == -1);
-            return sequence_;
+            return std::move(sequence_);
         }
         const Element element = Element::of(kernel != 0, morphology_.anchor);
         const Scalar& border = morphology_.borderValue;
@@ -73,7 +72,7 @@ public:
         default:
             subtract(Difference::Kind::SATURATED, {eroded(dilated(SOURCE)), SOURCE});
         }
-        return sequence_;
+        return std::move(sequence_);
     }
 
 private:
@@ -88,7 +87,7 @@ private:
         if (!element.isRectangle() && iterations > 0) {
             const auto pass = passOf(element);
             for (int i = 0; i < iterations; ++i) {
-                image = sequence_->add(pass, {image});
+                image = sequence_.add(pass, {image});
             }
             return image;
         }
@@ -97,15 +96,15 @@ private:
         const Point anchor = element.anchor * iterations;
         if (std::max(size.width, size.height) <= Extremum::MAX_FUSED_SIDE ||
             std::min(size.width, size.height) == 1) {
-            return sequence_->add(passOf({size, anchor}), {image});
+            return sequence_.add(passOf({size, anchor}), {image});
         }
         // Apart, each axis needs only its own halo.
-        image = sequence_->add(passOf({{size.width, 1}, {anchor.x, 0}}), {image});
-        return sequence_->add(passOf({{1, size.height}, {0, anchor.y}}), {image});
+        image = sequence_.add(passOf({{size.width, 1}, {anchor.x, 0}}), {image});
+        return sequence_.add(passOf({{1, size.height}, {0, anchor.y}}), {image});
     }
 
     void subtract(Difference::Kind kind, std::vector<int> images) {
-        sequence_->add(std::make_shared<Difference>(kind, type_), std::move(images));
+        sequence_.add(std::make_shared<Difference>(kind, type_), std::move(images));
     }
 
     void hitOrMiss(const Mat& hits, const Mat& misses) {
@@ -129,7 +128,7 @@ private:
 
     const Morphology& morphology_;
     int type_;
-    std::shared_ptr<Sequence> sequence_ = std::make_shared<Sequence>(1);
+    Sequence sequence_;
 };
 
 void checkIterations(const Arguments& arguments, int op, const Mat& kernel, int iterations) {
@@ -157,7 +156,7 @@ void apply(const char* function, InputArray src, OutputArray dst, int op, InputA
             format("src is %s; MORPH_HITMISS takes CV_8UC1", typeToString(input.type()).c_str()));
     }
     const auto morphology = Morphology::of(arguments, op, kernel, anchor, iterations, borderValue);
-    run(arguments, *morphology.operation(input.type()), {input}, dst, borderType);
+    run(arguments, morphology.passes(input.type()), {input}, dst, borderType);
 }
 
 }  // namespace
@@ -182,7 +181,7 @@ Morphology Morphology::of(const Arguments& arguments, int op, InputArray kernel,
     return {op, entries, arguments.anchor(anchor, entries.size()), iterations, borderValue};
 }
 
-std::shared_ptr<const Operation> Morphology::operation(int type) const {
+Sequence Morphology::passes(int type) const {
     return Passes(*this, type).write();
 }
 

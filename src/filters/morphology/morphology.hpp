@@ -1,12 +1,10 @@
 #pragma once
 
-#include <memory>
-
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "core/arguments.hpp"
-#include "core/operation.hpp"
+#include "core/sequence.hpp"
 
 namespace cv::oclfilters {
 
@@ -22,7 +20,7 @@ struct Morphology {
                          Point anchor = {-1, -1}, int iterations = 1,
                          const Scalar& borderValue = morphologyDefaultBorderValue());
 
-    [[nodiscard]] std::shared_ptr<const Operation> operation(int type) const;
+    [[nodiscard]] Sequence passes(int type) const;
 };
 
 }  // namespace cv::oclfilters

@@ -13,7 +13,7 @@ namespace cv::oclfilters {
 ///
 /// Each pass is one chain of fused multiply-adds. If either kernel is longer than MAX_FUSED_TAPS,
 /// both are summed in Filter2D's blocks instead.
-class Separable final : public Operation {
+class Separable final : public Neighbourhood {
 public:
     static constexpr int MAX_FUSED_TAPS = 95;
 

@@ -92,7 +92,8 @@ void Separable::launchFused(const Source<device::Image>& source,
 
 void Separable::launchTwoPasses(const Source<device::Image>& source,
                                 const Target<device::Image>& target) const {
-    const Rect area = withHalo(target.area(), {reach().width, 0}, source.whole, source.border);
+    const Rect area =
+        withHalo(expanded(target.area(), {reach().width, 0}), source.whole, source.border);
     const int floatType = CV_32FC(target.pixels.channels());
     const device::Scratch columns(area.size(), floatType);
 

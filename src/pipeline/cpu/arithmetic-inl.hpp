@@ -64,6 +64,32 @@ HWY_INLINE Floats toDepth(Floats x) {
     return hn::Sub(hn::BitCast(FLOATS, roundedBits<Sample>(FLOATS, x)), all(ROUNDING_BIAS<Sample>));
 }
 
+/// The nearest half, with ties to even. Highway's own conversion truncates on some targets. Adding
+/// a power of two that is 2^13 times as large rounds off the bits that a half lacks.
+HWY_INLINE Floats toHalf(Floats x) {
+    const Floats size = hn::Abs(x);
+    const Floats binade =
+        hn::And(smaller(larger(size, all(0x1p-14F)), all(0x1p16F)), all(INFINITY));
+    const Floats bias = hn::Mul(binade, all(0x1p13F));
+    const Floats rounded = hn::Sub(hn::Add(size, bias), bias);
+    return hn::CopySign(hn::IfThenElse(hn::Gt(rounded, all(65504)), all(INFINITY), rounded), x);
+}
+
+/// The bits of the nearest half, in the low half of each lane.
+HWY_INLINE auto halfBits(Floats x) {
+    const Floats size = hn::Abs(toHalf(x));
+    const auto bits = hn::ShiftRight<13>(hn::BitCast(WORDS, size));
+    const auto normal = hn::Sub(bits, hn::Set(WORDS, (127 - 15) << 10));
+    // A denormal half counts steps of 2^-24, as the low bits of a float above 0.5 do.
+    const auto denormal = hn::BitCast(WORDS, hn::Add(size, all(0.5F)));
+    const auto isBelow = [&](float limit)
+                             HWY_ATTR { return hn::RebindMask(WORDS, hn::Lt(size, all(limit))); };
+    const auto magnitude = hn::IfThenElse(isBelow(0x1p-14F), denormal,
+                                          hn::IfThenElse(isBelow(INFINITY), normal, bits));
+    return hn::Or(hn::And(magnitude, hn::Set(WORDS, 0x7fff)),
+                  hn::ShiftLeft<15>(hn::ShiftRight<31>(hn::BitCast(WORDS, x))));
+}
+
 /// 2^n e^r, for a whole n of at most 250 either way and a small r. The power of two is applied in
 /// halves, so that the result can overflow or become denormal.
 HWY_INLINE Floats scaledExp(Floats n, Floats r) {

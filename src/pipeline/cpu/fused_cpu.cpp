@@ -279,6 +279,13 @@ void computeBand(const Formula& formula, const std::vector<double>& parameters,
     }
 }
 
+/// LUT moves bits, but knows no 16F.
+Mat withoutHalves(const Mat& image) {
+    return image.depth() == CV_16F
+               ? Mat(image.size(), CV_16UC(image.channels()), image.data, image.step)
+               : image;
+}
+
 /// Such a formula is computed once for each byte. A lookup costs about as much as one operation.
 bool isFunctionOfAByte(const Formula& formula) {
     const std::vector<Instruction>& code = formula.stages.front().code;
@@ -295,14 +302,15 @@ void Fused::compute(const Sources<Mat>& sources, const Target<Mat>& target) cons
         Mat_<uchar> bytes(1, BYTE_VALUES);
         std::iota(bytes.begin(), bytes.end(), 0);
         const Mat table(bytes.size(), target.pixels.depth());
-        computeBand(formula_, parameters_, {{bytes, {}, bytes.size(), BORDER_REPLICATE}},
+        computeBand(formula_, *parameters_, {{bytes, {}, bytes.size(), BORDER_REPLICATE}},
                     {table, {}});
         const Mat source = sources.front().pixels(target.area() - sources.front().origin);
         // LUT counts samples in an int, and does nothing if they overflow it.
         const int blockRows = Arguments::MAX_IMAGE_SIDE / (source.cols * source.channels());
         for (int top = 0; top < source.rows; top += blockRows) {
             const Range block(top, std::min(top + blockRows, source.rows));
-            LUT(source.rowRange(block), table, target.pixels.rowRange(block));
+            LUT(source.rowRange(block), withoutHalves(table),
+                withoutHalves(target.pixels.rowRange(block)));
         }
         return;
     }
@@ -312,7 +320,7 @@ void Fused::compute(const Sources<Mat>& sources, const Target<Mat>& target) cons
     withPerSampleView(formula_, sources, target, [&](const auto& from, const auto& to) {
         cpu::forEachStrip(to, 1, [&](const Target<Mat>& strip) {
             cpu::forEachBand(strip, bandCols, [&](const Target<Mat>& band) {
-                computeBand(formula_, parameters_, from, band);
+                computeBand(formula_, *parameters_, from, band);
             });
         });
     });

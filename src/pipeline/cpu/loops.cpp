@@ -109,16 +109,24 @@ void storePacked(const float* const* channels, Sample* pixels, size_t count) {
     });
 }
 
-template <class Sample>
-void storePlain(const float* values, Sample* samples, size_t count) {
-    forEachVectorGroup<float, VECTORS>(count, [=](auto d, auto vectors, size_t at) HWY_ATTR {
-        auto group = zeroVectors<decltype(vectors)::value>(d);
-        HWY_UNROLL(4)
-        for (size_t v = 0; v < group.size(); ++v) {
-            group[v] = hn::LoadU(d, values + at + v * hn::Lanes(d));
+void storeHalves(const float* const* channels, uint16_t* pixels, size_t stride, size_t count) {
+    const hn::Rebind<uint16_t, hn::ScalableTag<float>> halves;
+    std::array<uint16_t, LANES> lanes{};
+    for (size_t channel = 0; channel < stride; ++channel) {
+        for (size_t at = 0; at < count; at += LANES) {
+            // The values come in whole vectors, but the pixels may end within one.
+            const auto bits = hn::TruncateTo(
+                halves, arithmetic::halfBits(hn::LoadU(FLOATS, channels[channel] + at)));
+            if (stride == 1 && at + LANES <= count) {
+                hn::StoreU(bits, halves, pixels + at);
+                continue;
+            }
+            hn::StoreU(bits, halves, lanes.data());
+            for (size_t i = 0; i < std::min(LANES, count - at); ++i) {
+                pixels[(at + i) * stride + channel] = lanes[i];
+            }
         }
-        storeAsSamples(d, group, samples + at);
-    });
+    }
 }
 
 }  // namespace
@@ -151,6 +159,8 @@ void applyToFloats(const Instruction& instruction, const float* const* values, f
         return OCLFILTERS_LOOP(arithmetic::logarithm(a));
     case Op::IS_NAN:
         return OCLFILTERS_LOOP(truth(hn::Not(hn::Eq(a, a))));
+    case Op::TO_HALF:
+        return OCLFILTERS_LOOP(arithmetic::toHalf(a));
     case Op::TO_DEPTH:
         return instruction.index == CV_8U    ? OCLFILTERS_LOOP(arithmetic::toDepth<uint8_t>(a))
                : instruction.index == CV_16U ? OCLFILTERS_LOOP(arithmetic::toDepth<uint16_t>(a))
@@ -215,11 +225,14 @@ void loadOneOfSeveral(const void* pixels, int type, int channel, float* values, 
 }
 
 void storeAllChannels(const float* const* channels, void* pixels, int type, size_t count) {
+    if (CV_MAT_DEPTH(type) == CV_16F) {
+        return storeHalves(channels, static_cast<uint16_t*>(pixels), CV_MAT_CN(type), count);
+    }
     cpu::withNativeSample(CV_MAT_DEPTH(type), [&](auto sample) HWY_ATTR {
         auto* samples = static_cast<decltype(sample)*>(pixels);
         switch (const size_t stride = CV_MAT_CN(type)) {
         case 1:
-            return storePlain(channels[0], samples, count);
+            return cpu::narrow(channels[0], samples, type, count);
         case 2:
             return storePacked<2>(channels, samples, count);
         case 3:

@@ -49,7 +49,7 @@ void launch(const FusedProgram& program, const std::vector<double>& parameters,
 void Fused::compute(const Sources<device::Image>& sources,
                     const Target<device::Image>& target) const {
     withPerSampleView(formula_, sources, target, [&](const auto& from, const auto& to) {
-        launch(program_, parameters_, from, to);
+        launch(*program_, *parameters_, from, to);
     });
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "graph/operations.hpp"
 #include "graph/text.hpp"
 #include "pipeline/ocl/window.hpp"
 
@@ -30,7 +31,7 @@ std::string weightedSum(const Instruction& sum, const std::string& name) {
     return code + " + " + literal(sum.number);
 }
 
-const char* functionOf(Op op) {
+std::string functionOf(Op op) {
     switch (op) {
     case Op::ABS:
         return "fabs";
@@ -38,6 +39,8 @@ const char* functionOf(Op op) {
         return "rint";
     case Op::SQRT:
         return "squareRoot";
+    case Op::TO_HALF:
+        return "toHalf";
     case Op::EXP:
         return "exponential";
     case Op::LOG:

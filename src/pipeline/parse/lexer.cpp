@@ -5,7 +5,6 @@
 #include <charconv>
 #include <cmath>
 
-#include "core/arguments.hpp"
 #include "graph/text.hpp"
 
 namespace cv::oclfilters {
@@ -142,15 +141,10 @@ std::string Token::describe() const {
     return kind == END ? "the end of the text" : inQuotes(text);
 }
 
-void refuseText(TextPosition position, const std::string& problem) {
-    Arguments(PARSE_FUNCTION).refuse(position.describe() + ": " + problem);
-}
-
 std::vector<Token> tokenize(std::string_view text) {
     if (text.size() > limits::TEXT_BYTES) {
-        Arguments(PARSE_FUNCTION)
-            .refuse(
-                format("the text has %zu bytes; the limit is %d", text.size(), limits::TEXT_BYTES));
+        refuseText({1, 1}, format("the text has %zu bytes; the limit is %d", text.size(),
+                                  limits::TEXT_BYTES));
     }
     Lexer lexer(text);
     std::vector<Token> tokens{lexer.next()};

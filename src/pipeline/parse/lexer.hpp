@@ -20,10 +20,6 @@ struct Token {
     [[nodiscard]] std::string describe() const;
 };
 
-constexpr const char* PARSE_FUNCTION = "Pipeline::parse";
-
-[[noreturn]] void refuseText(TextPosition position, const std::string& problem);
-
 /// The last token is END. Tokens refer to the text.
 std::vector<Token> tokenize(std::string_view text);
 

@@ -3,8 +3,9 @@
 #include <optional>
 
 #include "graph/builtin.hpp"
+#include "graph/operations.hpp"
 #include "graph/text.hpp"
-#include "graph/vocabulary.hpp"
+#include "opencv2/oclfilters/error.hpp"
 #include "pipeline/parse/lexer.hpp"
 
 namespace cv::oclfilters {
@@ -25,8 +26,8 @@ Value placedAt(TextPosition position, const Make& make) {
             return ExprNode::make(std::move(node.action), std::move(node.operands));
         }
         return value;
-    } catch (const Exception& error) {
-        if (error.func == PARSE_FUNCTION || error.code != Error::StsBadArg) {
+    } catch (const ArgumentError& error) {
+        if (error.problem == ArgumentError::BAD_TEXT) {
             throw;
         }
         refuseText(position, error.err);
@@ -51,6 +52,32 @@ Value combine(Op op, const Term& a, const Term& b) {
     return ExprNode::make({op}, {a.image(), b.image()});
 }
 
+using Names = std::map<std::string, Value, std::less<>>;
+
+/// A text cannot give these another meaning.
+const Names& reservedNames() {
+    static const Names BY_NAME = [] {
+        Names names{{"in", Expr::input()}, {"col", Expr::col()}, {"row", Expr::row()}};
+        for (int i = 0; i < limits::INPUTS; ++i) {
+            names.emplace(format("in%d", i), Expr::input(i));
+        }
+        return names;
+    }();
+    return BY_NAME;
+}
+
+/// A text may hide these, so that a new option breaks no formula.
+const Names& options() {
+    static const Names BY_NAME = [] {
+        Names names;
+        for (const auto& [name, value] : optionNames()) {
+            names.emplace(name, 1.0 * value);
+        }
+        return names;
+    }();
+    return BY_NAME;
+}
+
 template <class Map>
 void addKeys(const Map& map, std::vector<std::string>& keys) {
     for (const auto& entry : map) {
@@ -60,12 +87,9 @@ void addKeys(const Map& map, std::vector<std::string>& keys) {
 
 class Parser {
 public:
-    /// A whole pipeline.
-    explicit Parser(std::string_view text) : tokens_(tokenize(text)) {}
-
-    /// A part of one.
-    Parser(std::string_view text, const std::map<String, Expr>& given)
-        : tokens_(tokenize(text)), given_(given.begin(), given.end()), fixesParameters_(true) {}
+    /// A fixed part of a larger formula has one result, and no parameters.
+    Parser(std::string_view text, const std::map<String, Expr>& given, bool isFixedPart)
+        : tokens_(tokenize(text)), given_(given.begin(), given.end()), isFixedPart_(isFixedPart) {}
 
     Script script() {
         while (true) {
@@ -89,14 +113,19 @@ public:
                        "expected a formula for the result, but found " + peek().describe() + hint_);
         }
         hint_.clear();
-        const Expr output = expression().image();
+        std::vector<Expr> results{expression().image()};
+        while (peek().is(",")) {
+            checkComma(results.size());
+            ++next_;
+            results.push_back(expression().image());
+        }
         const bool ended = peek().is(";");
         while (accept(";")) {
         }
         if (peek().kind != Token::END) {
             refuse(ended ? "nothing after the result" : "an operator or the end of the text");
         }
-        return {output, std::move(parameters_)};
+        return {std::move(results), std::move(parameters_)};
     }
 
 private:
@@ -110,6 +139,22 @@ private:
 
     [[noreturn]] void refuse(const std::string& expected) const {
         refuseText(peek().position, "expected " + expected + ", but found " + peek().describe());
+    }
+
+    /// For the comma after this many results.
+    void checkComma(size_t results) const {
+        const Token& before = tokens_[next_ - 1];
+        if (before.kind == Token::NUMBER && peek(1).kind == Token::NUMBER &&
+            before.text.data() + before.text.size() + 1 == peek(1).text.data()) {
+            refuseText(peek().position,
+                       "expected an operator, but found a comma inside a number; write a point as "
+                       "in 0.5, or a space between two results");
+        }
+        if (results == limits::RESULTS || isFixedPart_) {
+            refuseText(peek().position, isFixedPart_
+                                            ? "expected one result, but found several"
+                                            : format("the limit is %d results", limits::RESULTS));
+        }
     }
 
     bool accept(std::string_view sign) {
@@ -137,7 +182,7 @@ private:
     std::string newName() {
         const Token& name = peek();
         if (name.kind != Token::NAME || name.text == "param" ||
-            predefinedNames().count(name.text) > 0) {
+            reservedNames().count(name.text) > 0) {
             refuse("a name of your own");
         }
         ++next_;
@@ -156,8 +201,8 @@ private:
             refuseText(position, format("the limit is %d parameters", limits::PARAMETERS));
         }
         const double value = expression().number();
-        names_.emplace(
-            name, parameters_.emplace_back(fixesParameters_ ? value : Expr::param(name, value)));
+        names_.emplace(name,
+                       parameters_.emplace_back(isFixedPart_ ? value : Expr::param(name, value)));
     }
 
     Term expression() {
@@ -231,9 +276,10 @@ private:
                 if (peek().text != "at") {
                     refuse("'at'");
                 }
-                const Call offset = argumentsOf(tokens_[next_++], {"dx, dy", 2, 2, nullptr});
+                static const Signature OFFSET("dx, dy", {Signature::INTEGER, Signature::INTEGER});
+                const Terms offset = argumentsOf(tokens_[next_++], OFFSET);
                 term.value = placedAt(position, [&] {
-                    return term.image().at(offset.integer(0), offset.integer(1));
+                    return term.image().at(offset[0].integer(), offset[1].integer());
                 });
             } else {
                 return term;
@@ -282,41 +328,46 @@ private:
         return elements;
     }
 
-    Call argumentsOf(const Token& name, const Function& function) {
-        Call call{list("(", ")", [&] { return expression(); })};
-        const size_t count = call.terms.size();
-        if (count < function.fewest || count > function.most) {
-            refuseText(name.position, format("expected %s(%s), but found %zu argument%s",
-                                             std::string(name.text).c_str(), function.parameters,
-                                             count, count == 1 ? "" : "s"));
+    Terms argumentsOf(const Token& name, const Signature& signature) {
+        return signature.completed(std::string(name.text), name.position,
+                                   list("(", ")", [&] { return expression(); }));
+    }
+
+    /// A name or a size stands for many matrix elements, so the text's length does not bound them.
+    void countWeights(const Value& value, TextPosition position) {
+        const auto* matrix = std::get_if<Mat_<double>>(&value);
+        weights_ += matrix != nullptr ? matrix->total() : 0;
+        if (weights_ > limits::TEXT_WEIGHTS) {
+            refuseText(position, format("the limit is %d matrix elements over all calls",
+                                        limits::TEXT_WEIGHTS));
         }
-        return call;
     }
 
     Value call(const Token& name) {
-        const auto function = functions().find(name.text);
-        if (function == functions().end()) {
+        const NamedOperation* function = findOperation(name.text);
+        if (function == nullptr) {
             if (findName(name.text) != nullptr) {
                 refuseText(name.position, name.describe() +
                                               " is no function; write .at(dx, dy) "
                                               "for a neighbour, or * for a product");
             }
             std::vector<std::string> known;
-            addKeys(functions(), known);
+            for (const NamedOperation& operation : operations()) {
+                known.push_back(operation.name);
+            }
             refuseUnknown(name, "function", known);
         }
-        const Call call = argumentsOf(name, function->second);
-        Value value = placedAt(name.position, [&] { return function->second.make(call); });
-        weights_ += call.weights;
-        if (weights_ > limits::TEXT_WEIGHTS) {
-            refuseText(name.position, format("the limit is %d matrix elements over all calls",
-                                             limits::TEXT_WEIGHTS));
+        const Terms terms = argumentsOf(name, function->signature);
+        for (const Term& term : terms) {
+            countWeights(term.value, name.position);
         }
+        Value value = placedAt(name.position, [&] { return function->make(terms); });
+        countWeights(value, name.position);
         return value;
     }
 
     [[nodiscard]] const Value* findName(std::string_view name) const {
-        for (const auto* names : {&names_, &given_, &predefinedNames()}) {
+        for (const auto* names : {&names_, &given_, &reservedNames(), &options()}) {
             if (const auto found = names->find(name); found != names->end()) {
                 return &found->second;
             }
@@ -328,14 +379,14 @@ private:
         if (const Value* value = findName(name.text)) {
             return *value;
         }
-        if (const auto function = functions().find(name.text); function != functions().end()) {
-            refuse(format("the arguments of %s(%s)", function->first.c_str(),
-                          function->second.parameters));
+        if (const NamedOperation* function = findOperation(name.text)) {
+            refuse("the arguments of " + function->name + function->signature.describe());
         }
         std::vector<std::string> known{"param"};
         addKeys(names_, known);
         addKeys(given_, known);
-        addKeys(predefinedNames(), known);
+        addKeys(reservedNames(), known);
+        addKeys(options(), known);
         refuseUnknown(name, "name", known);
     }
 
@@ -347,24 +398,28 @@ private:
     }
 
     std::vector<Token> tokens_;
-    std::map<std::string, Value, std::less<>> given_;
-    bool fixesParameters_ = false;
+    Names given_;
+    bool isFixedPart_;
     size_t next_ = 0;
     int nesting_ = 0;
     size_t weights_ = 0;
     std::string hint_;  ///< A likely cause of mistakes in this statement.
-    std::map<std::string, Value, std::less<>> names_;
+    Names names_;
     std::vector<Expr> parameters_;
 };
 
 }  // namespace
 
 Script parseScript(std::string_view text) {
-    return Parser(text).script();
+    return Parser(text, {}, false).script();
 }
 
 Expr Expr::parse(const String& text, const std::map<String, Expr>& names) {
-    return Parser(text, names).script().output;
+    return Parser(text, names, true).script().results.front();
+}
+
+std::vector<Expr> Expr::parseAll(const String& text, const std::map<String, Expr>& names) {
+    return Parser(text, names, false).script().results;
 }
 
 }  // namespace cv::oclfilters

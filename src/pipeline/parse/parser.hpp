@@ -8,7 +8,7 @@
 namespace cv::oclfilters {
 
 struct Script {
-    Expr output;
+    std::vector<Expr> results;
     std::vector<Expr> parameters;  ///< All that the text declares, used or not.
 };
 

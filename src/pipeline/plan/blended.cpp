@@ -1,7 +1,7 @@
 #include "pipeline/plan/blended.hpp"
 
 #include "ocl/blend.hpp"
-#include "run/sequence.hpp"
+#include "run/job.hpp"
 
 namespace cv::oclfilters {
 
@@ -21,19 +21,23 @@ Leases Blended::scratch(Size target) const {
 }
 
 void Blended::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
-    Sequence passes(2);
+    Sequence passes{2};
     const int result = passes.add(filter_, {0});
     passes.add(std::make_shared<Fused>(program_, parameters_),
                filtered_ == 0 ? std::vector{result, 1} : std::vector{1, result});
-    passes.compute(sources, target);
+    const auto shapeOf = [](const Source<Mat>& source) {
+        return Shape{source.whole, source.pixels.type()};
+    };
+    Job(std::move(passes), {shapeOf(sources[0]), shapeOf(sources[1])}, sources[0].border)
+        .compute(sources, {target});
 }
 
 void Blended::compute(const Sources<device::Image>& sources,
                       const Target<device::Image>& target) const {
-    const device::Blend blend{{program_.name, program_.text},
+    const device::Blend blend{{program_->name, program_->text},
                               sources[1].pixels(target.area() - sources[1].origin),
-                              parameters_.data(),
-                              program_.parameters};
+                              parameters_->data(),
+                              program_->parameters};
     filter_->compute({sources[0]}, {target.pixels, target.origin, &blend});
 }
 

@@ -15,17 +15,16 @@ public:
     static bool fits(const Operation& filter, const FusedProgram& program, int filtered);
 
     /// The program was made for a blend, with `filtered` as above.
-    Blended(std::shared_ptr<const Operation> filter, const FusedProgram& program, int filtered,
-            const std::vector<double>& parameters)
+    Blended(std::shared_ptr<const Operation> filter, std::shared_ptr<const FusedProgram> program,
+            int filtered, Parameters parameters)
         : filter_(std::move(filter)),
-          program_(program),
+          program_(std::move(program)),
           filtered_(filtered),
-          parameters_(parameters) {}
+          parameters_(std::move(parameters)) {}
 
-    [[nodiscard]] int outputType() const override { return program_.formula.outputType; }
-    [[nodiscard]] Size reach() const override { return filter_->reach(); }
-    [[nodiscard]] Size reachInto(int source) const override {
-        return source == 0 ? reach() : Size();
+    [[nodiscard]] int outputType() const override { return program_->formula.outputType; }
+    [[nodiscard]] Rect needs(int source, Rect area) const override {
+        return source == 0 ? filter_->needs(0, area) : area;
     }
     [[nodiscard]] Size alignment() const override { return filter_->alignment(); }
     [[nodiscard]] Leases scratch(Size target) const override;
@@ -35,9 +34,9 @@ public:
 
 private:
     std::shared_ptr<const Operation> filter_;
-    const FusedProgram& program_;
+    std::shared_ptr<const FusedProgram> program_;
     int filtered_;
-    const std::vector<double>& parameters_;
+    Parameters parameters_;
 };
 
 }  // namespace cv::oclfilters

@@ -3,12 +3,13 @@
 #include <map>
 #include <vector>
 
+#include "graph/builtin.hpp"
 #include "pipeline/plan/formula.hpp"
 
 namespace cv::oclfilters {
 
 /// Collects the values of a formula, each once, and then sorts them into stages.
-class FormulaBuilder {
+class FormulaBuilder final : public Expansion {
 public:
     /// Offsets past `planeReach` are read from the source itself.
     explicit FormulaBuilder(int planeReach) : planeReach_(planeReach) {}
@@ -17,9 +18,9 @@ public:
     int add(Instruction value);
 
     /// Past the builder's reach, `value` must be a plain INPUT.
-    int at(int value, Point offset);
+    int at(int value, Point offset) override;
 
-    int sum(std::vector<int> values, const std::vector<double>& weights, float zero = 0);
+    int sum(std::vector<int> values, const std::vector<double>& weights, float zero) override;
 
     /// Fills in the stages of `formula`, and the reach of its sources.
     void finish(const std::vector<int>& outputs, Formula& formula) const;

@@ -1,6 +1,5 @@
 #include "pipeline/plan/fused.hpp"
 
-#include "core/geometry.hpp"
 #include "pipeline/ocl/kernel_writer.hpp"
 #include "programs.hpp"
 
@@ -30,14 +29,6 @@ FusedProgram FusedProgram::asBlend(int filtered) const {
     FusedProgram blend = *this;
     setText(blend, programs::ARITHMETIC, writeBlend(formula, filtered));
     return blend;
-}
-
-Size Fused::reach() const {
-    Size reach;
-    for (const Formula::Operand& source : formula_.sources) {
-        reach = larger(reach, source.reach);
-    }
-    return reach;
 }
 
 }  // namespace cv::oclfilters

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,9 @@
 #include "pipeline/plan/formula.hpp"
 
 namespace cv::oclfilters {
+
+/// The values of one call, which all its formulas share.
+using Parameters = std::shared_ptr<const std::vector<double>>;
 
 /// A formula with the OpenCL program that computes it.
 struct FusedProgram {
@@ -42,22 +46,23 @@ void withPerSampleView(const Formula& formula, const Sources<Image>& sources,
 /// on the CPU.
 class Fused final : public Operation {
 public:
-    Fused(const FusedProgram& program, const std::vector<double>& parameters)
-        : program_(program), formula_(program.formula), parameters_(parameters) {}
+    Fused(std::shared_ptr<const FusedProgram> program, Parameters parameters)
+        : program_(std::move(program)),
+          formula_(program_->formula),
+          parameters_(std::move(parameters)) {}
 
     [[nodiscard]] int outputType() const override { return formula_.outputType; }
-    [[nodiscard]] Size reach() const override;
-    [[nodiscard]] Size reachInto(int source) const override {
-        return formula_.sources.empty() ? Size() : formula_.sources[source].reach;
+    [[nodiscard]] Rect needs(int source, Rect area) const override {
+        return expanded(area, formula_.sources.empty() ? Size() : formula_.sources[source].reach);
     }
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;
 
 private:
-    const FusedProgram& program_;
+    std::shared_ptr<const FusedProgram> program_;
     const Formula& formula_;
-    const std::vector<double>& parameters_;
+    Parameters parameters_;
 };
 
 }  // namespace cv::oclfilters

@@ -45,8 +45,8 @@ Channels lowerNode(const Graph::Node& node, const std::vector<const Channels*>& 
         return *operands[0];
     default:
         for (int channel = 0; channel < channels; ++channel) {
-            Instruction value{action.op, {}, action.index};
-            value.number = action.op == Op::NUMBER ? action.number : 0;
+            Instruction value{isMeasure(action.op) ? Op::PARAMETER : action.op, {}, action.index};
+            value.number = action.op == Op::NUMBER ? static_cast<float>(action.number) : 0;
             for (const Channels* operand : operands) {
                 value.operands.push_back((*operand)[operand->size() == 1 ? 0 : channel]);
             }
@@ -67,8 +67,9 @@ Lowered lower(const Graph& graph, const std::vector<bool>& stored, int root, int
     formula.isPerSample = std::all_of(nodes.begin(), nodes.end(), [&](int number) {
         const Graph::Node& node = graph.nodes[number];
         const Op op = node.action.op;
-        return isSource(number) ? node.channels == graph.nodes[root].channels
-                                : isArithmetic(op) || op == Op::NUMBER || op == Op::PARAMETER;
+        return isSource(number)
+                   ? node.channels == graph.nodes[root].channels
+                   : isArithmetic(op) || op == Op::NUMBER || op == Op::PARAMETER || isMeasure(op);
     });
 
     FormulaBuilder builder(planeReach);

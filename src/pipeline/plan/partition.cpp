@@ -39,12 +39,16 @@ public:
         : graph_(graph), fusion_(fusion), stored_(graph.nodes.size()), cones_(stored_.size()) {}
 
     std::vector<bool> settle() {
-        stored_.back() = true;
+        for (const int result : graph_.results) {
+            stored_[result] = true;
+        }
         // Storing a node adds a source to the cones that were found through it before.
         for (std::vector<bool> before; before != stored_;) {
             before = stored_;
             for (size_t node = 0; node < stored_.size(); ++node) {
-                visit(static_cast<int>(node));
+                if (graph_.nodes[node].isComputed) {
+                    visit(static_cast<int>(node));
+                }
             }
             storeCostlySharedNodes();
         }
@@ -99,7 +103,11 @@ private:
         constexpr int SEVERAL = -2;
         std::vector<int> passes(stored_.size(), NO_PASS);
         for (int node = static_cast<int>(stored_.size()) - 1; node >= 0; --node) {
-            if (passes[node] == SEVERAL && cones_[node].nodes > MAX_REPEATED_NODES) {
+            if (!graph_.nodes[node].isComputed) {
+                continue;
+            }
+            if (passes[node] == SEVERAL && cones_[node].nodes > MAX_REPEATED_NODES &&
+                !graph_.nodes[node].fitsAnySize) {
                 stored_[node] = true;
             }
             const int pass = stored_[node] ? node : passes[node];

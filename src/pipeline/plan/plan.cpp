@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "graph/builtin.hpp"
 #include "pipeline/ocl/window.hpp"
@@ -17,100 +18,132 @@ constexpr std::array<Fusion, 3> FUSIONS{{{16, 8, 4}, {4, 0, 1}, {0, 0, 0}}};
 
 }  // namespace
 
-Plan::Plan(const Graph& graph, const std::vector<int>& inputTypes, int outputDepth)
-    : inputs_(graph.inputs) {
-    const Graph typed = graph.typed(inputTypes, outputDepth);
+Plan::Plan(const Graph& graph, const std::vector<int>& inputTypes, int resultDepth)
+    : graph_(graph.typed(inputTypes, resultDepth)) {
     for (const Fusion& fusion : FUSIONS) {
-        if (tryFusion(typed, fusion)) {
+        if (tryFusion(fusion)) {
             break;
         }
     }
     for (int pass = static_cast<int>(passes_.size()) - 1; pass >= 0; --pass) {
-        if (!passes_[pass].formula) {
+        if (!passes_[pass].formula && passes_[pass].filter.passes.size() == 1) {
             blendIntoReader(pass);
         }
     }
 }
 
-bool Plan::tryFusion(const Graph& graph, const Fusion& fusion) {
+bool Plan::tryFusion(const Fusion& fusion) {
     passes_.clear();
-    const std::vector<bool> stored = storedNodes(graph, fusion);
-    std::vector<int> images(stored.size());
+    const std::vector<bool> stored = storedNodes(graph_, fusion);
     for (int number = 0; number < static_cast<int>(stored.size()); ++number) {
-        const Graph::Node& node = graph.nodes[number];
-        if (node.action.op == Op::INPUT) {
-            images[number] = node.action.index;
+        const Graph::Node& node = graph_.nodes[number];
+        if (!stored[number] || node.action.op == Op::INPUT) {
             continue;
         }
-        if (!stored[number]) {
-            continue;
-        }
-        images[number] = inputs_ + static_cast<int>(passes_.size());
-        Pass& pass = passes_.emplace_back();
-        pass.title = graph.describe(node);
         // A neighbourhood with nothing to fuse with is as fast in its own kernel, and builds less.
         if (node.action.op == Op::FILTER && stored[node.operands[0]] &&
             fusedReach(node) != Size()) {
-            const int argument = node.operands[0];
-            pass.filter =
-                node.action.filter->operation(graph.nodes[argument].depth, node.storedType());
-            pass.sources = {images[argument]};
+            Pass& pass = passes_.emplace_back(Pass{number, node.operands});
+            if (!changesSize(pass)) {
+                pass.filter = node.action.filter->passes(
+                    {graph_.nodes[node.operands[0]].depth, node.storedType()});
+            }
             continue;
         }
 
-        Lowered lowered = lower(graph, stored, number, fusion.planeReach);
+        Lowered lowered = lower(graph_, stored, number, fusion.planeReach);
         if (lowered.formula.planes() > 0 && !Window::fitsEveryDevice(lowered.formula)) {
             return false;
         }
-        pass.formula = std::make_shared<FusedProgram>(std::move(lowered.formula));
-        for (const int source : lowered.sourceNodes) {
-            pass.sources.push_back(images[source]);
-        }
-        // A formula of no image still takes the size and the border from one.
-        pass.sources.resize(std::max<size_t>(pass.sources.size(), 1));
+        passes_.push_back(
+            {number,
+             lowered.sourceNodes.empty() ? std::vector{FIRST_INPUT} : lowered.sourceNodes,
+             {},
+             std::make_shared<FusedProgram>(std::move(lowered.formula))});
     }
     return true;
 }
 
 void Plan::blendIntoReader(int filterPass) {
-    const int image = inputs_ + filterPass;
-    const auto reads = [&](const Pass& pass) {
-        return std::find(pass.sources.begin(), pass.sources.end(), image) != pass.sources.end();
-    };
-    if (std::count_if(passes_.begin(), passes_.end(), reads) != 1) {
-        return;
-    }
     const Pass& first = passes_[filterPass];
-    Pass& reader = *std::find_if(passes_.begin(), passes_.end(), reads);
-    const int filtered = reader.sources.front() == image ? 0 : 1;
-    if (reader.filter || !Blended::fits(*first.filter, *reader.formula, filtered)) {
+    const auto isIn = [&](const std::vector<int>& nodes) {
+        return std::find(nodes.begin(), nodes.end(), first.node) != nodes.end();
+    };
+    const auto reads = [&](const Pass& pass) { return isIn(pass.sources); };
+    if (isIn(graph_.results) || std::count_if(passes_.begin(), passes_.end(), reads) != 1) {
         return;
     }
-    reader = {first.filter,
-              std::make_shared<FusedProgram>(reader.formula->asBlend(filtered)),
+    Pass& reader = *std::find_if(passes_.begin(), passes_.end(), reads);
+    const int filtered = reader.sources.front() == first.node ? 0 : 1;
+    if (!reader.formula || !reader.filter.passes.empty() ||
+        !Blended::fits(*first.filter.passes.front().operation, *reader.formula, filtered)) {
+        return;
+    }
+    reader = {reader.node,
               {first.sources.front(), reader.sources[1 - filtered]},
-              reader.title,
+              first.filter,
+              std::make_shared<FusedProgram>(reader.formula->asBlend(filtered)),
               filtered};
     passes_.erase(passes_.begin() + filterPass);
-    for (Pass& pass : passes_) {
-        for (int& source : pass.sources) {
-            source -= source > image ? 1 : 0;
-        }
-    }
 }
 
-std::shared_ptr<const Operation> Plan::Pass::operation(
-    const std::vector<double>& parameters) const {
-    if (filter && formula) {
-        return std::make_shared<Blended>(filter, *formula, filtered, parameters);
-    }
-    return filter ? filter : std::make_shared<Fused>(*formula, parameters);
+bool Plan::changesSize(const Pass& pass) const {
+    const auto& filter = graph_.nodes[pass.node].action.filter;
+    return filter && filter->changesSize();
 }
 
-Sequence Plan::operation(const std::vector<double>& parameters) const {
-    Sequence sequence(inputs_);
+std::optional<int> Plan::inputOf(int source) const {
+    if (source == FIRST_INPUT) {
+        return 0;
+    }
+    const Action& action = graph_.nodes[source].action;
+    return action.op == Op::INPUT ? std::optional(action.index) : std::nullopt;
+}
+
+Sequence Plan::operationsOf(const Pass& pass, const Graph::Sizes& known,
+                            const Parameters& parameters) const {
+    if (changesSize(pass)) {
+        const Graph::Node& node = graph_.nodes[pass.node];
+        const int argument = node.operands[0];
+        return node.action.filter->passes({graph_.nodes[argument].depth, node.storedType(),
+                                           known.sizes[argument], known.sizes[pass.node],
+                                           known.valuesOf(node.consulted)});
+    }
+    if (!pass.formula) {
+        return pass.filter;
+    }
+    if (pass.filter.passes.empty()) {
+        return Sequence::of(std::make_shared<Fused>(pass.formula, parameters),
+                            static_cast<int>(pass.sources.size()));
+    }
+    return Sequence::of(std::make_shared<Blended>(pass.filter.passes.front().operation,
+                                                  pass.formula, pass.filtered, parameters),
+                        2);
+}
+
+Sequence Plan::sequence(const std::vector<Size>& inputSizes, std::vector<double> parameters) const {
+    // Most calls have one size throughout, and a graph may have thousands of nodes.
+    const bool hasOneSize =
+        !graph_.changesSize && !graph_.measuresSize &&
+        std::equal(inputSizes.begin() + 1, inputSizes.end(), inputSizes.begin());
+    const Graph::Sizes known = hasOneSize ? Graph::Sizes() : graph_.sized(inputSizes, parameters);
+    for (const int measure : graph_.measures) {
+        parameters.push_back(known.values[measure]);
+    }
+    const auto shared = std::make_shared<const std::vector<double>>(std::move(parameters));
+
+    Sequence sequence{graph_.inputs};
+    std::vector<int> images(graph_.nodes.size());
     for (const Pass& pass : passes_) {
-        sequence.add(pass.operation(parameters), pass.sources);
+        std::vector<int> sources = pass.sources;
+        for (int& source : sources) {
+            const std::optional<int> input = inputOf(source);
+            source = input ? *input : images[source];
+        }
+        images[pass.node] = sequence.add(operationsOf(pass, known, shared), sources);
+    }
+    for (const int result : graph_.results) {
+        sequence.results.push_back(images[result]);
     }
     return sequence;
 }
@@ -123,26 +156,37 @@ bool Plan::uses(Op op) const {
 
 std::string Plan::describe() const {
     std::string text;
-    std::string sources;
-    for (size_t i = 0; i < passes_.size(); ++i) {
-        const Pass& pass = passes_[i];
-        const std::vector<double> none;
-        const auto operation = pass.operation(none);
-        const char* kind = !pass.formula ? "built-in"
-                           : pass.filter ? "built-in, with a generated end"
-                                         : "generated";
-        text += format("pass %zu (%s): %s\n    reads", i + 1, kind, pass.title.c_str());
-        for (const int image : pass.sources) {
-            text += image < inputs_ ? format(" input %d,", image)
-                                    : format(" pass %d,", image - inputs_ + 1);
+    std::string kernels;
+    std::map<int, size_t> passOf;
+    for (const Pass& pass : passes_) {
+        const size_t number = passOf[pass.node] = passOf.size() + 1;
+        const Graph::Node& node = graph_.nodes[pass.node];
+        const char* kind = !pass.formula                ? "built-in"
+                           : pass.filter.passes.empty() ? "generated"
+                                                        : "built-in, with a generated end";
+        text += format("pass %zu (%s): %s\n    reads", number, kind, graph_.describe(node).c_str());
+        for (const int source : pass.sources) {
+            const std::optional<int> input = inputOf(source);
+            text += input ? format(" input %d,", *input) : format(" pass %zu,", passOf.at(source));
         }
-        text += format(" reach %dx%d, gives %s\n", operation->reach().width,
-                       operation->reach().height, typeToString(operation->outputType()).c_str());
+        if (changesSize(pass)) {
+            text += " changes size,";
+        } else {
+            const Size reach = operationsOf(pass, {}, nullptr).reach();
+            text += format(" reach %dx%d,", reach.width, reach.height);
+        }
+        text += " gives " + typeToString(node.storedType());
+        for (size_t i = 0; i < graph_.results.size(); ++i) {
+            text += graph_.results.size() > 1 && graph_.results[i] == pass.node
+                        ? format(" as result %zu", i)
+                        : "";
+        }
+        text += '\n';
         if (pass.formula) {
-            sources += format("\n// Pass %zu\n", i + 1) + pass.formula->kernel;
+            kernels += format("\n// Pass %zu\n", number) + pass.formula->kernel;
         }
     }
-    return text + sources;
+    return text + kernels;
 }
 
 }  // namespace cv::oclfilters

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "core/operation.hpp"
+
+namespace cv::oclfilters {
+
+/// Shows a rectangle of the source, which may run past its edges: a crop, or padding.
+class Reframe final : public Operation {
+public:
+    /// Past the edges lies `value`, or with none the source's periodic border. With a value, the
+    /// output may be 32F instead of the source's depth.
+    Reframe(Size source, Rect frame, std::optional<double> value, int outputType)
+        : source_(source), frame_(frame), value_(value), outputType_(outputType) {}
+
+    [[nodiscard]] int outputType() const override { return outputType_; }
+    [[nodiscard]] Size outputSize(Size /*source*/) const override { return frame_.size(); }
+    [[nodiscard]] Rect needs(int source, Rect area) const override;
+    void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
+    void compute(const Sources<device::Image>& sources,
+                 const Target<device::Image>& target) const override;
+
+private:
+    /// The part of `area` that is not padded with the value, counted from its corner.
+    [[nodiscard]] Rect shownIn(Rect area) const;
+
+    Size source_;
+    Rect frame_;
+    std::optional<double> value_;
+    int outputType_;
+};
+
+}  // namespace cv::oclfilters

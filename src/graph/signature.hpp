@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "graph/node.hpp"
+
+/// The values of the text form, and how a call's values become the arguments of a C++ function.
+namespace cv::oclfilters {
+
+/// Numbers stay doubles until they meet an image, as they do in C++.
+using Value = std::variant<double, Expr, Mat_<double>>;
+
+/// A value, and where its text starts. Each accessor refuses a value of another kind.
+struct Term {
+    Value value;
+    TextPosition position;
+
+    [[nodiscard]] bool isNumber() const { return std::holds_alternative<double>(value); }
+    [[nodiscard]] Expr image() const;
+    [[nodiscard]] double number() const;
+    [[nodiscard]] int integer() const;
+    [[nodiscard]] Mat_<double> matrix() const;
+
+    /// The side of a structuring element.
+    [[nodiscard]] int side() const;
+};
+
+using Terms = std::vector<Term>;
+
+/// The names of options, such as INTER_AREA.
+const std::map<std::string, int, std::less<>>& optionNames();
+
+struct Signature {
+    enum Kind {
+        IMAGE,
+        NUMBER,
+        INTEGER,
+        MATRIX,
+        ELEMENT  ///< A matrix, or a number for a square of ones.
+    };
+
+    struct Parameter {
+        std::string name;
+        Kind kind;
+        std::string family;  ///< How the names of its options start, if it has any.
+        std::string
+            fallback;  ///< A number, an option or an earlier parameter. Empty if it has none.
+
+        /// An option by its name, and any other value as a number.
+        [[nodiscard]] std::string spell(double value) const;
+    };
+
+    std::vector<Parameter> parameters;
+    bool isOpenEnded = false;  ///< The last parameter may be repeated.
+
+    /// `text` lists `name`, `name = fallback` or `name: FAMILY_`, and may end in `...`. Parameters
+    /// that `kinds` does not reach are images.
+    Signature(std::string_view text, const std::vector<Kind>& kinds);
+
+    /// Each parameter's name, with its fallback.
+    [[nodiscard]] std::vector<std::string> spelledOut() const;
+    [[nodiscard]] std::string describe() const;
+
+    /// Adds the fallbacks, and turns a number that stands for an element into its matrix. Refuses
+    /// too few terms and too many.
+    [[nodiscard]] Terms completed(const std::string& name, TextPosition position,
+                                  Terms terms) const;
+};
+
+}  // namespace cv::oclfilters

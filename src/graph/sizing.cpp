@@ -1,0 +1,151 @@
+// Gives each node of a graph its size, and each scalar its value.
+
+#include <cmath>
+
+#include "core/arguments.hpp"
+#include "cpu/depth.hpp"
+#include "graph/builtin.hpp"
+#include "graph/graph.hpp"
+
+namespace cv::oclfilters {
+namespace {
+
+double toDepth(double x, int depth) {
+    cpu::withNativeSample(depth, [&](auto sample) { x = cpu::toSample<decltype(sample)>(x); });
+    return x;
+}
+
+/// In double, which holds every size exactly.
+double evaluate(const Action& action, const std::vector<double>& operands) {
+    const double a = operands.front();
+    const double b = operands[operands.size() / 2];
+    switch (action.op) {
+    case Op::NEGATE:
+        return -a;
+    case Op::ABS:
+        return std::abs(a);
+    case Op::FLOOR:
+        return std::floor(a);
+    case Op::ROUND:
+        return std::rint(a);
+    case Op::SQRT:
+        return std::sqrt(a);
+    case Op::EXP:
+        return std::exp(a);
+    case Op::LOG:
+        return std::log(a);
+    case Op::TO_HALF: {
+        Mat half;
+        Mat(1, 1, CV_64F, a).convertTo(half, CV_16F);
+        return Mat_<double>(half)(0);
+    }
+    case Op::TO_DEPTH:
+        return toDepth(a, action.index);
+    case Op::ADD:
+        return a + b;
+    case Op::SUBTRACT:
+        return a - b;
+    case Op::MULTIPLY:
+        return a * b;
+    case Op::DIVIDE:
+        return a / b;
+    case Op::MIN:
+        return std::min(a, b);
+    case Op::MAX:
+        return std::max(a, b);
+    case Op::POW:
+        return std::pow(a, b);
+    case Op::SELECT:
+        return a != 0 ? b : operands.back();
+    default:
+        break;
+    }
+    const Op op = action.op;
+    const bool holds = op == Op::IS_NAN          ? std::isnan(a)
+                       : op == Op::LESS          ? a < b
+                       : op == Op::LESS_EQUAL    ? a <= b
+                       : op == Op::GREATER       ? a > b
+                       : op == Op::GREATER_EQUAL ? a >= b
+                       : op == Op::EQUAL         ? a == b
+                                                 : a != b;
+    return holds ? 1 : 0;
+}
+
+double valueOf(const Graph::Node& node, const Graph::Sizes& known,
+               const std::vector<double>& parameters) {
+    switch (node.action.op) {
+    case Op::NUMBER:
+        return node.action.number;
+    case Op::PARAMETER:
+        return parameters[node.action.index];
+    case Op::WIDTH:
+        return known.sizes[node.consulted[0]].width;
+    case Op::HEIGHT:
+        return known.sizes[node.consulted[0]].height;
+    default:
+        return node.fitsAnySize && isArithmetic(node.action.op)
+                   ? evaluate(node.action, known.valuesOf(node.operands))
+                   : 0;
+    }
+}
+
+Size commonSize(const Graph& graph, const Graph::Node& node, const Graph::Sizes& known) {
+    Size common;
+    for (const int operand : node.operands) {
+        const Size own = known.sizes[operand];
+        if (!common.empty() && !own.empty() && own != common) {
+            graph.refuse(
+                node,
+                format("combines %dx%d with %dx%d; bring them to one size, as resizeLike does",
+                       common.width, common.height, own.width, own.height));
+        }
+        common = own.empty() ? common : own;
+    }
+    return common;
+}
+
+Size filteredSize(const Graph::Node& node, const Graph::Sizes& known) {
+    const Builtin& filter = *node.action.filter;
+    try {
+        const Size2d size =
+            filter.size(known.sizes[node.operands[0]], known.valuesOf(node.consulted));
+        return Arguments(filter.call().name.c_str()).newSize("the new size", size, node.channels);
+    } catch (const ArgumentError& error) {
+        refuseAt(node.action, error.err);
+    }
+}
+
+}  // namespace
+
+std::vector<double> Graph::Sizes::valuesOf(const std::vector<int>& nodes) const {
+    std::vector<double> listed;
+    listed.reserve(nodes.size());
+    for (const int node : nodes) {
+        listed.push_back(values[node]);
+    }
+    return listed;
+}
+
+Graph::Sizes Graph::sized(const std::vector<Size>& inputSizes,
+                          const std::vector<double>& values) const {
+    Sizes known;
+    for (const Node& node : nodes) {
+        Size size = commonSize(*this, node, known);
+        if (node.action.op == Op::INPUT) {
+            size = inputSizes[node.action.index];
+        } else if (node.action.filter && node.action.filter->changesSize()) {
+            size = filteredSize(node, known);
+        } else if (size.empty() && !node.fitsAnySize) {
+            size = inputSizes.front();
+        }
+        if (size.width > Arguments::MAX_IMAGE_SIDE / node.channels) {
+            refuse(node, format("has %d channels of %d pixels in a row; the limit is %d samples",
+                                node.channels, size.width, Arguments::MAX_IMAGE_SIDE));
+        }
+        known.sizes.push_back(size);
+        known.values.push_back(valueOf(node, known, values));
+    }
+    return known;
+}
+
+}  // namespace cv::oclfilters

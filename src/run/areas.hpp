@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/operation.hpp"
+
+/// Results of different sizes are cut into tiles together, so that each tile shows the same part of
+/// the picture in all of them and shares their common work. A tile is a rectangle of their
+/// *extent*, which is as wide as the widest and as tall as the tallest.
+namespace cv::oclfilters {
+
+/// A rectangle of each of several images. Some may be empty.
+using Areas = std::vector<Rect>;
+
+inline Size extentOf(const Areas& areas) {
+    Size extent;
+    for (const Rect area : areas) {
+        extent = larger(extent, area.size());
+    }
+    return extent;
+}
+
+inline double pixelsIn(const Areas& areas) {
+    double pixels = 0;
+    for (const Rect area : areas) {
+        pixels += Size2d(area.size()).area();
+    }
+    return pixels;
+}
+
+/// What falls to a tile of each area. A small one has no pixel in some tiles.
+inline Areas partsOf(Areas areas, Rect tile) {
+    const Size extent = extentOf(areas);
+    for (Rect& area : areas) {
+        const auto scaled = [&](Point corner) {
+            return Point(static_cast<int>(int64_t{corner.x} * area.width / extent.width),
+                         static_cast<int>(int64_t{corner.y} * area.height / extent.height));
+        };
+        const Rect part = Rect(scaled(tile.tl()), scaled(tile.br())) + area.tl();
+        area = part.empty() ? Rect() : part;
+    }
+    return areas;
+}
+
+template <class Image>
+Areas areasOf(const Targets<Image>& targets) {
+    Areas areas;
+    areas.reserve(targets.size());
+    for (const Target<Image>& target : targets) {
+        areas.push_back(target.area());
+    }
+    return areas;
+}
+
+/// Each part is empty, or lies inside its target.
+inline Targets<Mat> partsOf(Targets<Mat> targets, const Areas& parts) {
+    for (size_t i = 0; i < targets.size(); ++i) {
+        targets[i] = {parts[i].empty() ? Mat() : targets[i].pixels(parts[i] - targets[i].origin),
+                      parts[i].tl()};
+    }
+    return targets;
+}
+
+}  // namespace cv::oclfilters

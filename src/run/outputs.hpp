@@ -1,0 +1,53 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+
+#include "core/arguments.hpp"
+#include "run/placement.hpp"
+
+namespace cv::oclfilters {
+
+/// A caller's `dst`: one image, or a vector that gets an image for each result.
+class Outputs {
+public:
+    /// Refuses one image for several results, and images that overlap. It changes nothing yet.
+    Outputs(const Arguments& arguments, OutputArray dst, const Placement& placement);
+
+    [[nodiscard]] int count() const { return placement_.job.resultCount(); }
+    [[nodiscard]] bool areUMats() const { return dst_.isUMat() || dst_.isUMatVector(); }
+    [[nodiscard]] Shape shape(int result) const {
+        return {placement_.results[result].size(), placement_.job.result(result).type};
+    }
+
+    /// A vector may be too short until the images are created.
+    [[nodiscard]] bool exists(int result) const {
+        return !isList_ || result < static_cast<int>(dst_.total());
+    }
+
+    /// Whether the caller's image already has the result's shape, so that it keeps its pixels'
+    /// place.
+    [[nodiscard]] bool isKept(int result) const;
+
+    /// Gives every image its result's shape.
+    void create() const;
+    void create(int result) const;
+
+    /// `host` is for an image that has its shape.
+    [[nodiscard]] Mat host(int result) const;
+    [[nodiscard]] const UMat& device(int result) const { return dst_.getUMatRef(indexOf(result)); }
+
+    /// Whether the image is a plain Mat, which `replace` can point at other pixels.
+    [[nodiscard]] bool isReplaceable() const;
+    void replace(int result, const Mat& pixels) const;
+    [[nodiscard]] MatAllocator* allocator(int result) const;
+
+private:
+    [[nodiscard]] int indexOf(int result) const { return isList_ ? result : -1; }
+    void resizeList() const;
+
+    OutputArray dst_;
+    const Placement& placement_;
+    bool isList_;
+};
+
+}  // namespace cv::oclfilters

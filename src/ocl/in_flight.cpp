@@ -44,8 +44,13 @@ void InFlight::finish() {
     // clFinish need not report a command that ended badly, but the event after it does.
     const cl_int marked = closeBatch();
     const cl_int waited = clFinish(handleOf(queue_));
+    // NVIDIA's driver may complete the event only after clFinish has returned.
+    if (!closed_.empty()) {
+        auto* const last = static_cast<cl_event>(closed_.back().end.get());
+        clWaitForEvents(1, &last);
+    }
     const cl_int ended = retireBatches();
-    // Some drivers return from clFinish when their worker has died, and leave the event pending.
+    // Some drivers return from both when their worker has died, and leave the event pending.
     const cl_int pending =
         closed_.empty() ? CL_SUCCESS : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     closed_.clear();

@@ -59,7 +59,8 @@ std::vector<Job> resizeJobs() {
                                 {"lanczos3_aa", INTER_LANCZOS3_AA}}) {
         all.push_back(resizing("quarter", 0.25, method));
     }
-    all.insert(all.end(), {resizing("half", 0.5, AREA), resizing("by2.99", 1 / 2.99, AREA),
+    all.insert(all.end(), {resizing("half", 0.5, AREA), resizing("by17.3", 1 / 17.3, LINEAR),
+                           resizing("by1.43", 0.7, LINEAR), resizing("by2.99", 1 / 2.99, AREA),
                            halving(CV_8UC3), doubling(CV_8UC3)});
     for (const int type : {CV_8UC1, CV_8UC4, CV_16UC3, CV_32FC1}) {
         all.insert(all.end(),

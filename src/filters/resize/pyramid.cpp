@@ -21,7 +21,7 @@ Sequence pyrDownPasses(Size source, Size size, int border, int outputType) {
     Sampling::Method method = Sampling::PYRAMID_DOWN;
     // A table's taps are neighbours, so they cannot lie at both ends of the image.
     if (border == BORDER_WRAP) {
-        const Rect padded(Point(-2, -2), source + Size(5, 5));
+        const Rect padded = expanded({Point(), source}, {Sampling::PADDING, Sampling::PADDING});
         passes.chain(std::make_shared<Reframe>(source, padded, std::nullopt, outputType));
         source = padded.size();
         method = Sampling::PYRAMID_DOWN_PADDED;

@@ -64,6 +64,8 @@ private:
         visitPart({0, up.height, area.width, area.height - up.height}, false);
     }
 
+    void computeStrip(const Source<Mat>& source, const Target<Mat>& strip, bool tiesUp) const;
+
     std::shared_ptr<const TapTable> x_;
     std::shared_ptr<const TapTable> y_;
     int outputType_;

@@ -1,4 +1,5 @@
 #include <cstring>
+#include <utility>
 
 #include "cpu/bordered_line.hpp"
 #include "cpu/convert.hpp"
@@ -11,60 +12,59 @@
 namespace cv::oclfilters {
 namespace {
 
-/// Copies of a constant size are single moves. A pixel of three samples moves as four, and the next
-/// overwrites the extra one, so this takes none that ends a row of the source or of the output.
-template <size_t BYTES, size_t MOVED = BYTES>
-void pickPixels(const uchar* row, const int* first, int left, int count, uchar* out) {
-    for (int x = 0; x < count; ++x) {
-        std::memcpy(out + x * BYTES, row + (first[x] - left) * BYTES, MOVED);
+template <size_t MOVED_BYTES>
+void moveRuns(const uchar* row, const int* first, int count, size_t pixelBytes, size_t runBytes,
+              uchar* out) {
+    for (int i = 0; i < count; ++i, out += runBytes) {
+        std::memcpy(out, row + (first[i] - first[0]) * pixelBytes, MOVED_BYTES);
     }
 }
 
-void pickStrip(const TapTable& across, const TapTable& down, const Source<Mat>& source,
+/// Copies the pixels under the taps of each output, one run after another. `row` starts at the
+/// first.
+void gatherTaps(const TapTable& table, Range outputs, const uchar* row, size_t pixelBytes,
+                uchar* out) {
+    const int* first = table.first() + outputs.start;
+    const size_t runBytes = table.taps() * pixelBytes;
+    // A copy of a constant size is a single move. It takes less than twice the run, and the next
+    // overwrites the rest. So the runs near the end of either row must be copied exactly.
+    const int count = outputs.size();
+    int moved = static_cast<int>(
+        std::upper_bound(first, first + count, first[count - 1] - table.taps()) - first);
+    const auto move = runBytes == 1    ? moveRuns<1>
+                      : runBytes == 2  ? moveRuns<2>
+                      : runBytes <= 4  ? moveRuns<4>
+                      : runBytes <= 8  ? moveRuns<8>
+                      : runBytes <= 16 ? moveRuns<16>
+                                       : moveRuns<32>;
+    moved = runBytes <= 32 ? moved : 0;
+    move(row, first, moved, pixelBytes, runBytes, out);
+    for (int i = moved; i < count; ++i) {
+        std::memcpy(out + i * runBytes, row + (first[i] - first[0]) * pixelBytes, runBytes);
+    }
+}
+
+void pickStrip(const TapTable& x, const TapTable& y, const Source<Mat>& source,
                const Target<Mat>& strip) {
     Mat output = strip.pixels;
-    const size_t bytes = output.elemSize();
-    const int* first = across.first() + strip.origin.x;
-    const int* rows = down.first() + strip.origin.y;
-    const int left = source.origin.x;
-    const auto inner = static_cast<int>(
-        std::lower_bound(first, first + output.cols, first[output.cols - 1]) - first);
-    const auto pickInner = [&]() -> decltype(&pickPixels<1>) {
-        switch (bytes) {
-        case 1:
-            return pickPixels<1>;
-        case 2:
-            return pickPixels<2>;
-        case 3:
-            return pickPixels<3, 4>;
-        case 4:
-            return pickPixels<4>;
-        case 6:
-            return pickPixels<6, 8>;
-        case 8:
-            return pickPixels<8>;
-        case 12:
-            return pickPixels<12, 16>;
-        case 16:
-            return pickPixels<16>;
-        default:
-            return nullptr;
-        }
-    }();
-    for (int y = 0; y < output.rows; ++y) {
-        uchar* out = output.ptr(y);
-        if (y > 0 && rows[y] == rows[y - 1]) {
-            std::memcpy(out, output.ptr(y - 1), output.cols * bytes);
-            continue;
-        }
-        const uchar* row = source.pixels.ptr(rows[y] - source.origin.y);
-        if (pickInner != nullptr) {
-            pickInner(row, first, left, inner, out);
-        }
-        for (int x = pickInner != nullptr ? inner : 0; x < output.cols; ++x) {
-            std::memcpy(out + x * bytes, row + (first[x] - left) * bytes, bytes);
+    const Range outputs(strip.origin.x, strip.origin.x + output.cols);
+    const int* rows = y.first() + strip.origin.y;
+    for (int row = 0; row < output.rows; ++row) {
+        if (row > 0 && rows[row] == rows[row - 1]) {
+            std::memcpy(output.ptr(row), output.ptr(row - 1), output.cols * output.elemSize());
+        } else {
+            const uchar* from = source.pixels.ptr(rows[row] - source.origin.y,
+                                                  x.first()[outputs.start] - source.origin.x);
+            gatherTaps(x, outputs, from, output.elemSize(), output.ptr(row));
         }
     }
+}
+
+/// Whether the outputs skip so much of a row that it pays to gather the rest before summing it.
+bool isSparse(const TapTable& x, int channels) {
+    constexpr int SKIPPED_SAMPLES = 16;
+    return x.taps() <= TapTable::FEW_TAPS && x.mostStep() > x.taps() &&
+           (x.mostStep() - x.taps()) * channels >= SKIPPED_SAMPLES;
 }
 
 /// Sums one band of columns after another.
@@ -79,18 +79,35 @@ public:
           source_(source),
           channels_(source.pixels.channels()),
           tiesUp_(tiesUp),
-          across_(x, channels_, source.pixels.depth() >= CV_32F) {}
+          across_(x, channels_, source.pixels.depth() >= CV_32F,
+                  isSparse(x, source.pixels.channels())) {}
 
     void sumDownFirst(const Target<Mat>& band) {
         Mat output = band.pixels;
         const Range pixels = start(band, ROWS);
+        const Range outputs(band.origin.x, band.origin.x + output.cols);
+        const int summed = across_.isGathered ? outputs.size() * x_.taps() : pixels.size();
+        Mat gathered(across_.isGathered ? y_.taps() : 0, summed, source_.pixels.type());
+        const auto rowAt = [&](int y) {
+            if (!across_.isGathered) {
+                return sourcePixel(y, pixels.start);
+            }
+            const int slot = y % gathered.rows;
+            gatherTaps(x_, outputs, sourcePixel(y, pixels.start), gathered.elemSize(),
+                       gathered.ptr(slot));
+            return std::as_const(gathered).ptr(slot);
+        };
         for (int top = 0; top < output.rows; top += ROWS) {
             const int rows = std::min(ROWS, output.rows - top);
             for (int row = 0; row < rows; ++row) {
-                listRows(band.origin.y + top + row,
-                         [&](int y) { return sourcePixel(y, pixels.start); });
+                listRows(band.origin.y + top + row, rowAt);
                 cpu::evaluate(down_, source_.pixels.depth(), column(row, pixels.start),
-                              DataType<Sum>::depth, pixels.size() * channels_);
+                              DataType<Sum>::depth, summed * channels_);
+            }
+            if (!across_.isGathered) {
+                listUpcoming(
+                    band.origin.y + Range(top + rows, std::min(top + 2 * ROWS, output.rows)),
+                    pixels);
             }
             across_.compute(sums_[0], sums_.step1());
             for (int row = 0; row < rows; ++row) {
@@ -154,6 +171,19 @@ private:
         down_.blockEnds.front() = down_.rows.size();
     }
 
+    /// The source rows that these outputs add to those of the output before them.
+    void listUpcoming(Range outputs, Range pixels) {
+        across_.upcoming.clear();
+        across_.upcomingBytes = pixels.size() * source_.pixels.elemSize();
+        for (int output = outputs.start; output < outputs.end; ++output) {
+            const Range rows = y_.needs({output, output + 1});
+            for (int y = std::max(rows.start, y_.needs({output - 1, output}).end); y < rows.end;
+                 ++y) {
+                across_.upcoming.push_back(sourcePixel(y, pixels.start));
+            }
+        }
+    }
+
     void store(const Sum* sums, const Mat& row) const {
         cpu::narrow(sums, row.data, row.depth(), row.cols * channels_,
                     tiesUp_ ? cpu::Ties::UP : cpu::Ties::TO_EVEN);
@@ -170,48 +200,58 @@ private:
     int firstColumn_ = 0;
 };
 
-}  // namespace
-
-void Resample::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
+template <class Sum>
+void sumStrip(const TapTable& x, const TapTable& y, const Source<Mat>& source,
+              const Target<Mat>& strip, bool acrossFirst, bool tiesUp) {
     // Of the source and of the output. Shorter runs of a row would defeat the prefetcher.
     constexpr int BAND_SAMPLES = 16384;
-    const Source<Mat>& source = sources.front();
-    const int bandPixels = std::max(BAND_SAMPLES / source.pixels.channels(), TapTable::MAX_TAPS);
-    const int bandCols = std::min(bandPixels, x_->outputsWithin(bandPixels));
-    const auto sumStrip = [&](auto sum, const Target<Mat>& strip, bool tiesUp) {
-        BandSums<decltype(sum)> sums(*x_, *y_, source, tiesUp);
-        const int cols = ceilDiv(strip.pixels.cols, ceilDiv(strip.pixels.cols, bandCols));
-        for (int left = 0; left < strip.pixels.cols; left += cols) {
-            const Target<Mat> band{
-                strip.pixels.colRange(left, std::min(left + cols, strip.pixels.cols)),
-                strip.origin + Point(left, 0)};
-            sumsAcrossFirst() ? sums.sumAcrossFirst(band) : sums.sumDownFirst(band);
-        }
-    };
+    const int channels = source.pixels.channels();
+    const int bandPixels = std::max(BAND_SAMPLES / channels, TapTable::MAX_TAPS);
+    const int mostCols = isSparse(x, channels) ? bandPixels / x.taps()
+                                               : std::min(bandPixels, x.outputsWithin(bandPixels));
+    const int cols = ceilDiv(strip.pixels.cols, ceilDiv(strip.pixels.cols, mostCols));
+    BandSums<Sum> sums(x, y, source, tiesUp);
+    for (int left = 0; left < strip.pixels.cols; left += cols) {
+        const Target<Mat> band{
+            strip.pixels.colRange(left, std::min(left + cols, strip.pixels.cols)),
+            strip.origin + Point(left, 0)};
+        acrossFirst ? sums.sumAcrossFirst(band) : sums.sumDownFirst(band);
+    }
+}
+
+}  // namespace
+
+void Resample::computeStrip(const Source<Mat>& source, const Target<Mat>& strip,
+                            bool tiesUp) const {
+    const int depth = source.pixels.depth();
+    const int channels = source.pixels.channels();
+    if (arithmetic_ == Arithmetic::PICKS) {
+        pickStrip(*x_, *y_, source, strip);
+    } else if (arithmetic_ == Arithmetic::FIXED_POINT || depth == CV_64F) {
+        sumStrip<double>(*x_, *y_, source, strip, sumsAcrossFirst(), tiesUp);
+    } else if (depth == CV_8U && strip.pixels.depth() == CV_8U && !isSparse(*x_, channels) &&
+               cpu::canSumInShorts(*x_, *y_, channels)) {
+        cpu::sumInShorts(*x_, *y_, source, strip, tiesUp);
+    } else {
+        sumStrip<float>(*x_, *y_, source, strip, sumsAcrossFirst(), tiesUp);
+    }
+}
+
+void Resample::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
+    // Strips have whole batches of rows, and in an enlargement enough to share their source rows.
+    constexpr int BATCH = BandSums<float>::ROWS;
+    const int leastBatches = sumsAcrossFirst() ? 4 : 1;
     forEachRounding(target, [&](const Target<Mat>& part, bool tiesUp) {
-        const int width = std::max(part.pixels.cols, needs(0, part.area()).width);
-        const double rowSamples = 1.0 * width * part.pixels.channels() * ceilDiv(y_->taps(), 4);
-        // Strips have whole batches of rows.
-        constexpr int BATCH = BandSums<float>::ROWS;
-        cpu::forEachStrip(ceilDiv(part.pixels.rows, BATCH), BATCH * rowSamples,
-                          sumsAcrossFirst() ? 4 : 1, [&](Range batches) {
-                              const Range rows(batches.start * BATCH,
-                                               std::min(batches.end * BATCH, part.pixels.rows));
-                              const Target<Mat> strip{part.pixels.rowRange(rows),
-                                                      part.origin + Point(0, rows.start)};
-                              if (arithmetic_ == Arithmetic::PICKS) {
-                                  pickStrip(*x_, *y_, source, strip);
-                              } else if (source.pixels.depth() == CV_8U &&
-                                         strip.pixels.depth() == CV_8U &&
-                                         cpu::canSumInShorts(*x_, *y_, strip.pixels.channels())) {
-                                  cpu::sumInShorts(*x_, *y_, source, strip, tiesUp);
-                              } else if (arithmetic_ == Arithmetic::FIXED_POINT ||
-                                         source.pixels.depth() == CV_64F) {
-                                  sumStrip(double{}, strip, tiesUp);
-                              } else {
-                                  sumStrip(float{}, strip, tiesUp);
-                              }
-                          });
+        const int rows = part.pixels.rows;
+        const double rowSamples =
+            1.0 * part.pixels.cols * part.pixels.channels() * x_->taps() * ceilDiv(y_->taps(), 4);
+        cpu::forEachStrip(
+            ceilDiv(rows, BATCH), BATCH * rowSamples, leastBatches, [&](Range batches) {
+                const Range strip(batches.start * BATCH, std::min(batches.end * BATCH, rows));
+                computeStrip(sources.front(),
+                             {part.pixels.rowRange(strip), part.origin + Point(0, strip.start)},
+                             tiesUp);
+            });
     });
 }
 

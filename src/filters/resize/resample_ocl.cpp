@@ -9,7 +9,8 @@ using device::Image;
 
 constexpr int GROUP_SIZE = 128;
 
-/// Picks move bits, so a depth that no kernel knows passes for another of its size.
+/// Picks move bits, so a depth that no kernel knows passes for another of its size. Job has
+/// already refused those of 8 bytes.
 Image asNative(Image image) {
     const int depth = image.elemSize1() == 1 ? CV_8U : image.elemSize1() == 2 ? CV_16U : CV_32F;
     image.pixelType = CV_MAKETYPE(depth, image.channels());
@@ -30,7 +31,8 @@ struct Launcher {
         constexpr int COLUMN_ROWS = 8;
         const int depth = target.pixels.depth();
         Size tile(512, y->taps() <= 2 ? 24 : 40);
-        // A window is made for one of a few steps, so that few programs serve every factor.
+        // The window is as long as the tile or half as long, so that two programs serve every
+        // factor.
         const auto windowOver = [](const TapTable& table, int outputs) {
             const int advance = table.advance(outputs - 1);
             return (advance <= outputs / 2 ? outputs / 2 : std::max(advance, outputs)) +
@@ -92,7 +94,8 @@ struct Launcher {
                 columns.height / 4 * maxListed * LISTED_ROW_BYTES;
             return bytes <= device::Stream::current().limits().localBytes;
         };
-        // Each tile also sums the columns under its last output's taps.
+        // Neighbouring tiles both sum the columns under one output's taps. Past a fifth of the
+        // tile, a wider one is faster.
         Size columns = x->taps() * channels() > 96 ? Size(1024, 4) : Size(512, 8);
         columns = fits(columns) ? columns : Size(512, 4);
         const int pixels = x->outputsWithin((columns.width - 3) / channels() - x->taps() + 1);

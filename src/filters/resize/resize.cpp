@@ -55,16 +55,17 @@ std::shared_ptr<const Operation> exactLinear(const Sampling& x, const Sampling& 
                                       tiesUp);
 }
 
-/// An axis with fewer tables waits for the last passes, so that no image between is larger than
-/// both the source and the result.
 Sequence summed(const Sampling& x, const Sampling& y, int outputType) {
     auto across = tablesFor(x);
     auto down = tablesFor(y);
-    // Summing down first would make many rows as wide as the source, only to shrink them.
+    // Summing down first would make many rows as wide as the source, only to shrink them. The
+    // limit bounds that waste, and is not tuned.
     constexpr int STEEP = 4;
     if (y.length > y.sourceLength && x.sourceLength > STEEP * int64_t{x.length}) {
         across.push_back(identity(x.length));
     }
+    // An axis with fewer tables waits for the last passes, so that no image between is larger than
+    // both the source and the result.
     while (across.size() < down.size()) {
         across.insert(across.begin(), identity(x.sourceLength));
     }
@@ -122,7 +123,6 @@ void detail::resize(InputArray src, OutputArray dst, Size dsize, double fx, doub
     const Arguments arguments("resize");
     const Input input = arguments.imageOfAnyDepth("src", src);
     const Size source = input.size();
-    checkInterpolation(arguments, "interpolation", interpolation);
     const Size2d factor = dsize.empty() ? Size2d(fx, fy) : Size2d();
     if (dsize.empty() && fx == 0 && fy == 0) {
         arguments.refuse(format(
@@ -137,8 +137,9 @@ void detail::resize(InputArray src, OutputArray dst, Size dsize, double fx, doub
     } else {
         dsize = arguments.newSize("dsize", dsize, input.channels());
     }
-    // As in imgproc, an image that keeps its size is copied, whatever the factors and the depth.
+    // As in imgproc, an image that keeps its size is copied, whatever the other arguments.
     const int method = dsize == source ? INTER_NEAREST_EXACT : interpolation;
+    checkInterpolation(arguments, "interpolation", method);
     if (method == INTER_LINEAR_EXACT && (input.depth() == CV_8S || input.depth() == CV_32S)) {
         runInImgproc(arguments, "INTER_LINEAR_EXACT on this depth is left to imgproc", input, dst,
                      [&](const Mat& from, Mat& to) {

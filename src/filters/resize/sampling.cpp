@@ -15,7 +15,18 @@ constexpr double NEGLIGIBLE = 1e-11;
 /// The weights of neighbouring pixels, which may lie outside the source.
 struct Window {
     int first;
-    std::vector<double> weights;
+    AutoBuffer<double, 8> weights;
+
+    Window(int firstPixel, size_t count) : first(firstPixel), weights(count) {
+        std::fill_n(weights.data(), count, 0);
+    }
+    Window(int firstPixel, std::initializer_list<double> given)
+        : first(firstPixel), weights(given.size()) {
+        std::copy(given.begin(), given.end(), weights.data());
+    }
+
+    double* begin() { return weights.data(); }
+    double* end() { return weights.data() + weights.size(); }
 };
 
 double triangle(double x) {
@@ -37,12 +48,12 @@ double lanczos(double x, int lobes) {
 /// `weigh(pixel)` for the pixels from `first` to `last`, scaled to a sum of 1.
 template <class Weigh>
 Window normalised(int first, int last, const Weigh& weigh) {
-    Window window{first, std::vector<double>(last - first + 1)};
+    Window window(first, last - first + 1);
     for (int pixel = first; pixel <= last; ++pixel) {
         window.weights[pixel - first] = weigh(pixel);
     }
-    const double sum = std::accumulate(window.weights.begin(), window.weights.end(), 0.0);
-    for (double& weight : window.weights) {
+    const double sum = std::accumulate(window.begin(), window.end(), 0.0);
+    for (double& weight : window) {
         weight /= sum;
     }
     return window;
@@ -60,13 +71,13 @@ public:
     [[nodiscard]] Window window() const {
         switch (sampling_.method) {
         case Sampling::IDENTITY:
-            return {output_, {1}};
+            return {output_, {1.0}};
         case Sampling::NEAREST:
-            return {cvFloor(output_ * step_), {1}};
+            return {cvFloor(output_ * step_), {1.0}};
         case Sampling::NEAREST_EXACT:
             return {static_cast<int>((2 * int64_t{output_} + 1) * sampling_.sourceLength /
                                      (2 * sampling_.length)),
-                    {1}};
+                    {1.0}};
         case Sampling::LINEAR:
             return interpolated(1, triangle);
         case Sampling::LINEAR_IN_8_BITS:
@@ -90,10 +101,11 @@ public:
         case Sampling::PYRAMID_DOWN:
             return halved(0, sampling_.sourceLength);
         case Sampling::PYRAMID_DOWN_PADDED:
-            return halved(2, sampling_.sourceLength - 5);
-        default:
-            return doubled();
+            return halved(Sampling::PADDING, sampling_.sourceLength - 2 * Sampling::PADDING);
+        case Sampling::PYRAMID_UP:
+            break;
         }
+        return doubled();
     }
 
 private:
@@ -171,7 +183,7 @@ Window folded(const Window& window, int length, int border) {
         shown[i] = borderInterpolate(window.first + i, length, border);
     }
     const auto [first, last] = std::minmax_element(shown.begin(), shown.end());
-    Window inside{*first, std::vector<double>(*last - *first + 1)};
+    Window inside(*first, *last - *first + 1);
     for (int i = 0; i < count; ++i) {
         inside.weights[shown[i] - *first] += window.weights[i];
     }
@@ -182,6 +194,8 @@ Window folded(const Window& window, int length, int border) {
 
 Taps Sampling::taps() const {
     Taps taps{sourceLength, 1 / factor};
+    taps.first.reserve(length);
+    taps.starts.reserve(length + 1);
     for (int output = 0; output < length; ++output) {
         Window window = Formulas(*this, output).window();
         if (window.first < 0 ||
@@ -189,13 +203,14 @@ Taps Sampling::taps() const {
             window = folded(window, sourceLength, border);
         }
         const auto counts = [](double weight) { return std::abs(weight) > NEGLIGIBLE; };
-        const auto begin = std::find_if(window.weights.begin(), window.weights.end(), counts);
+        const auto begin = std::find_if(window.begin(), window.end(), counts);
         const auto end =
-            std::find_if(window.weights.rbegin(), window.weights.rend(), counts).base();
+            std::find_if(std::reverse_iterator(window.end()), std::reverse_iterator(begin), counts)
+                .base();
         std::transform(begin, end, std::back_inserter(taps.weights), [&](double weight) {
             return counts(weight) ? static_cast<float>(weight) : 0;
         });
-        taps.endOutput(window.first + static_cast<int>(begin - window.weights.begin()));
+        taps.endOutput(window.first + static_cast<int>(begin - window.begin()));
     }
     return taps;
 }

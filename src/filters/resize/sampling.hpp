@@ -48,9 +48,11 @@ struct Sampling {
         CUBIC_AA,
         LANCZOS3_AA,
         PYRAMID_DOWN,
-        PYRAMID_DOWN_PADDED,  ///< The source has two pixels of border before it, and three after.
+        PYRAMID_DOWN_PADDED,  ///< The source has PADDING pixels of border on each side.
         PYRAMID_UP
     };
+
+    static constexpr int PADDING = 3;
 
     Method method;
     int sourceLength;

@@ -17,15 +17,15 @@ namespace {
 constexpr size_t VECTORS = 4;
 constexpr int SPARE_BYTES = 16;
 
-/// The taps of one output that have a weight, in whole units.
-template <class Sample>
+/// The taps of one output, with weights in whole units. Those that have none repeat another's row.
+template <class Sample, size_t TAPS>
 struct ShortTaps {
-    std::array<const Sample*, TapTable::MAX_TAPS> rows;
-    std::array<uint16_t, TapTable::MAX_TAPS> weights;
-    size_t count = 0;
+    std::array<const Sample*, TAPS> rows{};
+    std::array<uint16_t, TAPS> weights{};
 
     template <class RowAt>
     ShortTaps(const TapTable& table, int output, const RowAt& rowAt) {
+        size_t count = 0;
         for (int tap = 0; tap < table.taps(); ++tap) {
             if (const float weight = table.weights(tap)[output]; weight != 0) {
                 rows[count] = rowAt(table.first()[output] + tap);
@@ -33,59 +33,61 @@ struct ShortTaps {
                     static_cast<uint16_t>(weight * static_cast<float>(1 << table.fractionBits()));
             }
         }
+        std::fill(rows.begin() + count, rows.end(), rows.front());
     }
 
-    template <size_t COUNT, class D>
-    HWY_INLINE std::array<hn::Vec<D>, COUNT> sum(D d, size_t at) const {
-        auto sums = zeroVectors<COUNT>(d);
-        for (size_t tap = 0; tap < count; ++tap) {
-            const auto weight = hn::Set(d, weights[tap]);
-            HWY_UNROLL(4)
-            for (size_t v = 0; v < COUNT; ++v) {
-                const auto samples =
-                    hn::LoadU(hn::Rebind<Sample, D>(), rows[tap] + at + v * hn::Lanes(d));
-                if constexpr (std::is_same_v<Sample, uint8_t>) {
-                    sums[v] = hn::Add(sums[v], hn::Mul(weight, hn::PromoteTo(d, samples)));
-                } else {
-                    sums[v] = hn::Add(sums[v], hn::Mul(weight, samples));
-                }
+    template <class D>
+    HWY_INLINE hn::Vec<D> sum(D d, size_t at) const {
+        auto total = hn::Zero(d);
+        HWY_UNROLL(5)
+        for (size_t tap = 0; tap < TAPS; ++tap) {
+            const auto samples = hn::LoadU(hn::Rebind<Sample, D>(), rows[tap] + at);
+            if constexpr (std::is_same_v<Sample, uint8_t>) {
+                total =
+                    hn::Add(total, hn::Mul(hn::Set(d, weights[tap]), hn::PromoteTo(d, samples)));
+            } else {
+                total = hn::Add(total, hn::Mul(hn::Set(d, weights[tap]), samples));
             }
         }
-        return sums;
+        return total;
     }
 };
 
-void sumDown(const ShortTaps<uint8_t>& taps, uint16_t* out, size_t count) {
-    forEachVectorGroup<uint16_t, VECTORS>(count, [&](auto d, auto vectors, size_t at) HWY_ATTR {
-        const auto sums = taps.sum<decltype(vectors)::value>(d, at);
+// The rows of the `next` output are fetched meanwhile, half by each of these two.
+
+template <size_t TAPS>
+void sumDown(ShortTaps<uint8_t, TAPS> taps, uint16_t* out, size_t count,
+             ShortTaps<uint8_t, TAPS> next) {
+    forEachVectorGroup<uint16_t, VECTORS>(count, [=](auto d, auto vectors, size_t at) HWY_ATTR {
+        for (size_t tap = 0; tap < TAPS / 2; ++tap) {
+            hwy::Prefetch(next.rows[tap] + at);
+        }
         HWY_UNROLL(4)
-        for (size_t v = 0; v < sums.size(); ++v) {
-            hn::StoreU(sums[v], d, out + at + v * hn::Lanes(d));
+        for (size_t v = 0; v < decltype(vectors)::value; ++v) {
+            hn::StoreU(taps.sum(d, at + v * hn::Lanes(d)), d, out + at + v * hn::Lanes(d));
         }
     });
 }
 
-/// Meanwhile the memory would be idle, so this fetches the rows that come `next`.
-void sumAcross(const ShortTaps<uint16_t>& taps, int bits, bool tiesUp, uint8_t* out, size_t count,
-               const ShortTaps<uint8_t>& next) {
-    forEachVectorGroup<uint16_t, VECTORS>(
-        count, [&, bits, tiesUp, out](auto d, auto vectors, size_t at) HWY_ATTR {
-            for (size_t tap = 0; tap < next.count; ++tap) {
-                hwy::Prefetch(next.rows[tap] + at);
-            }
-            const auto sums = taps.sum<decltype(vectors)::value>(d, at);
-            const hn::RebindToSigned<decltype(d)> shorts;
-            const hn::Rebind<uint8_t, decltype(d)> bytes;
-            HWY_UNROLL(4)
-            for (size_t v = 0; v < sums.size(); ++v) {
-                const auto isOdd = hn::And(hn::ShiftRightSame(sums[v], bits), hn::Set(d, 1));
-                const auto half =
-                    hn::Add(hn::Set(d, (1 << (bits - 1)) - 1), tiesUp ? hn::Set(d, 1) : isOdd);
-                const auto rounded =
-                    hn::BitCast(shorts, hn::ShiftRightSame(hn::Add(sums[v], half), bits));
-                hn::StoreU(hn::DemoteTo(bytes, rounded), bytes, out + at + v * hn::Lanes(d));
-            }
-        });
+template <size_t TAPS>
+void sumAcross(ShortTaps<uint16_t, TAPS> taps, int bits, bool tiesUp, uint8_t* out, size_t count,
+               ShortTaps<uint8_t, TAPS> next) {
+    forEachVectorGroup<uint16_t, VECTORS>(count, [=](auto d, auto vectors, size_t at) HWY_ATTR {
+        for (size_t tap = TAPS / 2; tap < TAPS; ++tap) {
+            hwy::Prefetch(next.rows[tap] + at);
+        }
+        const hn::RebindToSigned<decltype(d)> shorts;
+        const hn::Rebind<uint8_t, decltype(d)> bytes;
+        const auto underHalf = hn::Set(d, (1 << (bits - 1)) - (tiesUp ? 0 : 1));
+        const auto oddBit = hn::Set(d, tiesUp ? 0 : 1);
+        HWY_UNROLL(4)
+        for (size_t v = 0; v < decltype(vectors)::value; ++v) {
+            const auto sum = taps.sum(d, at + v * hn::Lanes(d));
+            const auto bias = hn::Add(underHalf, hn::And(hn::ShiftRightSame(sum, bits), oddBit));
+            const auto rounded = hn::BitCast(shorts, hn::ShiftRightSame(hn::Add(sum, bias), bits));
+            hn::StoreU(hn::DemoteTo(bytes, rounded), bytes, out + at + v * hn::Lanes(d));
+        }
+    });
 }
 
 /// Copies `count` pixels that lie `stride` bytes apart. It may read SPARE_BYTES past the last.
@@ -99,6 +101,7 @@ void keepEvery(size_t stride, size_t channels, const uint8_t* from, uint8_t* out
         places[i] = i / channels * stride + i % channels;
     }
     const auto order = hn::LoadU(d, places.data());
+    HWY_UNROLL(4)
     for (; pixel * channels + SPARE_BYTES <= count * channels; pixel += atOnce) {
         hn::StoreU(hn::TableLookupBytes(hn::LoadU(d, from + pixel * stride), order), d,
                    out + pixel * channels);
@@ -109,10 +112,9 @@ void keepEvery(size_t stride, size_t channels, const uint8_t* from, uint8_t* out
     }
 }
 
-}  // namespace
-
-void sumStripInShorts(const TapTable& x, const TapTable& y, const Source<Mat>& source,
-                      const Target<Mat>& strip, bool tiesUp) {
+template <size_t TAPS>
+void sumStrip(const TapTable& x, const TapTable& y, const Source<Mat>& source,
+              const Target<Mat>& strip, bool tiesUp) {
     // The sums of a band stay in the first-level cache.
     constexpr int BAND_SAMPLES = 6144;
     const int channels = strip.pixels.channels();
@@ -135,23 +137,30 @@ void sumStripInShorts(const TapTable& x, const TapTable& y, const Source<Mat>& s
             const auto columnAt = [&](int pixel) {
                 return &columns[(pixel - pixels.start) * channels];
             };
-            sumDown({y, row, rowAt}, columns.data(), pixels.size() * channels);
+            const ShortTaps<uint8_t, TAPS> next(y, std::min(row + 1, area.br().y - 1), rowAt);
+            sumDown<TAPS>({y, row, rowAt}, columns.data(), pixels.size() * channels, next);
 
-            const ShortTaps<uint8_t> next(y, std::min(row + 1, area.br().y - 1), rowAt);
             // Each output near an edge has weights of its own.
             for (int at = band.start, end = 0; at < band.end; at = end) {
-                end = std::min(at == std::max(x.evenRun().start, band.start)
-                                   ? std::max(x.evenRun().end, at + 1)
-                                   : at + 1,
-                               band.end);
+                const bool isEven = at >= x.evenRun().start && at < x.evenRun().end;
+                end = isEven ? std::min(x.evenRun().end, band.end) : at + 1;
                 const int stride = x.mostStep() * channels;
-                sumAcross({x, at, columnAt}, bits, tiesUp, filtered.data(),
-                          (end - at - 1) * stride + channels, next);
+                sumAcross<TAPS>({x, at, columnAt}, bits, tiesUp, filtered.data(),
+                                (end - at - 1) * stride + channels, next);
                 keepEvery(stride, channels, filtered.data(), output.ptr(row - area.y, at - area.x),
                           end - at);
             }
         }
     }
+}
+
+}  // namespace
+
+void sumStripInShorts(const TapTable& x, const TapTable& y, const Source<Mat>& source,
+                      const Target<Mat>& strip, bool tiesUp) {
+    const auto sum =
+        std::max(x.taps(), y.taps()) <= 2 ? sumStrip<2> : sumStrip<cpu::MAX_SHORT_TAPS>;
+    sum(x, y, source, strip, tiesUp);
 }
 
 }  // namespace cv::oclfilters::HWY_NAMESPACE
@@ -165,8 +174,8 @@ HWY_EXPORT(sumStripInShorts);
 bool cpu::canSumInShorts(const TapTable& x, const TapTable& y, int channels) {
     constexpr int MOST_UNEVEN = 4;
     const int bits = x.fractionBits() + y.fractionBits();
-    return channels <= 4 && bits >= 1 && bits <= 8 && x.mostStep() >= 2 &&
-           x.length() - x.evenRun().size() <= MOST_UNEVEN;
+    return channels <= 4 && std::max(x.taps(), y.taps()) <= MAX_SHORT_TAPS && bits >= 1 &&
+           bits <= 8 && x.mostStep() >= 2 && x.length() - x.evenRun().size() <= MOST_UNEVEN;
 }
 
 void cpu::sumInShorts(const TapTable& x, const TapTable& y, const Source<Mat>& source,

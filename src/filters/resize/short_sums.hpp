@@ -7,6 +7,8 @@
 /// halving's are. Its sums are then exact in 16-bit lanes, with the bytes that floats give.
 namespace cv::oclfilters::cpu {
 
+constexpr int MAX_SHORT_TAPS = 5;
+
 bool canSumInShorts(const TapTable& x, const TapTable& y, int channels);
 
 void sumInShorts(const TapTable& x, const TapTable& y, const Source<Mat>& source,

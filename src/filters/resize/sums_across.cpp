@@ -4,6 +4,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/resize/sums_across.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "cpu/simd-inl.hpp"
@@ -85,6 +86,28 @@ HWY_INLINE void storeColumns(const Four& columns, float* to, size_t pitch) {
 
 #endif
 
+/// Fetches the upcoming rows at an even pace, over a loop of `steps`.
+class Lookahead {
+public:
+    Lookahead(const Job& job, size_t steps)
+        : rows_(job.upcoming), bytesPerStep_(job.upcomingBytes / steps) {}
+
+    HWY_INLINE void step() {
+        constexpr size_t LINE_BYTES = 64;
+        for (due_ += bytesPerStep_; fetched_ < due_; fetched_ += LINE_BYTES) {
+            for (const uchar* row : rows_) {
+                hwy::Prefetch(row + fetched_);
+            }
+        }
+    }
+
+private:
+    const std::vector<const uchar*>& rows_;
+    size_t bytesPerStep_;
+    size_t due_ = 0;
+    size_t fetched_ = 0;
+};
+
 /// TAPS is 0 for any count.
 template <bool SKIPS_ZEROS, int TAPS>
 void sumColumns(const Job& job, const float* columns, float* sums, size_t pitch) {
@@ -96,7 +119,9 @@ void sumColumns(const Job& job, const float* columns, float* sums, size_t pitch)
     const size_t tapPitch = job.channels * LANES;
     const int taps = TAPS > 0 ? TAPS : job.table.taps();
 
+    Lookahead lookahead(job, count / 4);
     for (size_t at = 0; at < count; at += 4) {
+        lookahead.step();
         Four totals = zeroVectors<4>(ROWS);
         const float* from = columns;
         const float* weights = firstWeights;
@@ -135,7 +160,9 @@ void sumPixels(const Job& job, float* sums, size_t pitch) {
     const size_t channels = job.channels;
     const int taps = job.table.taps();
 
+    Lookahead lookahead(job, job.samples.size() / channels);
     for (size_t at = 0, end = job.samples.size() / channels * channels; at < end; at += channels) {
+        lookahead.step();
         auto totals = zeroVectors<Job::ROWS>(d);
         const float* from = columns + samples[at].column;
         const float* weights = firstWeights + samples[at].output;
@@ -192,8 +219,9 @@ namespace cv::oclfilters {
 HWY_EXPORT(sumFloatsAcross);
 
 template <class Sum>
-cpu::SumsAcross<Sum>::SumsAcross(const TapTable& taps, int pixelChannels, bool mayHoldNaN)
-    : table(taps), channels(pixelChannels), skipsZeros(mayHoldNaN) {}
+cpu::SumsAcross<Sum>::SumsAcross(const TapTable& taps, int pixelChannels, bool mayHoldNaN,
+                                 bool gathered)
+    : table(taps), channels(pixelChannels), skipsZeros(mayHoldNaN), isGathered(gathered) {}
 
 template <class Sum>
 void cpu::SumsAcross<Sum>::setBand(Range outputs) {
@@ -201,12 +229,14 @@ void cpu::SumsAcross<Sum>::setBand(Range outputs) {
     samples.resize(roundUp(outputs.size() * channels, 4));
     auto sample = samples.begin();
     for (int output = outputs.start; output < outputs.end; ++output) {
+        const int pixel = isGathered ? (output - outputs.start) * table.taps()
+                                     : table.first()[output] - span.start;
         for (int channel = 0; channel < channels; ++channel) {
-            *sample++ = {(table.first()[output] - span.start) * channels + channel, output};
+            *sample++ = {pixel * channels + channel, output};
         }
     }
     std::fill(sample, samples.end(), samples.front());
-    columnCount = roundUp(span.size() * channels, 4);
+    columnCount = roundUp((isGathered ? outputs.size() * table.taps() : span.size()) * channels, 4);
     // Padded taps read columns that nothing fills, which must be finite.
     columns = Mat_<Sum>::zeros(ROWS, cacheFriendlyPitch(columnCount + 1));
     transposed.create(1, ROWS * columnCount);

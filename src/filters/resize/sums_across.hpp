@@ -23,7 +23,7 @@ struct SumsAcross {
     };
 
     /// `mayHoldNaN` covers infinities too. Either must be kept from a zero weight.
-    SumsAcross(const TapTable& taps, int pixelChannels, bool mayHoldNaN);
+    SumsAcross(const TapTable& taps, int pixelChannels, bool mayHoldNaN, bool gathered);
 
     /// Chooses the outputs. The rows of `columns` then have room for their span of source pixels.
     void setBand(Range outputs);
@@ -34,10 +34,16 @@ struct SumsAcross {
     const TapTable& table;
     int channels;
     bool skipsZeros;
+    bool isGathered;  ///< The columns have only the taps of each output in turn, and not the whole
+                      ///< span.
     std::vector<Sample> samples;  ///< Padded to whole quads.
     int columnCount = 0;          ///< The same.
     Mat_<Sum> columns;
     Mat_<Sum> transposed;
+
+    /// Source rows to fetch during `compute`, when the memory would otherwise be idle.
+    std::vector<const uchar*> upcoming;
+    size_t upcomingBytes = 0;  ///< Of each.
 };
 
 }  // namespace cv::oclfilters::cpu

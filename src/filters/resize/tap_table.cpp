@@ -29,6 +29,19 @@ int paddedTaps(const Taps& taps, const std::vector<int>& starts) {
     return most;
 }
 
+int fractionBitsOf(const std::vector<float>& weights) {
+    const auto isWhole = [](float units) { return units >= 0 && units == std::floor(units); };
+    int bits = 0;
+    for (auto weight = weights.begin(); weight != weights.end() && bits < TapTable::MANY_BITS;) {
+        if (isWhole(*weight * static_cast<float>(1 << bits))) {
+            ++weight;
+        } else {
+            ++bits;
+        }
+    }
+    return bits;
+}
+
 /// Cuts the source into blocks of MAX_TAPS. The first of the two has a sum for each block and each
 /// output that reads it, block by block, and the second adds those up.
 std::pair<Taps, Taps> splitIntoBlocks(const Taps& taps) {
@@ -94,6 +107,9 @@ public:
     void add(const Sampling& sampling, const Tables& tables) {
         constexpr size_t MAX_ENTRIES = 64;
         constexpr size_t MAX_BYTES = 16 << 20;
+        if (bytesOf(tables) > MAX_BYTES) {
+            return;
+        }
         const std::lock_guard lock(mutex_);
         entries_.emplace_front(sampling, tables);
         bytes_ += bytesOf(tables);
@@ -120,41 +136,42 @@ private:
 }  // namespace
 
 TapTable::TapTable(const Taps& taps)
-    : sourceLength_(taps.sourceLength), length_(taps.length()), step_(taps.step) {
+    : sourceLength_(taps.sourceLength),
+      length_(taps.length()),
+      fractionBits_(fractionBitsOf(taps.weights)),
+      step_(taps.step) {
     std::vector<int> starts = orderedStarts(taps);
     const int count = paddedTaps(taps, starts);
-    std::vector<int> even = orderedStarts(taps, static_cast<int>(step_));
-    const bool staysEven = count > FEW_TAPS && step_ >= 2 && paddedTaps(taps, even) == count;
-    if (staysEven) {
-        starts = std::move(even);
+    for (int& start : starts) {
+        start = std::min(start, sourceLength_ - count);
+    }
+    if (count > FEW_TAPS && step_ >= 2) {
+        if (std::vector<int> even = orderedStarts(taps, static_cast<int>(step_));
+            paddedTaps(taps, even) == count) {
+            starts = std::move(even);
+        }
     }
     words_ = Mat::zeros(1 + count, cpu::cacheFriendlyPitch(length_), CV_32F);
-    double furthestBehind = DBL_MAX;
+    std::copy(starts.begin(), starts.end(), words_.ptr<int>());
     for (int output = 0; output < length_; ++output) {
-        const int start =
-            staysEven ? starts[output] : std::min(starts[output], sourceLength_ - count);
-        words_.ptr<int>()[output] = start;
-        if (output > 0) {
-            leastStep_ = std::min(leastStep_, start - first()[output - 1]);
-            mostStep_ = std::max(mostStep_, start - first()[output - 1]);
-        }
         for (int pixel = taps.first[output]; pixel < taps.end(output); ++pixel) {
-            words_.at<float>(1 + pixel - start, output) = taps.weight(output, pixel);
+            words_.at<float>(1 + pixel - starts[output], output) = taps.weight(output, pixel);
         }
-        const double lead = start - output * step_;
+    }
+    measureSteps();
+    findEvenRun();
+}
+
+void TapTable::measureSteps() {
+    double furthestBehind = first()[0];
+    for (int output = 1; output < length_; ++output) {
+        leastStep_ = std::min(leastStep_, first()[output] - first()[output - 1]);
+        mostStep_ = std::max(mostStep_, first()[output] - first()[output - 1]);
+        const double lead = first()[output] - output * step_;
         furthestBehind = std::min(furthestBehind, lead);
         jitter_ = std::max(jitter_, lead - furthestBehind);
     }
     leastStep_ = std::min(leastStep_, mostStep_);
-    constexpr int MANY_BITS = 24;
-    for (const float weight : taps.weights) {
-        const auto isWhole = [](float units) { return units >= 0 && units == std::floor(units); };
-        while (fractionBits_ < MANY_BITS &&
-               !isWhole(weight * static_cast<float>(1 << fractionBits_))) {
-            ++fractionBits_;
-        }
-    }
-    findEvenRun();
     // The margin covers the rounding of positions up to 2^28.
     jitter_ += 1e-6;
 }
@@ -182,7 +199,18 @@ int TapTable::advance(int steps) const {
 }
 
 int TapTable::outputsWithin(int pixels) const {
-    return static_cast<int>(std::clamp<double>(std::ceil((pixels - jitter_) / step_), 1, INT_MAX));
+    if (jitter_ < pixels / 4.0) {
+        return static_cast<int>(std::min<double>(std::ceil((pixels - jitter_) / step_), INT_MAX));
+    }
+    // Partial sums lie closer together in the middle than at the edges, so steps say little of
+    // them.
+    int fewest = length_;
+    for (int output = 0; output + fewest <= length_; ++output) {
+        while (fewest > 1 && first()[output + fewest - 1] - first()[output] >= pixels) {
+            --fewest;
+        }
+    }
+    return fewest;
 }
 
 Tables tablesFor(const Sampling& sampling) {

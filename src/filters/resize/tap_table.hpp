@@ -20,6 +20,8 @@ public:
     /// A table with no more than this has all its taps inside the source.
     static constexpr int FEW_TAPS = 4;
 
+    static constexpr int MANY_BITS = 24;
+
     explicit TapTable(const Taps& taps);
 
     [[nodiscard]] int length() const { return length_; }
@@ -38,7 +40,7 @@ public:
         return span(outputs) & Range(0, sourceLength_);
     }
 
-    /// Whether it has no fewer outputs than source pixels.
+    /// These go by the factor, which the lengths only round.
     [[nodiscard]] bool keepsOrGrows() const { return step_ <= 1; }
     [[nodiscard]] bool grows() const { return step_ < 1; }
 
@@ -46,7 +48,8 @@ public:
     [[nodiscard]] int leastStep() const { return leastStep_; }
     [[nodiscard]] int mostStep() const { return mostStep_; }
 
-    /// How many bits every weight has after the point. Many, if one is negative.
+    /// How many bits every weight has after the point. MANY_BITS if they have more, or one is
+    /// negative.
     [[nodiscard]] int fractionBits() const { return fractionBits_; }
 
     /// The outputs around the middle one that have its weights, and lie mostStep() apart.
@@ -59,6 +62,7 @@ public:
     [[nodiscard]] int outputsWithin(int pixels) const;
 
 private:
+    void measureSteps();
     void findEvenRun();
 
     Mat words_;
@@ -66,7 +70,7 @@ private:
     int length_;
     int leastStep_ = INT_MAX;
     int mostStep_ = 0;
-    int fractionBits_ = 0;
+    int fractionBits_;
     Range evenRun_;
     double step_;
     double jitter_ = 0;  ///< How far the first tap can run ahead of its steps.

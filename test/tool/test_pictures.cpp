@@ -89,6 +89,25 @@ TEST_F(ToolPictures, ShowNoFringeFromFaintPixels) {
     EXPECT_LT(filtered("faint.png", "out.png", "gaussian:3")(47, 9)[1], 20);
 }
 
+TEST_F(ToolPictures, CarryAlphaThroughAChangeOfSize) {
+    const VImage isLeft = VImage::xyz(96, 64)[0] < 49;
+    labelled(
+        isLeft.ifthenelse(std::vector<double>{200, 0, 0, 200}, std::vector<double>{0, 255, 0, 0})
+            .cast(VIPS_FORMAT_UCHAR),
+        VIPS_INTERPRETATION_sRGB)
+        .write_to_file("half.png");
+    using Pixel = std::vector<double>;
+    EXPECT_EQ(filtered("half.png", "out.png", "scale:0.5,INTER_AREA")(24, 9),
+              Pixel({200, 0, 0, 100}));
+    const VImage framed =
+        filtered("half.png", "out.png", "crop:40,0,20,20 pad:2,2,2,2,white 'white - in'");
+    EXPECT_EQ(framed(0, 0), Pixel({0, 0, 0, 255}));
+    EXPECT_EQ(framed(2, 2), Pixel({55, 255, 255, 200}));
+    EXPECT_EQ(framed(20, 2)[3], 0);
+    EXPECT_FALSE(succeeds("half.png out.png '2 * pyrDown(in)'"));
+    EXPECT_THAT(printed_, testing::HasSubstr("use a step such as scale:0.5"));
+}
+
 TEST_F(ToolPictures, KeepTheirProfileOrAreConvertedFromIt) {
     photo().icc_transform("p3").write_to_file("wide.png");
     const auto profileOf = [](const VImage& image) {

@@ -78,6 +78,12 @@ void Job::run(const FileName& input, const FileName& output) const {
     const int type = inContext("cannot filter " + name, [&] {
         pipeline = steps.pipelineFor(page, picture.type(), picture.white);
         result = pipeline.outputSize(page);
+        if (result.height > VIPS_MAX_COORD / static_cast<int>(picture.pages.size()) ||
+            result.width > VIPS_MAX_COORD) {
+            throw std::runtime_error(
+                cv::format("the result is %dx%d; over all pages, the limit is %d a side",
+                           result.width, result.height, VIPS_MAX_COORD));
+        }
         return pipeline.outputType(picture.type());
     });
     if (explains) {

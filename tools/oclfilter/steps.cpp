@@ -78,6 +78,11 @@ Expr withoutHiddenColours(const Expr& colour, const Expr& opacity, cv::Size reac
     return select(trust >= 1, colour, nearby + select(trust > 0, trust * (colour - nearby), 0));
 }
 
+/// The reach of such a pipeline exceeds any image.
+bool changesSize(const Pipeline& pipeline, int type) {
+    return pipeline.reach(type).width > SHRT_MAX;
+}
+
 }  // namespace
 
 Steps::Steps(const std::vector<std::string>& arguments) {
@@ -90,46 +95,71 @@ Steps::Steps(const std::vector<std::string>& arguments) {
         const std::vector<std::string> listed = stepsIn(argument);
         steps_.insert(steps_.end(), listed.begin(), listed.end());
     }
-    std::ignore = appliedTo(Expr::input(), Expr::input(), 1);
+    std::ignore = appliedTo({Expr::input(), Expr::input()}, 1);
 }
 
-Expr Steps::appliedTo(Expr colour, const Expr& alpha, double white) const {
+Steps::Layers Steps::appliedTo(Layers layers, double white, const OnResizing& onResizing) const {
     for (size_t i = 0; i < steps_.size(); ++i) {
         const std::string formula = formulaOf(steps_[i]);
+        const bool isShort = formula != steps_[i];
         std::string context = cv::format("step %zu, '%.60s'", i + 1, steps_[i].c_str());
-        context += formula == steps_[i] ? "" : cv::format(", short for '%.60s'", formula.c_str());
-        colour = inContext(context, [&] {
-            return Expr::parse(
-                formula, {{"in", colour}, {"in0", colour}, {"alpha", alpha}, {"white", white}});
-        });
+        context += isShort ? cv::format(", short for '%.60s'", formula.c_str()) : "";
+        const auto apply = [&](const Expr& in) {
+            return inContext(context, [&] {
+                return Expr::parse(
+                    formula, {{"in", in}, {"in0", in}, {"alpha", layers.alpha}, {"white", white}});
+            });
+        };
+        if (onResizing && isShort &&
+            matches(formula, R"(^\s*(resize|resizeLike|scale|pyrDown|pyrUp|crop|pad)\b)")) {
+            layers = onResizing(layers, formula, apply);
+        } else {
+            layers.colour = apply(layers.colour);
+        }
     }
-    return colour;
+    return layers;
 }
 
 Pipeline Steps::pipelineFor(cv::Size size, int type, double white) const {
     const Expr in = Expr::input();
     const int channels = CV_MAT_CN(type);
     if (!hasAlpha(channels)) {
-        return Pipeline(appliedTo(in, white, white));
+        return Pipeline(appliedTo({in, white}, white).colour);
     }
     const int depth = CV_MAT_DEPTH(type);
     const Expr alpha = inDepth(in[channels - 1], depth);
+    const auto hasOwnAlpha = [&](const Expr& value) {
+        return hasAlpha(CV_MAT_CN(Pipeline(value).outputType(type)));
+    };
+
     Expr colour = channels == 2 ? in[0] : merge(in[0], in[1], in[2]);
-    const Pipeline plain(appliedTo(inDepth(colour, depth), alpha, white));
-    const bool hasOwnAlpha = hasAlpha(CV_MAT_CN(plain.outputType(type)));
-    if (plain.outputSize(size) != size) {
-        if (!hasOwnAlpha) {
-            throw std::runtime_error(
-                "the steps change the size but not the alpha; write both, as in 'a = scale(alpha, "
-                "0.5); merge(scale(in * alpha, 0.5) / a, a)'");
+    const auto skip = [](const Layers& layers, auto&, auto&) { return layers; };
+    const Pipeline filters(appliedTo({inDepth(colour, depth), alpha}, white, skip).colour);
+    if (filters.reach(type) != cv::Size() && !changesSize(filters, type)) {
+        colour = withoutHiddenColours(colour, alpha / white, filters.reach(type));
+    }
+
+    const auto carryAlpha = [&](const Layers& layers, const std::string& formula,
+                                const auto& apply) {
+        // Whatever its colour, padding is opaque.
+        if (matches(formula, R"(^\s*(crop|pad)\b)") || hasOwnAlpha(layers.colour)) {
+            return Layers{apply(layers.colour),
+                          white - apply(white - layers.alpha) + apply(0 * layers.alpha)};
         }
-        return plain;
+        // Each colour counts as much as it shows.
+        const Expr shown = apply(layers.alpha);
+        return Layers{select(shown > 0, apply(layers.colour * layers.alpha) / shown, 0), shown};
+    };
+    const Layers result = appliedTo({inDepth(colour, depth), alpha}, white, carryAlpha);
+    if (hasOwnAlpha(result.colour)) {
+        return Pipeline(result.colour);
     }
-    if (plain.reach(type) != cv::Size()) {
-        colour = withoutHiddenColours(colour, alpha / white, plain.reach(type));
+    if (Pipeline(result.colour).outputSize(size) != Pipeline(result.alpha).outputSize(size)) {
+        throw std::runtime_error(
+            "a formula changes the size but not the alpha; use a step such as scale:0.5, which "
+            "changes both");
     }
-    const Expr result = appliedTo(inDepth(colour, depth), alpha, white);
-    return Pipeline(hasOwnAlpha ? result : merge(result, alpha));
+    return Pipeline(merge(result.colour, result.alpha));
 }
 
 }  // namespace oclfilter

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -19,7 +20,17 @@ public:
 private:
     using Expr = cv::oclfilters::Expr;
 
-    [[nodiscard]] Expr appliedTo(Expr colour, const Expr& alpha, double white) const;
+    struct Layers {
+        Expr colour;
+        Expr alpha;
+    };
+
+    /// Says what to do with a short step that changes the size. `apply` takes any value through it.
+    using OnResizing = std::function<Layers(const Layers&, const std::string& formula,
+                                            const std::function<Expr(const Expr&)>& apply)>;
+
+    [[nodiscard]] Layers appliedTo(Layers layers, double white,
+                                   const OnResizing& onResizing = {}) const;
 
     std::vector<std::string> steps_;
 };

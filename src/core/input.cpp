@@ -11,8 +11,9 @@ bool wrapsMat(const UMat& image) {
 }  // namespace
 
 bool isList(InputArray array) {
-    return array.isMatVector() || array.isUMatVector() ||
-           array.kind() == _InputArray::STD_ARRAY_MAT;
+    const auto kind = array.kind();
+    return kind == _InputArray::STD_VECTOR_MAT || kind == _InputArray::STD_VECTOR_UMAT ||
+           kind == _InputArray::STD_ARRAY_MAT;
 }
 
 Input::Input(InputArray array, int index) {

@@ -73,8 +73,8 @@ public:
     [[nodiscard]] virtual Size outputSize(Size source) const { return source; }
 
     /// The pixels of a source that `area` of the result reads, in the source's whole-image
-    /// coordinates. It is never empty, and never shrinks as the area grows. It leaves the image
-    /// only as a margin that is as wide on both sides, and the source's border then applies.
+    /// coordinates. It is never empty, and never shrinks as the area grows. Unless the border is
+    /// BORDER_WRAP, it leaves the image only as a margin that is as wide on both sides.
     [[nodiscard]] virtual Rect needs(int source, Rect area) const = 0;
 
     /// The steps in which the image's origin can move without changing any output.

@@ -33,6 +33,11 @@ Expr Term::image() const {
 }
 
 double Term::number() const {
+    // A caller's name for a number comes as an Expr.
+    if (const auto* given = std::get_if<Expr>(&value);
+        given != nullptr && ExprNode::of(*given).action.op == Op::NUMBER) {
+        return ExprNode::of(*given).action.number;
+    }
     if (!isNumber()) {
         refuseKind(*this, "a constant number");
     }
@@ -123,6 +128,10 @@ Terms Signature::completed(const std::string& name, TextPosition position, Terms
                                                     : Term{number, position});
     }
     for (size_t i = 0; i < parameters.size(); ++i) {
+        // In scale(in, 2, 3) it is meant as a second factor.
+        if (parameters[i].family == "INTER_" && terms[i].isDigits) {
+            refuseKind(terms[i], "a method, such as INTER_AREA, in " + name + describe());
+        }
         if (parameters[i].kind == ELEMENT && terms[i].isNumber()) {
             terms[i].value = Mat_<double>(terms[i].side(), terms[i].side(), 1.0);
         }

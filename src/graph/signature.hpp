@@ -17,6 +17,7 @@ using Value = std::variant<double, Expr, Mat_<double>>;
 struct Term {
     Value value;
     TextPosition position;
+    bool isDigits = false;  ///< A number that is written out.
 
     [[nodiscard]] bool isNumber() const { return std::holds_alternative<double>(value); }
     [[nodiscard]] Expr image() const;

@@ -89,15 +89,25 @@ double valueOf(const Graph::Node& node, const Graph::Sizes& known,
     }
 }
 
-Size commonSize(const Graph& graph, const Graph::Node& node, const Graph::Sizes& known) {
+/// The sizes that do not match may lie many steps from their cause.
+std::string noteOn(const std::vector<Size>& inputs) {
+    std::string sizes;
+    for (const Size size : inputs) {
+        sizes += format(sizes.empty() ? "%dx%d" : ", %dx%d", size.width, size.height);
+    }
+    return inputs.size() > 1 ? " (the inputs are " + sizes + ")" : "";
+}
+
+Size commonSize(const Graph& graph, const Graph::Node& node, const Graph::Sizes& known,
+                const std::vector<Size>& inputs) {
     Size common;
     for (const int operand : node.operands) {
         const Size own = known.sizes[operand];
         if (!common.empty() && !own.empty() && own != common) {
             graph.refuse(
                 node,
-                format("combines %dx%d with %dx%d; bring them to one size, as resizeLike does",
-                       common.width, common.height, own.width, own.height));
+                format("combines %dx%d with %dx%d%s; bring them to one size, as resizeLike does",
+                       common.width, common.height, own.width, own.height, noteOn(inputs).c_str()));
         }
         common = own.empty() ? common : own;
     }
@@ -130,7 +140,7 @@ Graph::Sizes Graph::sized(const std::vector<Size>& inputSizes,
                           const std::vector<double>& values) const {
     Sizes known;
     for (const Node& node : nodes) {
-        Size size = commonSize(*this, node, known);
+        Size size = commonSize(*this, node, known, inputSizes);
         if (node.action.op == Op::INPUT) {
             size = inputSizes[node.action.index];
         } else if (node.action.filter && node.action.filter->changesSize()) {

@@ -14,6 +14,8 @@ namespace {
 constexpr size_t STREAMS_PER_THREAD = 8;
 constexpr size_t TABLES_PER_STREAM = 8;
 
+thread_local Stream* pinnedStream = nullptr;
+
 /// Most recently used first.
 std::list<Stream>& threadStreams() {
     thread_local std::list<Stream> streams;
@@ -39,7 +41,18 @@ Triple extentOf(const Image& image) {
 
 }  // namespace
 
+Stream::Pin::Pin(Stream& stream) {
+    pinnedStream = &stream;
+}
+
+Stream::Pin::~Pin() {
+    pinnedStream = nullptr;
+}
+
 Stream& Stream::current() {
+    if (pinnedStream != nullptr) {
+        return *pinnedStream;
+    }
     const auto& context = ocl::OpenCLExecutionContext::getCurrent();
     std::list<Stream>& streams = threadStreams();
     const auto found = std::find_if(streams.begin(), streams.end(), [&](const Stream& stream) {

@@ -26,6 +26,16 @@ public:
     /// The stream of this thread's current OpenCL execution context.
     static Stream& current();
 
+    /// Spares `current` its search, which a call would repeat for each kernel. The thread must bind
+    /// no other context while this lives.
+    class Pin {
+    public:
+        explicit Pin(Stream& stream);
+        Pin(const Pin&) = delete;
+        Pin& operator=(const Pin&) = delete;
+        ~Pin();
+    };
+
     /// Waits for all of this thread's streams.
     static void finishAll();
 

@@ -20,8 +20,13 @@ const Size ANY_IMAGE(Arguments::MAX_IMAGE_SIDE, Arguments::MAX_IMAGE_SIDE);
 /// What all the copies of a pipeline share.
 class Pipeline::Impl {
 public:
-    /// A list of results keeps their own depths. One alone takes that of the first input.
-    Impl(Graph graph, bool isList) : graph_(std::move(graph)), isList_(isList) {}
+    /// A list of results keeps their own depths. One alone takes that of the first input, unless it
+    /// ends in s16, f16 or f32.
+    Impl(Graph graph, bool isList) : graph_(std::move(graph)) {
+        const Action& last = graph_.nodes[graph_.results.front()].action;
+        keepsDepths_ =
+            isList || last.op == Op::TO_HALF || (last.op == Op::TO_DEPTH && last.index > CV_16U);
+    }
 
     [[nodiscard]] const Graph& graph() const { return graph_; }
 
@@ -55,9 +60,9 @@ public:
             }
         }
         // Like imgproc, this takes a type such as CV_32FC3 for its depth.
-        const int depth = ddepth >= 0 ? CV_MAT_DEPTH(ddepth)
-                          : isList_   ? -1
-                                      : CV_MAT_DEPTH(types.front());
+        const int depth = ddepth >= 0    ? CV_MAT_DEPTH(ddepth)
+                          : keepsDepths_ ? -1
+                                         : CV_MAT_DEPTH(types.front());
         if (depth >= 0 && !isNative(depth) && depth != CV_16F) {
             arguments.refuse(format(
                 "the output has depth %s; a pipeline gives CV_8U, CV_16U, CV_16S, CV_16F or CV_32F",
@@ -79,7 +84,7 @@ private:
     }
 
     Graph graph_;
-    bool isList_;
+    bool keepsDepths_;
     mutable std::mutex mutex_;
     mutable std::map<std::pair<std::vector<int>, int>, Plan> plans_;
 };

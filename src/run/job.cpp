@@ -12,6 +12,10 @@ namespace {
 /// because an operation may depend on its coordinates, and `visit` is told by how many periods.
 template <class Visit>
 void forEachPeriod(Rect area, Size whole, const Visit& visit) {
+    // Nearly every area lies inside, and need not pay for the divisions below.
+    if (!area.empty() && (area & Rect(Point(), whole)) == area) {
+        return visit(area, Point());
+    }
     for (int y = floorDiv(area.y, whole.height); y * whole.height < area.br().y; ++y) {
         for (int x = floorDiv(area.x, whole.width); x * whole.width < area.br().x; ++x) {
             visit((area - Point(x * whole.width, y * whole.height)) & Rect(Point(), whole),
@@ -89,26 +93,25 @@ Areas Job::needs(const Areas& results) const {
 }
 
 Job::Grain Job::grain(const Areas& results) const {
-    Areas centres;
-    for (const Rect area : results) {
-        centres.push_back(area.empty() ? area
-                                       : Rect(area.tl() + Point(area.size() / 2), Size(1, 1)));
-    }
     const Size2d extent = extentOf(results);
-    const Areas forAll = needs(results);
-    const Areas forOne = needs(centres);
     Grain grain{{1, 1}, {}};
-    for (size_t image = 0; image < shapes_.size(); ++image) {
-        if (forAll[image].empty()) {
-            continue;
+    for (const Rect region : needs(results)) {
+        grain.density = {std::max(grain.density.width, region.width / extent.width),
+                         std::max(grain.density.height, region.height / extent.height)};
+    }
+    // Results that show different parts of the picture, as a crop does, may meet in the middle.
+    for (const double place : {0.0, 0.5, 1.0}) {
+        Areas pixels;
+        for (const Rect area : results) {
+            pixels.push_back(
+                area & Rect(area.tl() + (Point(area.size()) - Point(1, 1)) * place, Size(1, 1)));
         }
-        const Size2d density(forAll[image].width / extent.width,
-                             forAll[image].height / extent.height);
-        grain.density = {std::max(grain.density.width, density.width),
-                         std::max(grain.density.height, density.height)};
-        const Size margin = forOne[image].size() / 2;
-        grain.reach = larger(grain.reach, {cvRound(margin.width / density.width),
-                                           cvRound(margin.height / density.height)});
+        for (const Rect region : needs(pixels)) {
+            // A halo in a sparser image covers more of the extent, but costs that much less.
+            const Size margin = region.size() / 2;
+            grain.reach = larger(grain.reach, {cvRound(margin.width / grain.density.width),
+                                               cvRound(margin.height / grain.density.height)});
+        }
     }
     return grain;
 }

@@ -5,13 +5,23 @@
 namespace cv::oclfilters {
 
 Outputs::Outputs(const Arguments& arguments, OutputArray dst, const Placement& placement)
-    : dst_(dst), placement_(placement), isList_(isList(dst)) {
+    : dst_(dst),
+      placement_(placement),
+      isList_(isList(dst)),
+      areUMats_(dst.isUMat() || dst.isUMatVector()) {
     if (count() > 1 && !isList_) {
         arguments.refuse(
             format("dst is one image, but there are %d results; pass a vector of Mats or of UMats",
                    count()));
     }
     for (int a = 0; a < count(); ++a) {
+        // A list's own flags hold the type of images that it does not have yet.
+        if (const int fixed = CV_MAT_TYPE(dst.getFlags());
+            isList_ && dst.fixedType() && fixed != shape(a).type) {
+            arguments.refuse(
+                format("dst holds only %s, but result %d is %s; pass a vector of plain Mats",
+                       typeToString(fixed).c_str(), a, typeToString(shape(a).type).c_str()));
+        }
         for (int b = a + 1; b < count(); ++b) {
             if (isKept(a) && isKept(b) &&
                 (areUMats() ? overlap(device(a), device(b)) : overlap(host(a), host(b)))) {

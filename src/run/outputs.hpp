@@ -14,7 +14,7 @@ public:
     Outputs(const Arguments& arguments, OutputArray dst, const Placement& placement);
 
     [[nodiscard]] int count() const { return placement_.job.resultCount(); }
-    [[nodiscard]] bool areUMats() const { return dst_.isUMat() || dst_.isUMatVector(); }
+    [[nodiscard]] bool areUMats() const { return areUMats_; }
     [[nodiscard]] Shape shape(int result) const {
         return {placement_.results[result].size(), placement_.job.result(result).type};
     }
@@ -48,6 +48,7 @@ private:
     OutputArray dst_;
     const Placement& placement_;
     bool isList_;
+    bool areUMats_;
 };
 
 }  // namespace cv::oclfilters

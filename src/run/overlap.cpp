@@ -35,7 +35,16 @@ bool overlap(Rows first, Rows second) {
 }  // namespace
 
 bool overlap(const UMat& a, const UMat& b) {
-    return a.u == b.u && overlap(rowsOf(a, a.offset), rowsOf(b, b.offset));
+    const auto viewOf = [](const UMat& image) {
+        return device::Image{image.u,
+                             image.offset,
+                             image.step[0],
+                             image.cols,
+                             image.rows,
+                             image.type(),
+                             reinterpret_cast<size_t>(image.u->origdata)};
+    };
+    return overlap(viewOf(a), viewOf(b));
 }
 
 bool overlap(const Mat& a, const Mat& b) {

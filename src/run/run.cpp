@@ -59,6 +59,7 @@ void runOnCpu(const Placement& placement, const std::vector<Input>& inputs,
 
 void enqueue(const Placement& placement, const std::vector<Input>& inputs, const Outputs& outputs,
              device::Stream& stream) {
+    const device::Stream::Pin pin(stream);
     placement.job.checkNative();
     std::list<device::Scratch> uploads;
     Sources<device::Image> sources;

@@ -47,8 +47,9 @@ public:
         std::vector<Input> inputs = images.size() == 1 ? arguments.images("frame", images.front())
                                                        : arguments.images("frame", images);
         BoundPipeline bound = BoundPipeline::of(arguments, pipeline_, inputs, ddepth_);
-        Placement placement = Placement::of(arguments, std::move(bound.sequence), inputs,
-                                            borderType_ | bound.borderFlags);
+        Placement placement =
+            Placement::of(arguments, std::move(bound.sequence), inputs,
+                          borderType_ | bound.borderFlags | (feedback.to ? BORDER_ISOLATED : 0));
 
         Tile tile{nullptr, {}, {}, popped_ + static_cast<int64_t>(frames_.size()), feedback};
         for (int i = 0; i < placement.job.inputCount(); ++i) {

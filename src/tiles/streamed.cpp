@@ -159,13 +159,13 @@ TileReport applyToRows(const Pipeline& pipeline, const std::vector<Size>& sizes,
         arguments.refuse(
             "BORDER_WRAP needs the last rows before the first; use another border, or applyTiled");
     }
-    return stream(arguments, job, sources, sinks, options);
+    return stream(arguments, job, {sources.begin(), sources.end()}, sinks, options);
 }
 
 TileReport applyToRows(const Pipeline& pipeline, Size size, const std::vector<int>& types,
                        const std::vector<RowSource>& sources, const RowSink& sink,
                        const TileOptions& options) {
-    // A callback may keep its state in itself, so the caller's own is called and not a copy.
+    // The sink may keep its state in itself, so the caller's own is called and not a copy.
     return applyToRows(pipeline, std::vector(sources.size(), size), types, sources,
                        std::vector{sink ? RowSink(std::cref(sink)) : sink}, options);
 }

@@ -150,14 +150,18 @@ Tiling Tiling::choose(const Arguments& arguments, const TiledJob& tiled, size_t 
     // Tiles any smaller would spend nearly all their time on their halos.
     shrinkTo(larger(grain.reach / 2, grain.covering({64, 4})));
     if (const size_t needed = bytesNeeded(tiled, tiling); needed > budget) {
-        const Size read = tiling.room.inputs.front();
-        arguments.refuse(
-            format("budget is %zu bytes; %s of this pipeline reads %dx%d pixels and needs %zu%s",
-                   budget, tiled.isStreamed ? "the smallest strip" : "the smallest tile",
-                   tiled.isStreamed ? tiled.job.input(0).size.width : read.width, read.height,
-                   needed,
-                   tiled.overlapCopyBytes > 0 ? ", with a copy because dst overlaps src" : ""),
-            ArgumentError::BUDGET_TOO_SMALL);
+        const Size read = tiled.isStreamed
+                              ? Size(tiled.job.input(0).size.width, tiling.streamedRows.front())
+                              : tiling.room.inputs.front();
+        const char* remark = tiled.overlapCopyBytes > 0 ? ", with a copy because dst overlaps src"
+                             : tiled.job.resultCount() > 1
+                                 ? "; results that show different parts may need less one at a time"
+                                 : "";
+        arguments.refuse(format("budget is %zu bytes; the smallest %s of this pipeline reads %dx%d "
+                                "pixels and needs %zu%s",
+                                budget, tiled.isStreamed ? "strip" : "tile", read.width,
+                                read.height, needed, remark),
+                         ArgumentError::BUDGET_TOO_SMALL);
     }
     return tiling;
 }

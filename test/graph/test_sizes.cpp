@@ -112,7 +112,9 @@ TEST_F(Sizes, ThatAreConstantAreRefusedInTheText) {
         {"resize(in, 5, 1e12)", "height is 1e+12; use 1 to 268435456"},
         {"pad(in, -1, 0, 0, 0)", "left is -1; use 0 to"},
         {"resize(in, in, 5)", "width depends on pixels"},
-        {"scale(in, 2, 99)", "method is 99; use INTER_NEAREST"}};
+        {"scale(in, 2, 3)",
+         "column 14: expected a method, such as INTER_AREA, in scale(x, factor,"},
+        {"scale(in, 2, INTER_AREA + 96)", "method is 99; use INTER_NEAREST"}};
     for (const auto& mistake : mistakes) {
         EXPECT_THAT([&] { Pipeline::parse(mistake.first); }, refusedWith(mistake.second));
     }

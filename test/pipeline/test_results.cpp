@@ -31,6 +31,16 @@ TEST_F(Results, EachHaveTheirOwnSizeAndDepth) {
     }
 }
 
+TEST_F(Results, AloneTakeTheInputsDepthUnlessTheyAreSignedOrFloats) {
+    for (const auto& [text, depth] : {std::pair("in / 2", CV_8U),
+                                      {"u16(in)", CV_8U},
+                                      {"s16(in)", CV_16S},
+                                      {"f16(in)", CV_16F},
+                                      {"f32(in / 2)", CV_32F}}) {
+        EXPECT_EQ(Pipeline::parse(text).outputType(CV_8U), depth) << text;
+    }
+}
+
 TEST_F(Results, ShareTheirCommonWork) {
     EXPECT_EQ(countOf("(built-in): gaussian", three_.describe(CV_8UC3)), 1);
     EXPECT_EQ(passesOf(three_, CV_8UC3), 4);
@@ -111,6 +121,10 @@ TEST_F(Results, RefuseWhatCannotHoldThem) {
     Mat one;
     EXPECT_THAT([&] { three_.apply(image_, one); },
                 refusedWith("dst is one image, but there are 3 results"));
+    std::vector<Mat_<Vec3b>> bytes;
+    EXPECT_THAT([&] { three_.apply(image_, bytes); },
+                refusedWith("dst holds only CV_8UC3, but result 1 is CV_16SC3"));
+    EXPECT_TRUE(bytes.empty());
     Mats same(2, Mat(image_.size(), CV_8UC3));
     EXPECT_THAT([&] { Pipeline::parse("in, u8(in + 1)").apply(image_, same); },
                 refusedWith("dst[0] and dst[1] overlap"));

@@ -166,7 +166,8 @@ TEST_F(HugeStreams, AreReducedWithinTheBudget) {
 }
 
 TEST_F(HugeStreams, AreEnlargedWithinTheBudget) {
-    expectWithinBudget({400, 300}, {40000, 30000});
+    // One source pixel here spans thousands of rows.
+    expectWithinBudget({4, 3}, {40000, 30000});
 }
 
 TEST(ChangingSizes, AreRefusedAtTheStartIfOnePixelNeedsTooMuch) {

@@ -200,6 +200,18 @@ TEST_F(Feedback, InStrictModeStartsAfreshAfterADeviceFailed) {
     EXPECT_TRUE(sameBytes(queue.popAll(), resultsOf(motion_, {frameNumber(2), first})));
 }
 
+TEST_F(Feedback, TakesRegionsForWholeImages) {
+    FrameQueue queue(Pipeline::parse("blur(in, 3) + in1"));
+    queue.feedBack(0, 1);
+    const Mat region = Mat(frameNumber(0) / 4)(Rect(5, 5, 32, 20));
+    for (Mats inputs : {Mats{region, region}, Mats{region}}) {
+        queue.push(inputs);
+    }
+    const Mat first = queue.pop();
+    EXPECT_TRUE(sameBytes(queue.pop(), onBothBackends(Pipeline::parse("blur(in, 3) + in1"),
+                                                      {region.clone(), first})));
+}
+
 TEST_F(Feedback, MisuseIsRefused) {
     FrameQueue queue(motion_);
     EXPECT_THAT([&] { queue.feedBack(2, 1); }, refusedWith("result is 2; use 0 to 1"));

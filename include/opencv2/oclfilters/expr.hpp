@@ -172,6 +172,8 @@ CV_EXPORTS Expr resize(const Expr& x, const Expr& width, const Expr& height,
                        int method = INTER_LINEAR);
 /** @brief Resizes to `factor` times the size. */
 CV_EXPORTS Expr scale(const Expr& x, const Expr& factor, int method = INTER_LINEAR);
+/** @brief A second factor would pass for a method. For two, use resize. */
+Expr scale(const Expr& x, const Expr& factor, double) = delete;
 /** @brief Resizes to the size of `like`, whose pixels are not computed for it. */
 CV_EXPORTS Expr resizeLike(const Expr& x, const Expr& like, int method = INTER_LINEAR);
 CV_EXPORTS Expr pyrDown(const Expr& x);

@@ -51,8 +51,9 @@ public:
     their sizes differ, or if the formula changes or measures a size.
     @param dst One image, or a vector that gets an image for each result. Those that already have
     the right size and type are filled where they lie.
-    @param ddepth The depth of every result, which may be CV_16F. With -1, one result takes that of
-    the first image, and each of several keeps its own.
+    @param ddepth The depth of every result, which may be CV_16F. With -1, each of several
+    results keeps its own. One alone takes that of the first image, unless it ends in s16, f16 or
+    f32.
     @param borderType Governs every node but those that change size.
     */
     CV_WRAP void apply(InputArrayOfArrays src, OutputArray dst, int ddepth = -1,

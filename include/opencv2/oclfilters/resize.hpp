@@ -53,7 +53,10 @@ void pyrDown(InputArray src, OutputArray dst, const Size& dstsize = Size(),
     detail::pyrDown(src, dst, dstsize, borderType);
 }
 
-/** @brief Doubles and blurs, with the arguments of cv::pyrUp, and its bytes on integer images. */
+/** @brief Doubles and blurs, with the arguments of cv::pyrUp, and its bytes on integer images.
+
+With an odd side in dstsize, OpenCV 4.6 may garble the last row or column, and this does not.
+*/
 template <int = 0>
 void pyrUp(InputArray src, OutputArray dst, const Size& dstsize = Size(),
            int borderType = BORDER_DEFAULT) {

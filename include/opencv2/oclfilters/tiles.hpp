@@ -110,7 +110,8 @@ public:
 
     Pass that input with the first frame, and leave it empty or out after that. Passing it again
     starts afresh, which is also the way on after a frame has failed. The result is still popped:
-    do not write to it until the next frame's is popped too.
+    do not write to it until the next frame's is popped too. Frames that are regions count as whole
+    images from now on.
     */
     void feedBack(int result, int input);
 

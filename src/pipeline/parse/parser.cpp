@@ -291,7 +291,7 @@ private:
         const Token& token = peek();
         if (token.kind == Token::NUMBER) {
             ++next_;
-            return {token.number, token.position};
+            return {token.number, token.position, true};
         }
         if (token.kind == Token::NAME) {
             ++next_;

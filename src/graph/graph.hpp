@@ -36,7 +36,7 @@ struct Graph {
         std::vector<Size> sizes;     ///< Empty where any fits.
         std::vector<double> values;  ///< Of those that are scalars.
 
-        [[nodiscard]] std::vector<double> valuesOf(const std::vector<int>& nodes) const;
+        [[nodiscard]] std::vector<double> valuesOf(const std::vector<int>& operands) const;
     };
 
     std::vector<Node> nodes;

@@ -127,10 +127,10 @@ Size filteredSize(const Graph::Node& node, const Graph::Sizes& known) {
 
 }  // namespace
 
-std::vector<double> Graph::Sizes::valuesOf(const std::vector<int>& nodes) const {
+std::vector<double> Graph::Sizes::valuesOf(const std::vector<int>& operands) const {
     std::vector<double> listed;
-    listed.reserve(nodes.size());
-    for (const int node : nodes) {
+    listed.reserve(operands.size());
+    for (const int node : operands) {
         listed.push_back(values[node]);
     }
     return listed;

@@ -131,14 +131,14 @@ Tiling Tiling::choose(const Arguments& arguments, const TiledJob& tiled, size_t 
     const auto shrinkTo = [&](Size least) {
         least = smaller(least, tiling.tile);
         while (bytesNeeded(tiled, tiling) > budget && tiling.tile != least) {
-            const Size tile = tiling.tile;
-            const Size halved = larger(tile / 2, least);
+            const Size current = tiling.tile;
+            const Size halved = larger(current / 2, least);
             const Tiling narrower =
-                tilingOf(tiled, {halved.width, tile.height}, tiling.lanesPerDevice);
+                tilingOf(tiled, {halved.width, current.height}, tiling.lanesPerDevice);
             const Tiling shorter =
-                tilingOf(tiled, {tile.width, halved.height}, tiling.lanesPerDevice);
-            const bool narrows = shorter.tile == tile ||
-                                 (narrower.tile != tile &&
+                tilingOf(tiled, {current.width, halved.height}, tiling.lanesPerDevice);
+            const bool narrows = shorter.tile == current ||
+                                 (narrower.tile != current &&
                                   bytesNeeded(tiled, narrower) < bytesNeeded(tiled, shorter));
             tiling = narrows ? narrower : shorter;
         }

@@ -45,6 +45,7 @@ struct RandomGraph {
         const int method = methods[rng.uniform(0, 10)];
         const auto side = [&] { return cvRound(std::pow(500, rng.uniform(0.0, 1.0))); };
         const Size to{side(), side()};
+        const Size padding{to.width / 2, to.height};
         const Point corner{rng.uniform(0, size.width), rng.uniform(0, size.height)};
         const Size part{rng.uniform(0, size.width - corner.x) + 1,
                         rng.uniform(0, size.height - corner.y) + 1};
@@ -58,7 +59,7 @@ struct RandomGraph {
             [](auto& x, auto&) { return pyrDown(x); },
             [](auto& x, auto&) { return x - pyrUp(pyrDown(x), x); },
             [=](auto& x, auto&) { return crop(x, corner.x, corner.y, part.width, part.height); },
-            [=](auto& x, auto&) { return pad(x, to.width / 2, to.height, 3, 40, 7); },
+            [=](auto& x, auto&) { return pad(x, padding.width, padding.height, 3, 40, 7); },
             [](auto& x, auto&) { return x.at(3, -2) + Expr::col() / x.width(); },
             [](auto& x, auto&) { return x - gaussian(x, 7); },
             [](auto& x, auto&) { return median(x, 3); }};

@@ -59,7 +59,7 @@ std::pair<Taps, Taps> splitIntoBlocks(const Taps& taps) {
             for (int pixel = pixels.start; pixel < pixels.end; ++pixel) {
                 partial.weights.push_back(taps.weight(output, pixel));
             }
-            if (pixels.size() > 0) {
+            if (pixels.start < pixels.end) {
                 sumsOf[output].push_back(partial.length());
                 partial.endOutput(pixels.start);
             }

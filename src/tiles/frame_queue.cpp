@@ -1,4 +1,7 @@
+#include <chrono>
 #include <deque>
+#include <future>
+#include <list>
 #include <optional>
 
 #include "ocl/pinned.hpp"
@@ -8,6 +11,41 @@
 #include "tiles/lanes.hpp"
 
 namespace cv::oclfilters {
+namespace {
+
+struct Frame {
+    Job job;
+    std::vector<Mat> images;
+    std::vector<Mat> results;
+    std::optional<FinishedTile> finished{};
+};
+
+/// Makes a thread wait, as it ends, for the frames that it pushed. A queue that is itself a static
+/// would wait too late: by then `exit` has destroyed the driver's compiler, which a lane may be in.
+class PushedFrames {
+public:
+    ~PushedFrames() {
+        for (const std::future<void>& end : ends_) {
+            end.wait();
+        }
+    }
+
+    /// The frame counts as ended once the returned token is dropped.
+    static std::shared_ptr<void> add() {
+        thread_local PushedFrames pushed;
+        pushed.ends_.remove_if([](const std::future<void>& end) {
+            return end.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+        });
+        auto token = std::make_shared<std::promise<void>>();
+        pushed.ends_.push_back(token->get_future());
+        return token;
+    }
+
+private:
+    std::list<std::future<void>> ends_;
+};
+
+}  // namespace
 
 /// Each frame is one tile.
 class FrameQueue::Impl {
@@ -67,6 +105,7 @@ public:
                                                : device::pinnedMat(devices_.front(), size, type));
             tile.targets.push_back({results.back(), placement.origin});
         }
+        tile.token = PushedFrames::add();
         tile.job =
             &frames_.emplace_back(Frame{std::move(placement.job), std::move(images), results}).job;
         lanes_.submit(std::move(tile));
@@ -94,13 +133,6 @@ public:
     [[nodiscard]] int resultCount() const { return pipeline_.resultCount(); }
 
 private:
-    struct Frame {
-        Job job;
-        std::vector<Mat> images;
-        std::vector<Mat> results;
-        std::optional<FinishedTile> finished{};
-    };
-
     /// Puts the last frame's results in the place of the fed inputs that the caller left out.
     Feedback fillInFedInputs(const Arguments& arguments, std::vector<Mat>& images) const {
         if (resultOfInput_.empty()) {

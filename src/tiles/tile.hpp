@@ -35,6 +35,7 @@ struct Tile {
     Targets<Mat> targets;
     int64_t ticket;  ///< For the submitter.
     Feedback feedback{};
+    std::shared_ptr<void> token{};  ///< Dropped once no lane will work on the tile again.
 };
 
 }  // namespace cv::oclfilters

@@ -73,7 +73,13 @@ INLINE Total addAcross(Total sum, float weight, Column value) {
 }
 
 INLINE float finished(Total sum) {
-    return TIES_UP ? floor(sum + 0.5f) : ARITHMETIC == FLOATS && SRC_DEPTH == DEPTH_32F ? sum + 0.0f : sum;
+#if TIES_UP
+    return floor(sum + 0.5f);
+#elif ARITHMETIC == FLOATS && SRC_DEPTH == DEPTH_32F
+    return sum + 0.0f;  // This turns -0 into 0.
+#else
+    return sum;
+#endif
 }
 
 #endif

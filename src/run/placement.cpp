@@ -49,8 +49,13 @@ Placement Placement::of(const Arguments& arguments, Sequence sequence,
     }
     Areas reads = job.needs(results);
     reads.resize(inputs.size());
+    // A tile that wraps around a crop takes in all that lies between its two ends, which can be
+    // more than the whole result needs.
+    const bool readsAll = job.border() == BORDER_WRAP && (borderType & BORDER_ISOLATED) != 0;
     for (int i = 0; i < job.inputCount(); ++i) {
-        reads[i] = footprint(reads[i], job.input(i).size, job.border());
+        const Size input = job.input(i).size;
+        reads[i] = readsAll && !reads[i].empty() ? Rect(Point(), input)
+                                                 : footprint(reads[i], input, job.border());
     }
     return {std::move(job), origin, std::move(results), std::move(reads)};
 }

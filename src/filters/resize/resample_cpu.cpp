@@ -238,6 +238,8 @@ void Resample::computeStrip(const Source<Mat>& source, const Target<Mat>& strip,
 }
 
 void Resample::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
+    const Rect needed = needs(0, target.area());
+    CV_Assert((needed & Rect(sources.front().origin, sources.front().pixels.size())) == needed);
     // Strips have whole batches of rows, and in an enlargement enough to share their source rows.
     constexpr int BATCH = BandSums<float>::ROWS;
     const int leastBatches = sumsAcrossFirst() ? 4 : 1;

@@ -22,7 +22,9 @@ function(oclfilters_configure_library target)
     DEPENDS ${kernel_files} "${OCLFILTERS_ROOT}/cmake/EmbedKernels.cmake"
     VERBATIM)
   target_sources(${target} PRIVATE "${generated}/programs.hpp")
-  target_include_directories(${target} PRIVATE "${OCLFILTERS_ROOT}/src" "${generated}")
+  # The CPU compiles some of the kernels' text as C++.
+  target_include_directories(${target} PRIVATE
+    "${OCLFILTERS_ROOT}/src" "${OCLFILTERS_ROOT}/opencl" "${generated}")
   target_compile_features(${target} PUBLIC cxx_std_17)
   # A multiply and an add that the compiler fused would differ from the device's.
   target_compile_options(${target} PRIVATE -ffp-contract=off)

@@ -96,7 +96,8 @@ std::vector<Job> jobs() {
     }
     all.insert(all.end(), {grayAndSharpen(), gaussian(CV_8UC4, 10), gaussian(CV_16UC3, 10),
                            gaussian(CV_16UC3, 50), gaussian(CV_32FC1, 10), gaussian(CV_32FC1, 50)});
-    for (const std::vector<Job>& family : {familyJobs(), resizeJobs(), pipelineJobs()}) {
+    for (const std::vector<Job>& family :
+         {familyJobs(), resizeJobs(), colourJobs(), warpJobs(), toneJobs(), pipelineJobs()}) {
         all.insert(all.end(), family.begin(), family.end());
     }
     return all;

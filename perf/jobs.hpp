@@ -26,6 +26,8 @@ struct Job {
     Call imgproc;  ///< At its fastest, on a Mat or a UMat. Empty if it has no such filter.
     NppJob npp{};
     bool imgprocUsesDevice = true;
+    std::function<Mat(Size size, int type)> image{};  ///< If it is not noise.
+    bool needsEvenSizes = false;
 };
 
 /// Without this flag imgproc's Gaussian takes a UMat to the host and back.
@@ -37,6 +39,9 @@ std::string nameOf(const std::string& filter, int type);
 Job grayAndSharpen();
 std::vector<Job> familyJobs();
 std::vector<Job> resizeJobs();
+std::vector<Job> colourJobs();
+std::vector<Job> warpJobs();
+std::vector<Job> toneJobs();
 std::vector<Job> pipelineJobs();
 std::vector<Job> jobs();
 

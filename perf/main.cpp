@@ -47,13 +47,17 @@ void timeJob(benchmark::State& state, const Call& call, const Mat& image, Placem
 template <class Image>
 void addContenders(const Job& job, Size size, const std::string& kind) {
     const auto addOne = [&](const char* suffix, const Call& call, Placement placement) {
-        add(job.name, size, kind + suffix, [=, type = job.type](benchmark::State& state) {
-            timeJob<Image>(state, call, randomImage(size, type), placement);
+        add(job.name, size, kind + suffix, [=](benchmark::State& state) {
+            timeJob<Image>(state, call,
+                           job.image ? job.image(size, job.type) : randomImage(size, job.type),
+                           placement);
         });
     };
     addOne("", job.ours, Placement::WHOLE);
-    addOne("_odd_width", job.ours, Placement::ODD_WIDTH);
-    addOne("_region", job.ours, Placement::REGION);
+    if (!job.needsEvenSizes) {
+        addOne("_odd_width", job.ours, Placement::ODD_WIDTH);
+        addOne("_region", job.ours, Placement::REGION);
+    }
     if (job.imgproc && (job.imgprocUsesDevice || std::is_same_v<Image, Mat>)) {
         addOne("_imgproc", job.imgproc, Placement::WHOLE);
     }

@@ -154,7 +154,25 @@ Filter dilationBy(const Mat& element) {
     };
 }
 
+/// The source, repeated to a size that every format takes.
+Filter asFrame(int code) {
+    return [=](auto& src, auto& dst, int) {
+        oclfilters::cvtColor(repeat(src.getMat(), 3, 2), dst, code);
+    };
+}
+
+/// The source is the chroma.
+Filter asTwoPlanes(int standard) {
+    return [=](auto& src, auto& dst, int) {
+        oclfilters::cvtColorTwoPlane(noise(src.size() * 2, CV_8U), src, dst, COLOR_YUV2BGR_NV12,
+                                     standard);
+    };
+}
+
 std::vector<PinnedCase> functions() {
+    const std::vector<int> colours{CV_8UC3, CV_32FC3};
+    const Mat turn(Matx23d(0.83, -0.41, 3.3, 0.39, 0.91, -9.7));
+    const Mat tilt(Matx33d(0.9, 0.21, -7.2, -0.1, 1.3, -3.1, 0.002, 0.007, 1));
     return {
         {"toGray", 0x9ce259b9d8ad7139, grayOf()},
         {"toGray_bt709", 0x32b80c6e62ee4138, grayOf(GRAY_BT709, ORDER_RGB)},
@@ -197,6 +215,48 @@ std::vector<PinnedCase> functions() {
         {"pyrDown", 0x3d6829deecad5616, halvingOrReplicating()},
         {"pyrUp", 0x7722d643683641bc, doublingTo()},
         {"bilateralFilter", 0x60fb207858130c66, bilateralOf(5, 90, 2)},
+        {"blur_wide", 0xbc97146ab6a251c3, blurOf({41, 17}), {CV_32FC1, CV_32FC4}},
+        {"cvtColor_swap",
+         0xa355941f0c925bbc,
+         conversionBy(COLOR_BGR2RGBA),
+         {CV_8UC3, CV_16UC4, CV_32FC3}},
+        {"cvtColor_to_hsv", 0x5894f5b5fc3db15b, conversionBy(COLOR_BGR2HSV), colours},
+        {"cvtColor_from_hsv", 0x320ecdbdaad2a536, conversionBy(COLOR_HSV2BGR), colours},
+        {"cvtColor_to_hls", 0xb6d4de64fbe4a203, conversionBy(COLOR_BGR2HLS), colours},
+        {"cvtColor_from_hls", 0x016267215f38a066, conversionBy(COLOR_HLS2BGR), colours},
+        {"cvtColor_to_lab", 0x474edeae562eb30e, conversionBy(COLOR_BGR2Lab), colours},
+        {"cvtColor_from_lab", 0xe1be43b5caf0d979, conversionBy(COLOR_Lab2BGR), colours},
+        {"cvtColor_to_ycrcb",
+         0xd5ad316c78fc4dbe,
+         conversionBy(COLOR_BGR2YCrCb),
+         {CV_8UC3, CV_16UC3, CV_32FC4}},
+        {"cvtColor_nv12", 0x5f5d3b7afd1ee02d, asFrame(COLOR_YUV2BGR_NV12), {CV_8UC1}},
+        {"cvtColor_yuy2", 0x57ad5b467cfe7b87, asFrame(COLOR_YUV2BGR_YUY2), {CV_8UC2}},
+        {"cvtColorTwoPlane", 0xaf079007e15f3508, asTwoPlanes(YUV_BT709), {CV_8UC2}},
+        {"LUT", 0xc2584313cf530838, lookingUpIn(noise({256, 1}, CV_8U)), {CV_8UC3, CV_8UC1}},
+        {"warpAffine_nearest", 0xde0aaf9a9a274957,
+         warpingBy(turn, {77, 31}, INTER_NEAREST, Scalar::all(9))},
+        {"warpAffine_linear", 0x8a6ef0db0ba47c94,
+         warpingBy(turn, {77, 31}, INTER_LINEAR, Scalar::all(9))},
+        {"warpPerspective_cubic", 0x3758553aecb7e088, warpingBy(tilt, {77, 31}, INTER_CUBIC)},
+        {"remap_lanczos4", 0x5afad6a0283e0bbe,
+         remappingBy(noise({33, 9}, CV_32FC2) / 16, {}, INTER_LANCZOS4)},
+        {"histogram", 0x727b0d8d9e58d738, histogramOf(37, -20, 999)},
+        {"threshold", 0x1fe6bd97aa24eb64, thresholdOf(99.5, 200, THRESH_TOZERO)},
+        {"threshold_otsu",
+         0x4d351b46b83abfde,
+         thresholdOf(0, 255, THRESH_OTSU),
+         {CV_8UC1, CV_16UC1}},
+        {"threshold_triangle", 0xeb4c834d0c67cbb8, thresholdOf(0, 255, THRESH_TRIANGLE), {CV_8UC1}},
+        {"adaptiveThreshold", 0x795f48b49fa67ef1,
+         adaptiveOf(ADAPTIVE_THRESH_GAUSSIAN_C, THRESH_BINARY, 7, 2)},
+        {"equalizeHist", 0x7daf754445d5495d, equalizing(), {CV_8UC1, CV_8UC3}},
+        {"clahe", 0xf30c04bca8433574, claheOf(3, {4, 3}), {CV_8UC1, CV_8UC3, CV_16UC2}},
+        {"Canny", 0xde7b1b603178e37b, cannyOf(200, 700), {CV_8UC1, CV_8UC3, CV_8UC4}},
+        {"guidedFilter",
+         0x0eed3ad81ca4eb80,
+         selfGuidedOf(9, 400),
+         {CV_8UC1, CV_8UC3, CV_16UC2, CV_32FC1}},
     };
 }
 
@@ -223,6 +283,14 @@ std::vector<PinnedCase> formulas() {
         {"pyramid_blend", 0xa9d9ecf6bbe30e78,
          ofSeveral(formulaOf(recipes::PYRAMID_BLEND), withOtherAndMask), NATIVE_TYPES},
         {"letterbox", 0x4e1f88d942d6b177, applying(letterbox), NATIVE_TYPES},
+        {"statistics",
+         0xa9442db7f6633a25,
+         formulaOf("(in - meanOf(in)) / stdOf(in) + minOf(in) / maxOf(in) + percentile(in, 30)",
+                   CV_32F),
+         {CV_32FC3, CV_8UC3, CV_8UC1, CV_16UC2, CV_16SC4}},
+        {"curves", 0x95627fcee1bc96e6,
+         formulaOf("toSrgb(in / 99) + toLinear(in / 255) + lut(in / 50, [3, 1, 4, 1, 5])", CV_32F),
+         NATIVE_TYPES},
         {"arithmetic", 0x9e36ae8a65304915,
          formulaOf("exp(in / 999) + log(in) * pow(abs(in), 0.3) + col / 7 - row", CV_32F),
          NATIVE_TYPES},

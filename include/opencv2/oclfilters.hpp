@@ -17,6 +17,8 @@ every filter:
 */
 
 #include "opencv2/oclfilters/bilateral.hpp"
+#include "opencv2/oclfilters/colour.hpp"
+#include "opencv2/oclfilters/edges.hpp"
 #include "opencv2/oclfilters/error.hpp"
 #include "opencv2/oclfilters/gray.hpp"
 #include "opencv2/oclfilters/linear.hpp"
@@ -26,5 +28,7 @@ every filter:
 #include "opencv2/oclfilters/resize.hpp"
 #include "opencv2/oclfilters/runtime.hpp"
 #include "opencv2/oclfilters/tiles.hpp"
+#include "opencv2/oclfilters/tone.hpp"
+#include "opencv2/oclfilters/warp.hpp"
 
 #endif

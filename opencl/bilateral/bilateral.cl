@@ -70,7 +70,7 @@ INLINE void addTap(const float* pixel, const float* centre, float spaceExponent,
     const float scaled = distance * colourScale;
     const float weight = powerOfTwo(fma(-scaled, scaled, spaceExponent));
     UNROLL for (int c = 0; c < SRC_CHANNELS; ++c) {
-        sums[c] = fma(weight, pixel[c] - centre[c], sums[c]);
+        sums[c] = fma(weight, SRC_DEPTH == DEPTH_32F && weight == 0 ? 0 : pixel[c] - centre[c], sums[c]);
     }
     sums[WEIGHT] += weight;
 }

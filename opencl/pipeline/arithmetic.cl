@@ -1,6 +1,6 @@
-// The arithmetic of formulas. The twin is src/pipeline/cpu/arithmetic-inl.hpp, which gives the reasons.
+// The arithmetic of formulas. The twin is src/cpu/arithmetic-inl.hpp, which gives the reasons.
 
-#include "pipeline/divide.cl"
+#include "common/divide.cl"
 
 #define LOG2_E 1.44269502f
 #define LN2_HIGH 0.693147182f
@@ -16,6 +16,14 @@ INLINE float4 smaller(float4 a, float4 b) {
 
 INLINE float4 larger(float4 a, float4 b) {
     return a < b ? b : a;
+}
+
+INLINE float4 bitsOf(float4 x) {
+    return convert_float4(as_int4(x));
+}
+
+INLINE float4 fromBits(float4 bits) {
+    return as_float4(convert_int4(bits));
 }
 
 INLINE float4 toDepth(float4 x, int depth) {

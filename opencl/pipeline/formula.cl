@@ -13,6 +13,7 @@
 #include "common/source.cl"
 #include "common/target.cl"
 #include "pipeline/arithmetic.cl"
+#include "pipeline/tables.cl"
 
 #define TILE_PIXELS (TILE_WIDTH / DST_CHANNELS)
 #define WINDOW_QUADS (TILE_PIXELS / 4 + 2 * MARGIN_QUADS)

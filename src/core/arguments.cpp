@@ -126,6 +126,28 @@ Mat_<double> Arguments::kernel(const char* name, InputArray array) const {
     return weights;
 }
 
+std::vector<double> Arguments::line(const char* name, InputArray array) const {
+    const Mat_<double> weights = kernel(name, array);
+    if (weights.rows != 1 && weights.cols != 1) {
+        refuse(format("%s is %dx%d; pass one row or one column", name, weights.cols, weights.rows));
+    }
+    return {weights[0], weights[0] + weights.total()};
+}
+
+void Arguments::checkType(const char* name, int type, bool isAccepted, const char* accepted) const {
+    if (!isAccepted) {
+        refuse(format("%s is %s; use %s", name, typeToString(type).c_str(), accepted));
+    }
+}
+
+void Arguments::checkSameSize(const char* name, Size size, const char* otherName,
+                              Size other) const {
+    if (size != other) {
+        refuse(format("%s is %dx%d; it must be %dx%d like %s", name, size.width, size.height,
+                      other.width, other.height, otherName));
+    }
+}
+
 void Arguments::checkWindow(const char* name, Size window) const {
     if (window.empty() || std::max(window.width, window.height) > MAX_KERNEL_SIDE) {
         refuse(format("%s is %dx%d; use sides from 1 to %d", name, window.width, window.height,
@@ -134,8 +156,8 @@ void Arguments::checkWindow(const char* name, Size window) const {
 }
 
 Point Arguments::anchor(Point anchor, Size window) const {
-    const Point resolved(anchor.x == -1 ? window.width / 2 : anchor.x,
-                         anchor.y == -1 ? window.height / 2 : anchor.y);
+    const Point resolved(anchor.x < 0 ? window.width / 2 : anchor.x,
+                         anchor.y < 0 ? window.height / 2 : anchor.y);
     if (!Rect(Point(), window).contains(resolved)) {
         refuse(
             format("anchor is (%d, %d); use a point inside the %dx%d kernel, or -1 for its centre",
@@ -174,6 +196,12 @@ void Arguments::checkFactor(const char* name, double value) const {
     constexpr double LARGEST = 1e30;
     if (!(std::abs(value) <= LARGEST)) {
         refuse(format("%s is %g; use a number from %g to %g", name, value, -LARGEST, LARGEST));
+    }
+}
+
+void Arguments::checkNotNan(const char* name, double value) const {
+    if (std::isnan(value)) {
+        refuse(format("%s is NaN; use a number", name));
     }
 }
 

@@ -42,9 +42,18 @@ public:
     /// The weights as a continuous 64F matrix.
     [[nodiscard]] Mat_<double> kernel(const char* name, InputArray array) const;
 
+    /// The weights of one row or one column.
+    [[nodiscard]] std::vector<double> line(const char* name, InputArray array) const;
+
+    /// Unless the type is accepted, refuses it with the list of those that are.
+    void checkType(const char* name, int type, bool isAccepted, const char* accepted) const;
+
+    /// Refuses an image that lacks the size of another, which is named too.
+    void checkSameSize(const char* name, Size size, const char* otherName, Size other) const;
+
     void checkWindow(const char* name, Size window) const;
 
-    /// The anchor with -1 replaced by the window's centre.
+    /// The anchor with a negative coordinate replaced by the window's centre.
     [[nodiscard]] Point anchor(Point anchor, Size window) const;
 
     /// The depth with a negative value replaced by the input's.
@@ -65,6 +74,8 @@ public:
     [[nodiscard]] double delta(double delta) const;
 
     void checkBorder(int borderType) const;
+    /// For a limit that may be infinite.
+    void checkNotNan(const char* name, double value) const;
     void checkFinite(const char* name, double value) const;
 
     /// For a number that multiplies weights, which must stay finite as floats.

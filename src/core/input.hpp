@@ -25,6 +25,15 @@ struct Input {
         return onDevice() ? Size(device.cols, device.rows) : Size(host.cols, host.rows);
     }
 
+    /// The pixels wherever they are. A UMat is mapped for as long as the Mat lives.
+    [[nodiscard]] Mat onHost() const { return onDevice() ? device.getMat(ACCESS_READ) : host; }
+
+    /// As Mat::reshape. Only a continuous image can change its rows.
+    [[nodiscard]] Input reshaped(int newChannels, int newRows) const {
+        return onDevice() ? Input(device.reshape(newChannels, newRows))
+                          : Input(host.reshape(newChannels, newRows));
+    }
+
     /// Finds the size of the image that this one is a region of, and its place there.
     void locate(Size& whole, Point& origin) const;
 };

@@ -29,6 +29,16 @@ struct Source {
     [[nodiscard]] Axis axisY() const {
         return Axis::make(origin.y, pixels.rows, whole.height, border);
     }
+    /// The same pixels under another border. A wrapped buffer loses what lies past the image's
+    /// edge.
+    [[nodiscard]] Source withBorder(int other) const {
+        const Rect inside = Rect(origin, Size(pixels.cols, pixels.rows)) & Rect(Point(), whole);
+        return {pixels(inside - origin), inside.tl(), whole, other};
+    }
+
+    /// `area` is in whole-image coordinates, and the buffer holds it.
+    [[nodiscard]] Image part(Rect area) const { return pixels(area - origin); }
+
     [[nodiscard]] Axis wholeAxisX() const {
         return Axis::make(0, whole.width, whole.width, border);
     }
@@ -59,6 +69,14 @@ struct Shape {
     int type;
 };
 
+/// How the part of a source that an operation needs follows from the part of the result.
+enum class Access {
+    ALONG_AXES,  ///< Its columns follow from the result's columns, and its rows from the rows.
+    SLANTED,     ///< It may be turned, so that a narrow part of the result needs a wide one.
+    WHOLE,       ///< Any pixel of the result may depend on all of it.
+    TABLE        ///< The same, but it is a short list of numbers and not a picture.
+};
+
 /// A filter with its arguments and input type settled.
 ///
 /// The sources hold every pixel that the target needs, and never overlap it. Both backends do the
@@ -77,6 +95,8 @@ public:
     /// BORDER_WRAP, it leaves the image only as a margin that is as wide on both sides.
     [[nodiscard]] virtual Rect needs(int source, Rect area) const = 0;
 
+    [[nodiscard]] virtual Access access(int /*source*/) const { return Access::ALONG_AXES; }
+
     /// The steps in which the image's origin can move without changing any output.
     [[nodiscard]] virtual Size alignment() const { return {1, 1}; }
 
@@ -93,6 +113,9 @@ public:
     virtual void compute(const Sources<device::Image>& sources,
                          const Target<device::Image>& target) const = 0;
 };
+
+/// What an operation needs of a source that it reads whole. Job cuts it to the source's size.
+inline const Rect EVERYTHING(0, 0, 1 << 29, 1 << 29);
 
 /// An operation that keeps its sources' size, and reads around each pixel.
 class Neighbourhood : public Operation {

@@ -27,6 +27,17 @@ int Sequence::add(const Sequence& part, const std::vector<int>& sources) {
     return lastImage();
 }
 
+bool Sequence::has(Access access) const {
+    for (const Pass& pass : passes) {
+        for (int i = 0; i < static_cast<int>(pass.sources.size()); ++i) {
+            if (pass.operation->access(i) == access) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 Size Sequence::reach() const {
     std::vector<Size> reaches(inputs);
     Size most;

@@ -33,6 +33,9 @@ struct Sequence {
         add(std::move(operation), {lastImage()});
     }
 
+    /// Whether any pass reads a source in this way.
+    [[nodiscard]] bool has(Access access) const;
+
     /// How far a pixel reads through all the neighbourhoods. A change of size counts for nothing.
     [[nodiscard]] Size reach() const;
 

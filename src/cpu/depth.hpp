@@ -43,6 +43,21 @@ void withSample(int depth, const Visit& visit) {
     }
 }
 
+/// Calls `visit` with an unsigned integer as wide as a sample of any depth.
+template <class Visit>
+void withBits(int depth, const Visit& visit) {
+    switch (CV_ELEM_SIZE1(depth)) {
+    case 1:
+        return visit(uint8_t{});
+    case 2:
+        return visit(uint16_t{});
+    case 4:
+        return visit(uint32_t{});
+    default:
+        return visit(uint64_t{});
+    }
+}
+
 /// Calls `visit` with a value of the type in which sums between these depths are computed.
 template <class Visit>
 void withSum(int srcDepth, int dstDepth, const Visit& visit) {
@@ -64,6 +79,12 @@ Sample toSample(double value) {
     } else {
         return static_cast<Sample>(value);
     }
+}
+
+/// What an image of this depth holds after the value is stored in it.
+inline double asStored(double value, int depth) {
+    withSample(depth, [&](auto sample) { value = toSample<decltype(sample)>(value); });
+    return value;
 }
 
 }  // namespace cv::oclfilters::cpu

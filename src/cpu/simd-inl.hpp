@@ -20,6 +20,10 @@ namespace cv::oclfilters::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+/// On x86 vectors, Min and Max give their second operand for NaN and for equal zeros, and rounding
+/// keeps the sign of a zero. Other targets need more instructions to do the same.
+constexpr bool HAS_X86_VECTORS = HWY_ARCH_X86 != 0 && HWY_TARGET <= HWY_SSE4;
+
 /// a * b + c with one rounding. Highway's MulAdd rounds twice on targets with no FMA instruction.
 template <class D>
 HWY_INLINE hn::Vec<D> fusedMulAdd([[maybe_unused]] D d, hn::Vec<D> a, hn::Vec<D> b, hn::Vec<D> c) {
@@ -84,6 +88,8 @@ HWY_INLINE auto roundedBits(D d, hn::Vec<D> values) {
     if constexpr (std::is_signed_v<Sample>) {
         values = hn::IfThenElseZero(hn::Eq(values, values), values);
         values = hn::Max(values, hn::Set(d, Limits::min()));
+    } else if constexpr (HAS_X86_VECTORS) {
+        values = hn::Max(values, hn::Zero(d));
     } else {
         values = hn::IfThenElseZero(hn::Gt(values, hn::Zero(d)), values);
     }

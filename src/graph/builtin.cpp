@@ -26,15 +26,14 @@ private:
 
 }  // namespace
 
-Expr filtered(const Expr& x, std::shared_ptr<const Builtin> filter, std::vector<Expr> scalars) {
+Expr filtered(std::vector<Expr> operands, std::shared_ptr<const Builtin> filter) {
     Action action{Op::FILTER};
     action.filter = std::move(filter);
-    scalars.insert(scalars.begin(), x);
-    return ExprNode::make(std::move(action), std::move(scalars));
+    return ExprNode::make(std::move(action), std::move(operands));
 }
 
 Expr filtered(const Expr& x, Builtin::Call call, Builtin::Output output, Passes passes) {
-    return filtered(x, std::make_shared<OwnPasses>(std::move(call), output, std::move(passes)));
+    return filtered({x}, std::make_shared<OwnPasses>(std::move(call), output, std::move(passes)));
 }
 
 Mat_<double> matrixOfRows(const char* function, const std::vector<std::vector<double>>& rows) {

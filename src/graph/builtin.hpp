@@ -22,6 +22,9 @@ public:
     virtual int at(int value, Point offset) = 0;
     /// A chain of fused multiply-adds that starts from `zero`, and then adds it.
     virtual int sum(std::vector<int> values, const std::vector<double>& weights, float zero) = 0;
+
+    /// The entry nearest to the value.
+    virtual int lookUp(int value, const std::vector<float>& entries) = 0;
 };
 
 /// One of the library's filters as a node, with its constant arguments settled.
@@ -43,11 +46,19 @@ public:
         Mat_<double> matrix{};
     };
 
+    /// What its passes depend on, and how much of the image each pixel does.
+    enum class Scope {
+        NEIGHBOURHOOD,  ///< Its passes are the same for any size. Those of the others are not.
+        NEW_SIZE,
+        WHOLE_IMAGE
+    };
+
     /// Where the filter stands in a plan.
     struct Use {
         int argumentDepth;  ///< The arithmetic follows it. The source may be narrower.
         int outputType;
-        // These are given only to a filter that changes size.
+        // These are not given to a neighbourhood.
+        int argumentType = 0;  ///< As it is stored.
         Size argumentSize{};
         Size size{};
         std::vector<double> scalars{};
@@ -63,8 +74,15 @@ public:
     }
     [[nodiscard]] virtual int channels(int argumentChannels) const { return argumentChannels; }
 
-    [[nodiscard]] virtual bool changesSize() const { return false; }
-    /// `scalars` are the values of the node's operands after the first. Refuses bad ones.
+    /// The type that it gives whatever its argument is, if it has one.
+    [[nodiscard]] virtual std::optional<int> ownType() const { return std::nullopt; }
+
+    /// How many of its operands are images. The rest are scalars.
+    [[nodiscard]] virtual int images() const { return 1; }
+
+    [[nodiscard]] virtual Scope scope() const { return Scope::NEIGHBOURHOOD; }
+    [[nodiscard]] bool needsSizes() const { return scope() != Scope::NEIGHBOURHOOD; }
+    /// `argument` is the size of its first image. Refuses bad ones.
     [[nodiscard]] virtual Size2d size(Size argument, const std::vector<double>& /*scalars*/) const {
         return argument;
     }
@@ -85,7 +103,7 @@ private:
     Call call_;
 };
 
-Expr filtered(const Expr& x, std::shared_ptr<const Builtin> filter, std::vector<Expr> scalars = {});
+Expr filtered(std::vector<Expr> operands, std::shared_ptr<const Builtin> filter);
 
 /// For a filter that keeps its size, and always has passes of its own.
 Expr filtered(const Expr& x, Builtin::Call call, Builtin::Output output,

@@ -10,17 +10,25 @@ namespace {
 /// In the order of the table of operations, without those at the end that have their default.
 std::vector<std::string> argumentsOf(const Builtin::Call& call,
                                      const std::vector<std::string>& images) {
+    const NamedOperation* named = findOperation(call.name);
+    if (named == nullptr) {
+        return images;
+    }
     std::vector<std::string> arguments;
     std::map<std::string, std::string> texts;
     size_t shown = 0;
     auto image = images.begin();
     auto number = call.numbers.begin();
-    for (const Signature::Parameter& parameter : findOperation(call.name)->signature.parameters) {
+    for (const Signature::Parameter& parameter : named->signature.parameters) {
         std::string& text = texts[parameter.name];
         if (parameter.kind == Signature::IMAGE) {
-            text = *image++;
+            // The table of a lut may be a matrix instead.
+            text = image != images.end() ? *image++ : "[...]";
         } else if (parameter.kind == Signature::MATRIX || parameter.kind == Signature::ELEMENT) {
             text = format("[%dx%d]", call.matrix.cols, call.matrix.rows);
+        } else if (parameter.kind == Signature::ENTRIES || parameter.kind == Signature::LINE) {
+            // The entries are the node's last operands, so no other argument has to skip them.
+            text = "[...]";
         } else {
             text = parameter.spell(*number++);
         }
@@ -60,6 +68,8 @@ std::string Graph::describe(const Node& node, int levels) const {
         return tightOperand(0) + format(".at(%d, %d)", action.offset.x, action.offset.y);
     case Op::CHANNEL:
         return tightOperand(0) + format("[%d]", action.index);
+    case Op::STATISTIC:
+        return describe(nodes[node.operands[0]], levels);
     case Op::NEGATE:
         return "-" + tightOperand(0);
     default:
@@ -69,10 +79,8 @@ std::string Graph::describe(const Node& node, int levels) const {
         return tightOperand(0) + " " + spelling(action.op) + " " + tightOperand(1);
     }
     std::vector<std::string> images;
-    for (const std::vector<int>* numbers : {&node.operands, &node.consulted}) {
-        for (const int number : *numbers) {
-            images.push_back(describe(nodes[number], levels - 1));
-        }
+    for (const int number : node.arguments()) {
+        images.push_back(describe(nodes[number], levels - 1));
     }
     if (action.filter) {
         return action.filter->call().name + bracketed(argumentsOf(action.filter->call(), images));

@@ -166,6 +166,30 @@ Expr select(const Expr& condition, const Expr& then, const Expr& otherwise) {
     return node(Op::SELECT, {condition, then, otherwise});
 }
 
+Expr mulAdd(const Expr& a, const Expr& b, const Expr& c) {
+    return node(Op::MULTIPLY_ADD, {a, b, c});
+}
+
+Expr bitsOf(const Expr& x) {
+    return node(Op::BITS_OF, {x});
+}
+
+Expr fromBits(const Expr& bits) {
+    return node(Op::FROM_BITS, {bits});
+}
+
+Expr statisticIn(const Expr& table, int channels) {
+    return node(Op::STATISTIC, {table}, channels);
+}
+
+Expr lut(const Expr& x, const Expr& table) {
+    return node(Op::LOOK_UP, {x, table});
+}
+
+Expr inDepth(const Expr& x, int depth) {
+    return depth < CV_32F ? node(Op::TO_DEPTH, {x}, depth) : x;
+}
+
 Expr clamp(const Expr& x, const Expr& low, const Expr& high) {
     return min(max(x, low), high);
 }

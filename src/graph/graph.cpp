@@ -7,7 +7,7 @@
 
 #include "core/arguments.hpp"
 #include "core/geometry.hpp"
-#include "graph/builtin.hpp"
+#include "graph/composite.hpp"
 #include "graph/text.hpp"
 
 namespace cv::oclfilters {
@@ -79,10 +79,23 @@ private:
             graph_.measuresSize = true;
             return {action, {}, {withASize(operands[0])}, true};
         }
-        if (op == Op::FILTER || op == Op::AT) {
-            graph_.changesSize =
-                graph_.changesSize || (action.filter && action.filter->changesSize());
-            return {action, {withASize(operands[0])}, {operands.begin() + 1, operands.end()}};
+        if (op == Op::FILTER || op == Op::AT || readsTable(op)) {
+            const auto scope =
+                op == Op::FILTER ? action.filter->scope() : Builtin::Scope::NEIGHBOURHOOD;
+            graph_.changesSize |= scope == Builtin::Scope::NEW_SIZE;
+            graph_.readsWholeImages |= scope == Builtin::Scope::WHOLE_IMAGE || readsTable(op);
+            const auto scalars =
+                op == Op::FILTER ? operands.begin() + action.filter->images() : operands.end();
+            std::transform(operands.begin(), scalars, operands.begin(),
+                           [&](int image) { return withASize(image); });
+            return {action,
+                    {operands.begin(), scalars},
+                    {scalars, operands.end()},
+                    op == Op::STATISTIC};
+        }
+        if (op == Op::COMPOSITE &&
+            static_cast<const Composite&>(*action.filter).kind() == Composite::STATISTIC) {
+            return {action, {}, std::move(operands), true};
         }
         const bool fitsAnySize =
             op != Op::INPUT && std::all_of(operands.begin(), operands.end(), [&](int operand) {
@@ -140,7 +153,7 @@ private:
             reach = larger(reach, reaches_[operand]);
         }
         const Builtin* filter = node.action.filter.get();
-        reach += filter != nullptr && !filter->changesSize()
+        reach += node.action.op == Op::FILTER && !filter->needsSizes()
                      ? filter->passes({CV_32F, CV_32F}).reach()
                      : reachOf(node.action.offset);
         if (std::max(reach.width, reach.height) > limits::REACH) {

@@ -23,6 +23,16 @@ struct Graph {
         int storedDepth = CV_32F;  ///< The narrowest that is known to hold the values.
         bool isComputed = true;    ///< A result needs its pixels.
 
+        /// Its operands, apart from a table.
+        [[nodiscard]] std::vector<int> pictures() const {
+            return {operands.begin(), operands.end() - (readsTable(action.op) ? 1 : 0)};
+        }
+        /// Its operands and then what it consults, as its Expr has them.
+        [[nodiscard]] std::vector<int> arguments() const {
+            std::vector<int> all = operands;
+            all.insert(all.end(), consulted.begin(), consulted.end());
+            return all;
+        }
         [[nodiscard]] int storedType() const { return CV_MAKETYPE(storedDepth, channels); }
     };
 
@@ -47,13 +57,19 @@ struct Graph {
     int inputs = 1;
     bool changesSize = false;
     bool measuresSize = false;
+    bool readsWholeImages = false;  ///< For a statistic or a table, say.
+
+    /// Whether any pixel of a result may depend on any of an input.
+    [[nodiscard]] bool reachesAnywhere() const { return changesSize || readsWholeImages; }
+    /// If so, a region is a whole image.
+    [[nodiscard]] bool needsSizes() const { return reachesAnywhere() || measuresSize; }
 
     /// Refuses a formula past the limits. `declared` are parameters that it may leave unused.
     static Graph of(const std::vector<Expr>& results, const std::vector<Expr>& declared = {});
 
     /// The graph for these inputs, whose results are stored with this depth, or if it is negative
-    /// with their own. A filter directly under a rounding has taken the rounding's depth, and the
-    /// nodes keep their numbers. Refuses channels that do not match.
+    /// with their own. A filter directly under a rounding has taken the rounding's depth, and
+    /// composites are written out. Refuses channels that do not match.
     [[nodiscard]] Graph typed(const std::vector<int>& inputTypes, int resultDepth) const;
 
     /// Refuses sizes that do not match, and those past the limits.

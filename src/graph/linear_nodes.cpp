@@ -7,6 +7,7 @@
 #include "filters/filter2d/filter2d.hpp"
 #include "filters/gaussian/gaussian.hpp"
 #include "filters/gray/gray.hpp"
+#include "filters/separable/separable.hpp"
 #include "graph/builtin.hpp"
 
 namespace cv::oclfilters {
@@ -88,7 +89,7 @@ Expr boxOf(const char* name, const Expr& x, Size size, bool normalizes) {
 
 Expr derivativeOf(const Expr& x, Builtin::Call call, const Derivative& derivative) {
     if (const auto kernel = derivative.smallKernel()) {
-        return filtered(x, std::make_shared<KernelNode>(std::move(call), *kernel));
+        return filtered({x}, std::make_shared<KernelNode>(std::move(call), *kernel));
     }
     return filtered(x, std::move(call), Builtin::Output::ROUNDED_FLOATS, [=](int depth, int type) {
         return Sequence::of(derivative.operation(depth, type));
@@ -98,7 +99,7 @@ Expr derivativeOf(const Expr& x, Builtin::Call call, const Derivative& derivativ
 }  // namespace
 
 Expr gray(const Expr& x, int method, int order) {
-    return filtered(x, std::make_shared<GrayNode>(method, order));
+    return filtered({x}, std::make_shared<GrayNode>(method, order));
 }
 
 Expr gaussian(const Expr& x, double sigmaX, double sigmaY) {
@@ -133,15 +134,27 @@ Expr laplacian(const Expr& x, int ksize) {
 
 Expr sharpen(const Expr& x, double amount) {
     Arguments("sharpen").checkFactor("amount", amount);
-    return filtered(x, std::make_shared<KernelNode>(Builtin::Call{"sharpen", {amount}},
-                                                    Filter2D::Kernel::sharpening(amount)));
+    return filtered({x}, std::make_shared<KernelNode>(Builtin::Call{"sharpen", {amount}},
+                                                      Filter2D::Kernel::sharpening(amount)));
+}
+
+Expr sepConvolve(const Expr& x, InputArray kernelX, InputArray kernelY) {
+    const Arguments arguments("sepConvolve");
+    const auto kernel = Separable::Kernel::centred(arguments.line("kernelX", kernelX),
+                                                   arguments.line("kernelY", kernelY));
+    Mat_<double> both(kernel.x, true);
+    both.push_back(Mat(kernel.y));
+    return filtered(x, {"sepConvolve", {1.0 * kernel.size().width}, both},
+                    Builtin::Output::ROUNDED_FLOATS, [=](int /*depth*/, int type) {
+                        return Sequence::of(std::make_shared<Separable>(kernel, type));
+                    });
 }
 
 Expr convolve(const Expr& x, InputArray kernel) {
     const Arguments arguments("convolve");
     const Mat_<double> weights = arguments.kernel("kernel", kernel);
     const Filter2D::Kernel centred{weights, arguments.anchor({-1, -1}, weights.size())};
-    return filtered(x,
+    return filtered({x},
                     std::make_shared<KernelNode>(Builtin::Call{"convolve", {}, weights}, centred));
 }
 

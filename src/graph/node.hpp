@@ -23,6 +23,7 @@ constexpr int NODE_CHANNELS = 1 << 16;
 constexpr int INPUTS = 64;
 constexpr int RESULTS = 64;
 constexpr int PARAMETERS = 64;
+constexpr int TABLE_ENTRIES = 1 << 24;
 constexpr int REACH = 32767;
 }  // namespace limits
 
@@ -46,6 +47,8 @@ enum class Op {
     IS_NAN,
     TO_HALF,
     TO_DEPTH,
+    BITS_OF,
+    FROM_BITS,
     ADD,
     SUBTRACT,
     MULTIPLY,
@@ -59,13 +62,19 @@ enum class Op {
     GREATER_EQUAL,
     EQUAL,
     NOT_EQUAL,
+    MULTIPLY_ADD,
     SELECT,
+    // The last operand of these two is a table, whose size is its own.
+    STATISTIC,  ///< A row of floats, with one for each of `index` channels.
+    LOOK_UP,
     // Only in a graph.
     CHANNEL,
     MERGE,
     FILTER,
+    COMPOSITE,  ///< It is written out in other nodes once its operands have types.
     // Only in a formula.
-    SUM
+    SUM,
+    LOOK_UP_CONSTANT
 };
 
 constexpr bool isArithmetic(Op op) {
@@ -74,6 +83,10 @@ constexpr bool isArithmetic(Op op) {
 
 constexpr bool isMeasure(Op op) {
     return op == Op::WIDTH || op == Op::HEIGHT;
+}
+
+constexpr bool readsTable(Op op) {
+    return op == Op::STATISTIC || op == Op::LOOK_UP;
 }
 
 /// Whether its sign stands between the operands.
@@ -102,5 +115,16 @@ struct ExprNode {
     static Expr make(Action action, std::vector<Expr> operands = {});
     static const ExprNode& of(const Expr& expr) { return *expr.node_; }
 };
+
+// What the library's own formulas may use besides. src/cpu/arithmetic-inl.hpp defines each.
+Expr mulAdd(const Expr& a, const Expr& b, const Expr& c);
+Expr bitsOf(const Expr& x);
+Expr fromBits(const Expr& bits);
+
+/// The numbers in a row of floats, as the channels of a value that fits any size.
+Expr statisticIn(const Expr& table, int channels);
+
+/// The rounding to 8U, 16U or 16S. For floats, `x` itself.
+Expr inDepth(const Expr& x, int depth);
 
 }  // namespace cv::oclfilters

@@ -40,6 +40,20 @@ struct Element : Matrix {
     static constexpr auto KIND = Signature::ELEMENT;
 };
 
+struct Line : Matrix {
+    static constexpr auto KIND = Signature::LINE;
+};
+struct Entries {
+    static constexpr auto KIND = Signature::ENTRIES;
+    using Type = const std::vector<Expr>&;
+    static std::vector<Expr> of(const Term& term) { return term.entries(); }
+};
+struct Flag {
+    static constexpr auto KIND = Signature::INTEGER;
+    using Type = bool;
+    static bool of(const Term& term) { return term.number() != 0; }
+};
+
 /// Makes the entry of a C++ function with arguments of these kinds.
 template <class... Kinds>
 struct Takes {
@@ -92,6 +106,14 @@ NamedOperation shape(const char* name, int kind, const char* help) {
         name, {"width, height = width", {Signature::INTEGER, Signature::INTEGER}}, make, help, "9"};
 }
 
+NamedOperation lookUp(const char* name, const char* help, const char* example) {
+    const auto make = [](const Terms& terms) -> Value {
+        return terms[1].isMatrix() ? lut(terms[0].image(), terms[1].matrix())
+                                   : lut(terms[0].image(), terms[1].image());
+    };
+    return {name, {"x, table", {}}, make, help, example, Action{Op::LOOK_UP}};
+}
+
 using Group = std::pair<const char*, std::vector<NamedOperation>>;
 
 // clang-format off
@@ -128,6 +150,10 @@ std::vector<Group> table() {
             "As morphologyEx; MORPH_HITMISS is for images of 0 and 255", "in, MORPH_OPEN, 5"),
         Takes<Image, Matrix>::entry("convolve", convolve, "x, kernel",
             "As filter2D: the kernel is not flipped", "in, [[0, -1, 0], [-1, 5, -1], [0, -1, 0]]"),
+        Takes<Image, Line, Line>::entry("sepConvolve", sepConvolve, "x, kernelX, kernelY = kernelX",
+            "As sepFilter2D", "in, [0.25, 0.5, 0.25]"),
+        Takes<Image, Image, Integer, Image>::entry("guided", guided, "guide, x, radius, eps",
+            "Smooths x and keeps the guide's edges, as guidedFilter does", "in, in, 8, 400"),
     }},
     {"Changes of size", {
         Takes<Image, Image, Image, Integer>::entry("resize", resize, "x, width, height, method = INTER_LINEAR",
@@ -144,6 +170,55 @@ std::vector<Group> table() {
             "A rectangle that lies inside the image", "in, 8, 8, 32, 24"),
         Takes<Image, Image, Image, Image, Image, Number>::entry("pad", pad, "x, left, top, right, bottom, value = 0",
             "Adds pixels of one value on each side", "in, 0, 20, 0, 20, 114"),
+    }},
+    {"Warps", {
+        Takes<Image, Entries, Image, Image, Integer, Integer>::entry("warpAffine", warpAffine,
+            "x, matrix, width, height, method = INTER_LINEAR, border = BORDER_CONSTANT",
+            "Moves, turns and scales by a matrix of 2 rows", "in, [[1, 0.2, -5], [0, 1, 0]], width(in), height(in)"),
+        Takes<Image, Entries, Image, Image, Integer, Integer>::entry("warpPerspective", warpPerspective,
+            "x, matrix, width, height, method = INTER_LINEAR, border = BORDER_CONSTANT",
+            "The same by a matrix of 3 rows", "in, [[1, 0, 0], [0, 1, 0], [0, 0.001, 1]], 640, 480"),
+        Takes<Image, Entries, Image, Image, Integer, Integer>::entry("straighten", straighten,
+            "x, corners, width, height, method = INTER_LINEAR, border = BORDER_CONSTANT",
+            "Fills the image with what lies within four corners, clockwise from the top left",
+            "in, [[9, 4], [60, 8], [55, 44], [3, 40]], 210, 297"),
+        Takes<Image, Image, Image, Integer, Integer>::entry("sample", sample,
+            "x, u, v, method = INTER_LINEAR, border = BORDER_CONSTANT",
+            "The value at column u and row v, as remap gives", "in, col + row / 4, row"),
+    }},
+    {"Colour", {
+        Takes<Image, Integer>::entry("cvtColor", cvtColor, "x, code: COLOR_",
+            "Converts colours, in the units of the depth of x", "in, COLOR_BGR2HSV"),
+        Takes<Image, Image, Integer>::entry("fromYuv", fromYuv, "y, uv, standard = YUV_BT601",
+            "BGR from the two planes of an NV12 frame", "u8(resize(in[0], 64, 48)), u8(resize(merge(in[1], in[2]), 32, 24))"),
+        Takes<Image>::entry("toLinear", toLinear, "x",
+            "Light from sRGB values, where white is 1", "in / 255"),
+        Takes<Image>::entry("toSrgb", toSrgb, "x",
+            "The way back", "in / 255"),
+        lookUp("lut", "The entry nearest to x, in a matrix or an image of one row or column", "in / 64, [0, 40, 128, 215, 255]"),
+    }},
+    {"Tone, thresholds and edges", {
+        Takes<Image>::entry("equalize", equalize, "x",
+            "Spreads the levels of 8 bits evenly, as equalizeHist does", "in"),
+        Takes<Image, Image, Integer, Integer>::entry("clahe", clahe, "x, clipLimit = 40, across = 8, down = across",
+            "The same in each cell of a grid, with a limit on the contrast", "in, 2"),
+        Takes<Image, Image, Image, Integer>::entry("threshold", threshold, "x, thresh, maxval = 255, type = THRESH_BINARY",
+            "Compares with a level", "in, otsu(in)"),
+        Takes<Image, Number, Integer, Integer, Integer, Image>::entry("adaptiveThreshold", adaptiveThreshold,
+            "x, maxValue, adaptiveMethod: ADAPTIVE_, thresholdType: THRESH_, blockSize, C",
+            "Compares with the mean around each pixel, less C", "in, 255, ADAPTIVE_THRESH_MEAN_C, THRESH_BINARY, 15, 4"),
+        Takes<Image, Image, Image, Integer, Flag>::entry("canny", canny, "x, threshold1, threshold2, apertureSize = 3, L2gradient = 0",
+            "Thin edges of 255, as Canny gives", "in, 50, 150"),
+    }},
+    {"Statistics of each channel", {
+        Takes<Image>::entry("minOf", minOf, "x", "The lowest value", "in"),
+        Takes<Image>::entry("maxOf", maxOf, "x", "The highest value", "in"),
+        Takes<Image>::entry("meanOf", meanOf, "x", "The mean", "in"),
+        Takes<Image>::entry("stdOf", stdOf, "x", "The standard deviation", "in"),
+        Takes<Image, Image>::entry("percentile", percentile, "x, p",
+            "Of n samples, the one of rank floor(p / 100 * (n - 1))", "in, 99.5"),
+        Takes<Image>::entry("otsu", otsu, "x", "The threshold that THRESH_OTSU picks, for 8 or 16 bits", "in"),
+        Takes<Image>::entry("triangle", triangle, "x", "The threshold that THRESH_TRIANGLE picks, for 8 bits", "in"),
     }},
     {"Sizes", {
         node("width", {Op::WIDTH}, "x", "How many columns a value has"),
@@ -184,26 +259,6 @@ std::vector<Group> table() {
 
 }  // namespace
 
-const std::map<std::string, int, std::less<>>& optionNames() {
-#define OCLFILTERS_NAMED(option) \
-    { #option, option }
-    static const std::map<std::string, int, std::less<>> BY_NAME{
-        OCLFILTERS_NAMED(GRAY_BT601),         OCLFILTERS_NAMED(GRAY_BT709),
-        OCLFILTERS_NAMED(GRAY_AVERAGE),       OCLFILTERS_NAMED(ORDER_BGR),
-        OCLFILTERS_NAMED(ORDER_RGB),          OCLFILTERS_NAMED(MORPH_ERODE),
-        OCLFILTERS_NAMED(MORPH_DILATE),       OCLFILTERS_NAMED(MORPH_OPEN),
-        OCLFILTERS_NAMED(MORPH_CLOSE),        OCLFILTERS_NAMED(MORPH_GRADIENT),
-        OCLFILTERS_NAMED(MORPH_TOPHAT),       OCLFILTERS_NAMED(MORPH_BLACKHAT),
-        OCLFILTERS_NAMED(MORPH_HITMISS),      OCLFILTERS_NAMED(INTER_NEAREST),
-        OCLFILTERS_NAMED(INTER_LINEAR),       OCLFILTERS_NAMED(INTER_CUBIC),
-        OCLFILTERS_NAMED(INTER_AREA),         OCLFILTERS_NAMED(INTER_LANCZOS4),
-        OCLFILTERS_NAMED(INTER_LINEAR_EXACT), OCLFILTERS_NAMED(INTER_NEAREST_EXACT),
-        OCLFILTERS_NAMED(INTER_LINEAR_AA),    OCLFILTERS_NAMED(INTER_CUBIC_AA),
-        OCLFILTERS_NAMED(INTER_LANCZOS3_AA)};
-#undef OCLFILTERS_NAMED
-    return BY_NAME;
-}
-
 const std::vector<NamedOperation>& operations() {
     static const auto ALL = [] {
         std::vector<NamedOperation> all;
@@ -226,10 +281,14 @@ const NamedOperation* findOperation(std::string_view name) {
 
 std::string spelling(Op op, int index) {
     static const std::map<Op, const char*> SIGNS{
-        {Op::COLUMN, "col"},    {Op::ROW, "row"},    {Op::NEGATE, "-"},         {Op::ADD, "+"},
-        {Op::SUBTRACT, "-"},    {Op::MULTIPLY, "*"}, {Op::DIVIDE, "/"},         {Op::LESS, "<"},
-        {Op::LESS_EQUAL, "<="}, {Op::GREATER, ">"},  {Op::GREATER_EQUAL, ">="}, {Op::EQUAL, "=="},
-        {Op::NOT_EQUAL, "!="}};
+        {Op::COLUMN, "col"},       {Op::ROW, "row"},
+        {Op::NEGATE, "-"},         {Op::ADD, "+"},
+        {Op::SUBTRACT, "-"},       {Op::MULTIPLY, "*"},
+        {Op::DIVIDE, "/"},         {Op::LESS, "<"},
+        {Op::LESS_EQUAL, "<="},    {Op::GREATER, ">"},
+        {Op::GREATER_EQUAL, ">="}, {Op::EQUAL, "=="},
+        {Op::NOT_EQUAL, "!="},     {Op::MULTIPLY_ADD, "fma"},
+        {Op::BITS_OF, "bitsOf"},   {Op::FROM_BITS, "fromBits"}};
     if (const auto sign = SIGNS.find(op); sign != SIGNS.end()) {
         return sign->second;
     }

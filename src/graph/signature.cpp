@@ -9,10 +9,9 @@ namespace {
 
 [[noreturn]] void refuseKind(const Term& term, const std::string& expected) {
     const auto* number = std::get_if<double>(&term.value);
-    const bool isMatrix = std::holds_alternative<Mat_<double>>(term.value);
     refuseText(term.position, "expected " + expected + ", but found " +
                                   (number != nullptr ? format("%g", *number)
-                                   : isMatrix        ? "a matrix"
+                                   : term.isMatrix() ? "a matrix"
                                                      : "an image or a parameter"));
 }
 
@@ -26,22 +25,23 @@ std::string takeUpTo(std::string_view mark, std::string_view& text) {
 }  // namespace
 
 Expr Term::image() const {
-    if (std::holds_alternative<Mat_<double>>(value)) {
+    if (isMatrix()) {
         refuseKind(*this, "an image or a number");
     }
     return isNumber() ? Expr(std::get<double>(value)) : std::get<Expr>(value);
 }
 
-double Term::number() const {
+bool Term::isConstant() const {
     // A caller's name for a number comes as an Expr.
-    if (const auto* given = std::get_if<Expr>(&value);
-        given != nullptr && ExprNode::of(*given).action.op == Op::NUMBER) {
-        return ExprNode::of(*given).action.number;
-    }
-    if (!isNumber()) {
+    const auto* given = std::get_if<Expr>(&value);
+    return isNumber() || (given != nullptr && ExprNode::of(*given).action.op == Op::NUMBER);
+}
+
+double Term::number() const {
+    if (!isConstant()) {
         refuseKind(*this, "a constant number");
     }
-    return std::get<double>(value);
+    return isNumber() ? std::get<double>(value) : ExprNode::of(image()).action.number;
 }
 
 int Term::integer() const {
@@ -53,10 +53,18 @@ int Term::integer() const {
 }
 
 Mat_<double> Term::matrix() const {
+    if (std::holds_alternative<std::vector<Expr>>(value)) {
+        refuseText(position, "expected a matrix of constant numbers, but found a formula in it");
+    }
     if (!std::holds_alternative<Mat_<double>>(value)) {
         refuseKind(*this, "a matrix such as [[1, 2], [3, 4]]");
     }
     return std::get<Mat_<double>>(value);
+}
+
+std::vector<Expr> Term::entries() const {
+    const auto* formulas = std::get_if<std::vector<Expr>>(&value);
+    return formulas != nullptr ? *formulas : entriesOf(matrix());
 }
 
 int Term::side() const {

@@ -10,8 +10,9 @@
 /// The values of the text form, and how a call's values become the arguments of a C++ function.
 namespace cv::oclfilters {
 
-/// Numbers stay doubles until they meet an image, as they do in C++.
-using Value = std::variant<double, Expr, Mat_<double>>;
+/// Numbers stay doubles until they meet an image, as they do in C++. A matrix that holds
+/// formulas is a list of its entries.
+using Value = std::variant<double, Expr, Mat_<double>, std::vector<Expr>>;
 
 /// A value, and where its text starts. Each accessor refuses a value of another kind.
 struct Term {
@@ -20,10 +21,15 @@ struct Term {
     bool isDigits = false;  ///< A number that is written out.
 
     [[nodiscard]] bool isNumber() const { return std::holds_alternative<double>(value); }
+    [[nodiscard]] bool isMatrix() const {
+        return !isNumber() && !std::holds_alternative<Expr>(value);
+    }
+    [[nodiscard]] bool isConstant() const;
     [[nodiscard]] Expr image() const;
     [[nodiscard]] double number() const;
     [[nodiscard]] int integer() const;
     [[nodiscard]] Mat_<double> matrix() const;
+    [[nodiscard]] std::vector<Expr> entries() const;
 
     /// The side of a structuring element.
     [[nodiscard]] int side() const;
@@ -40,7 +46,9 @@ struct Signature {
         NUMBER,
         INTEGER,
         MATRIX,
-        ELEMENT  ///< A matrix, or a number for a square of ones.
+        LINE,     ///< A matrix of one row or one column.
+        ENTRIES,  ///< A matrix whose entries may be formulas.
+        ELEMENT   ///< A matrix, or a number for a square of ones.
     };
 
     struct Parameter {

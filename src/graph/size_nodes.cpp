@@ -3,93 +3,10 @@
 #include "cpu/depth.hpp"
 #include "filters/reframe/reframe.hpp"
 #include "filters/resize/resize.hpp"
-#include "graph/builtin.hpp"
-#include "graph/node.hpp"
+#include "graph/sized.hpp"
 
 namespace cv::oclfilters {
 namespace {
-
-using Scalars = std::vector<double>;
-
-/// An argument that is worked out for each call, from the inputs' sizes and the parameters.
-struct Scalar {
-    enum Kind { SIDE, OFFSET, FACTOR };
-
-    const char* name;
-    Kind kind;
-    Expr formula;
-
-    void check(const Arguments& arguments, double value) const {
-        if (kind == FACTOR) {
-            std::ignore = arguments.scale(name, value);
-            return;
-        }
-        const int least = kind == SIDE ? 1 : 0;
-        if (!(std::rint(value) >= least && value <= Arguments::MAX_IMAGE_SIDE)) {
-            arguments.refuse(
-                format("%s is %.10g; use %d to %d", name, value, least, Arguments::MAX_IMAGE_SIDE));
-        }
-    }
-};
-
-class SizeNode final : public Builtin {
-public:
-    struct Rules {
-        std::function<Output(int sourceDepth)> output;
-        std::function<Size2d(Size argument, const Scalars& scalars)> size;
-        std::function<Sequence(const Use& use)> passes;
-    };
-
-    SizeNode(Call call, std::vector<Scalar> scalars, Rules rules)
-        : Builtin(std::move(call)), scalars_(std::move(scalars)), rules_(std::move(rules)) {}
-
-    [[nodiscard]] Output output(int sourceDepth) const override {
-        return rules_.output(sourceDepth);
-    }
-    [[nodiscard]] bool changesSize() const override { return true; }
-    [[nodiscard]] Sequence passes(const Use& use) const override { return rules_.passes(use); }
-
-    [[nodiscard]] Size2d size(Size argument, const Scalars& values) const override {
-        for (size_t i = 0; i < values.size(); ++i) {
-            scalars_[i].check(Arguments(call().name.c_str()), values[i]);
-        }
-        return rules_.size(argument, values);
-    }
-
-private:
-    std::vector<Scalar> scalars_;
-    Rules rules_;
-};
-
-/// What is constant is refused here, and the rest when the sizes are known.
-Expr resized(const Expr& x, Builtin::Call call, std::vector<Scalar> scalars,
-             SizeNode::Rules rules) {
-    const Arguments arguments(call.name.c_str());
-    std::vector<Expr> operands;
-    for (const Scalar& scalar : scalars) {
-        const ExprNode& node = ExprNode::of(scalar.formula);
-        if (!node.isScalar) {
-            arguments.refuse(
-                format("%s depends on pixels; make it of numbers, parameters, width() and height()",
-                       scalar.name));
-        }
-        if (node.action.op == Op::NUMBER) {
-            scalar.check(arguments, node.action.number);
-        }
-        operands.push_back(scalar.formula);
-    }
-    return filtered(
-        x, std::make_shared<SizeNode>(std::move(call), std::move(scalars), std::move(rules)),
-        std::move(operands));
-}
-
-auto always(Builtin::Output output) {
-    return [=](int /*sourceDepth*/) { return output; };
-}
-
-Size2d givenSize(Size /*argument*/, const Scalars& sides) {
-    return {sides[0], sides[1]};
-}
 
 Expr resampled(const char* name, const Expr& x, std::vector<Scalar> scalars, int method,
                Size2d (*size)(Size, const Scalars&)) {
@@ -101,7 +18,7 @@ Expr resampled(const char* name, const Expr& x, std::vector<Scalar> scalars, int
         return resizePasses(use.argumentSize, use.size, {}, method, use.argumentDepth,
                             use.outputType);
     };
-    return resized(x, {name, {1.0 * method}}, std::move(scalars), {always(output), size, passes});
+    return sized({x}, {name, {1.0 * method}}, std::move(scalars), {always(output), size, passes});
 }
 
 Point cornerOf(const Scalars& leftAndTop) {
@@ -137,7 +54,7 @@ Expr pyrDown(const Expr& x) {
     const auto passes = [](const Builtin::Use& use) {
         return pyrDownPasses(use.argumentSize, use.size, BORDER_DEFAULT, use.outputType);
     };
-    return resized(x, {"pyrDown"}, {}, {always(Builtin::Output::OWN_DEPTH_OR_FLOAT), size, passes});
+    return sized({x}, {"pyrDown"}, {}, {always(Builtin::Output::OWN_DEPTH_OR_FLOAT), size, passes});
 }
 
 Expr pyrUp(const Expr& x, const Expr& like) {
@@ -148,9 +65,9 @@ Expr pyrUp(const Expr& x, const Expr& like) {
     const auto passes = [](const Builtin::Use& use) {
         return pyrUpPasses(use.argumentSize, use.size, use.outputType);
     };
-    return resized(x, {"pyrUp"},
-                   {{"like", Scalar::SIDE, like.width()}, {"like", Scalar::SIDE, like.height()}},
-                   {always(Builtin::Output::OWN_DEPTH_OR_FLOAT), size, passes});
+    return sized({x}, {"pyrUp"},
+                 {{"like", Scalar::SIDE, like.width()}, {"like", Scalar::SIDE, like.height()}},
+                 {always(Builtin::Output::OWN_DEPTH_OR_FLOAT), size, passes});
 }
 
 Expr crop(const Expr& x, const Expr& left, const Expr& top, const Expr& width, const Expr& height) {
@@ -166,22 +83,19 @@ Expr crop(const Expr& x, const Expr& left, const Expr& top, const Expr& width, c
     const auto passes = [](const Builtin::Use& use) {
         return reframed(use, cornerOf(use.scalars), 0);
     };
-    return resized(x, {"crop"},
-                   {{"left", Scalar::OFFSET, left},
-                    {"top", Scalar::OFFSET, top},
-                    {"width", Scalar::SIDE, width},
-                    {"height", Scalar::SIDE, height}},
-                   {always(Builtin::Output::SOURCE_VALUES), size, passes});
+    return sized({x}, {"crop"},
+                 {{"left", Scalar::OFFSET, left},
+                  {"top", Scalar::OFFSET, top},
+                  {"width", Scalar::SIDE, width},
+                  {"height", Scalar::SIDE, height}},
+                 {always(Builtin::Output::SOURCE_VALUES), size, passes});
 }
 
 Expr pad(const Expr& x, const Expr& left, const Expr& top, const Expr& right, const Expr& bottom,
          double value) {
     const float blank = static_cast<float>(value) + 0;
     const auto output = [=](int sourceDepth) {
-        bool fits = false;
-        cpu::withNativeSample(sourceDepth, [&](auto sample) {
-            fits = cpu::toSample<decltype(sample)>(blank) == blank;
-        });
+        const bool fits = cpu::asStored(blank, sourceDepth) == blank;
         return fits ? Builtin::Output::SOURCE_VALUES : Builtin::Output::OWN_DEPTH_OR_FLOAT;
     };
     const auto size = [](Size argument, const Scalars& scalars) {
@@ -190,12 +104,12 @@ Expr pad(const Expr& x, const Expr& left, const Expr& top, const Expr& right, co
     const auto passes = [=](const Builtin::Use& use) {
         return reframed(use, -cornerOf(use.scalars), blank);
     };
-    return resized(x, {"pad", {blank}},
-                   {{"left", Scalar::OFFSET, left},
-                    {"top", Scalar::OFFSET, top},
-                    {"right", Scalar::OFFSET, right},
-                    {"bottom", Scalar::OFFSET, bottom}},
-                   {output, size, passes});
+    return sized({x}, {"pad", {blank}},
+                 {{"left", Scalar::OFFSET, left},
+                  {"top", Scalar::OFFSET, top},
+                  {"right", Scalar::OFFSET, right},
+                  {"bottom", Scalar::OFFSET, bottom}},
+                 {output, size, passes});
 }
 
 }  // namespace cv::oclfilters

@@ -10,11 +10,6 @@
 namespace cv::oclfilters {
 namespace {
 
-double toDepth(double x, int depth) {
-    cpu::withNativeSample(depth, [&](auto sample) { x = cpu::toSample<decltype(sample)>(x); });
-    return x;
-}
-
 /// In double, which holds every size exactly.
 double evaluate(const Action& action, const std::vector<double>& operands) {
     const double a = operands.front();
@@ -40,7 +35,7 @@ double evaluate(const Action& action, const std::vector<double>& operands) {
         return Mat_<double>(half)(0);
     }
     case Op::TO_DEPTH:
-        return toDepth(a, action.index);
+        return cpu::asStored(a, action.index);
     case Op::ADD:
         return a + b;
     case Op::SUBTRACT:
@@ -101,7 +96,7 @@ std::string noteOn(const std::vector<Size>& inputs) {
 Size commonSize(const Graph& graph, const Graph::Node& node, const Graph::Sizes& known,
                 const std::vector<Size>& inputs) {
     Size common;
-    for (const int operand : node.operands) {
+    for (const int operand : node.pictures()) {
         const Size own = known.sizes[operand];
         if (!common.empty() && !own.empty() && own != common) {
             graph.refuse(
@@ -112,6 +107,14 @@ Size commonSize(const Graph& graph, const Graph::Node& node, const Graph::Sizes&
         common = own.empty() ? common : own;
     }
     return common;
+}
+
+void checkTable(const Graph& graph, const Graph::Node& lookUp, Size table) {
+    if (std::min(table.width, table.height) > 1 || table.area() > limits::TABLE_ENTRIES) {
+        graph.refuse(
+            lookUp, format("has a table of %dx%d; use one row or one column, of at most %d entries",
+                           table.width, table.height, limits::TABLE_ENTRIES));
+    }
 }
 
 Size filteredSize(const Graph::Node& node, const Graph::Sizes& known) {
@@ -140,11 +143,13 @@ Graph::Sizes Graph::sized(const std::vector<Size>& inputSizes,
                           const std::vector<double>& values) const {
     Sizes known;
     for (const Node& node : nodes) {
-        Size size = commonSize(*this, node, known, inputSizes);
+        const bool hasOwnSize = node.action.filter && node.action.filter->needsSizes();
+        Size size =
+            hasOwnSize ? filteredSize(node, known) : commonSize(*this, node, known, inputSizes);
         if (node.action.op == Op::INPUT) {
             size = inputSizes[node.action.index];
-        } else if (node.action.filter && node.action.filter->changesSize()) {
-            size = filteredSize(node, known);
+        } else if (node.action.op == Op::LOOK_UP) {
+            checkTable(*this, node, known.sizes[node.operands.back()]);
         } else if (size.empty() && !node.fitsAnySize) {
             size = inputSizes.front();
         }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "graph/builtin.hpp"
+#include "graph/composite.hpp"
 #include "graph/graph.hpp"
 
 namespace cv::oclfilters {
@@ -11,6 +11,9 @@ namespace {
 using Node = Graph::Node;
 
 int channelsOf(const Graph& graph, const Node& node) {
+    if (node.action.op == Op::STATISTIC) {
+        return node.action.index;
+    }
     int channels = node.action.op == Op::MERGE ? 0 : 1;
     for (const int operand : node.operands) {
         const int own = graph.nodes[operand].channels;
@@ -45,6 +48,9 @@ Builtin::Output outputOf(const Graph& graph, const Node& filter) {
 /// Nodes that only move values about can be stored as narrowly as their operands.
 int storedDepthOf(const Graph& graph, const Node& node) {
     const Op op = node.action.op;
+    if (op == Op::LOOK_UP) {
+        return graph.nodes[node.operands.back()].storedDepth;
+    }
     const bool movesValues =
         op == Op::AT || op == Op::CHANNEL || op == Op::MERGE ||
         (op == Op::FILTER && outputOf(graph, node) == Builtin::Output::SOURCE_VALUES);
@@ -52,15 +58,17 @@ int storedDepthOf(const Graph& graph, const Node& node) {
         return node.depth;
     }
     const int first = graph.nodes[node.operands[0]].storedDepth;
-    const bool alike = std::all_of(node.operands.begin(), node.operands.end(), [&](int operand) {
-        return graph.nodes[operand].storedDepth == first;
-    });
+    const bool alike = op == Op::FILTER ||
+                       std::all_of(node.operands.begin(), node.operands.end(), [&](int operand) {
+                           return graph.nodes[operand].storedDepth == first;
+                       });
     return alike ? first : CV_32F;
 }
 
 /// Whether a filter's own output should be the rounding to `depth`.
 bool roundsItself(const Graph& graph, const Node& node, int depth, bool isShared) {
-    if (node.action.op != Op::FILTER || node.depth != CV_32F || depth >= CV_32F) {
+    if (node.action.op != Op::FILTER || node.depth != CV_32F || depth >= CV_32F ||
+        node.action.filter->ownType()) {
         return false;
     }
     switch (outputOf(graph, node)) {
@@ -118,12 +126,75 @@ void numberMeasures(Graph& graph) {
     }
 }
 
+/// The formula of a composite, for operands that stand for its arguments.
+Expr rewritten(const Graph& graph, const Node& node, const std::vector<Expr>& operands) {
+    const auto& composite = static_cast<const Composite&>(*node.action.filter);
+    std::vector<int> types = node.arguments();
+    types.resize(composite.images());
+    for (int& type : types) {
+        type = graph.nodes[type].storedType();
+    }
+    try {
+        return composite.rewrite()(operands, types);
+    } catch (const ArgumentError& error) {
+        refuseAt(node.action, error.err);
+    }
+}
+
+/// Types a composite by its formula for plain inputs. Returns how many nodes that has.
+size_t typeComposite(const Graph& graph, Node& node) {
+    std::vector<Expr> operands;
+    std::vector<int> types;
+    for (const int argument : node.arguments()) {
+        const auto place = static_cast<int>(types.size());
+        operands.push_back(place < node.action.filter->images() ? Expr::input(place)
+                                                                : Expr::param("scalar", 1));
+        types.push_back(graph.nodes[argument].storedType());
+    }
+    const Graph own = Graph::of({rewritten(graph, node, operands)});
+    const Graph typed = own.typed(types, -1);
+    const Node& result = typed.nodes[typed.results.front()];
+    node.channels = result.channels;
+    node.depth = node.storedDepth = result.depth;
+    return own.nodes.size();
+}
+
+/// The same graph with its composites written out. `typed` has their arguments' types.
+Graph writtenOut(const Graph& graph, const Graph& typed) {
+    std::vector<Expr> values;
+    for (const Node& node : graph.nodes) {
+        std::vector<Expr> operands;
+        for (const int argument : node.arguments()) {
+            operands.push_back(values[argument]);
+        }
+        const Action& action = node.action;
+        const bool isNeedless = action.op == Op::TO_DEPTH && action.index != CV_32F &&
+                                graph.nodes[node.operands[0]].action.op == Op::COMPOSITE &&
+                                typed.nodes[node.operands[0]].depth == action.index;
+        values.push_back(action.op == Op::COMPOSITE ? rewritten(typed, node, operands)
+                         : isNeedless               ? operands[0]
+                                                    : ExprNode::make(action, operands));
+    }
+    std::vector<Expr> results;
+    for (const int result : graph.results) {
+        results.push_back(values[result]);
+    }
+    std::vector<Expr> parameters;
+    for (const Graph::Parameter& parameter : graph.parameters) {
+        parameters.push_back(Expr::param(parameter.name, parameter.value));
+    }
+    Graph written = Graph::of(results, parameters);
+    written.inputs = graph.inputs;
+    return written;
+}
+
 }  // namespace
 
 Graph Graph::typed(const std::vector<int>& inputTypes, int resultDepth) const {
     Graph graph = *this;
     const std::vector<int> readers = markComputed(graph);
     int channels = 0;
+    size_t writtenNodes = 0;
     for (Node& node : graph.nodes) {
         if (node.action.op == Op::INPUT) {
             const int type = inputTypes[node.action.index];
@@ -133,6 +204,17 @@ Graph Graph::typed(const std::vector<int>& inputTypes, int resultDepth) const {
             const bool fitsAnySize = node.fitsAnySize;
             node = rounded(graph, node.operands[0], node.action.index, readers);
             node.fitsAnySize = fitsAnySize;
+        } else if (node.action.op == Op::COMPOSITE) {
+            writtenNodes += typeComposite(graph, node);
+            // Some of them will turn out to be shared, so this only bounds the work.
+            if (writtenNodes > 4 * size_t{limits::NODES}) {
+                graph.refuse(
+                    node, format("passes the limit of %d nodes, once written out", limits::NODES));
+            }
+        } else if (const auto type =
+                       node.action.filter ? node.action.filter->ownType() : std::nullopt) {
+            node.channels = CV_MAT_CN(*type);
+            node.depth = node.storedDepth = CV_MAT_DEPTH(*type);
         } else {
             node.channels = channelsOf(graph, node);
             node.storedDepth = storedDepthOf(graph, node);
@@ -142,6 +224,9 @@ Graph Graph::typed(const std::vector<int>& inputTypes, int resultDepth) const {
             graph.refuse(node, format("passes the limit of %d channels over all nodes",
                                       limits::NODE_CHANNELS));
         }
+    }
+    if (writtenNodes > 0) {
+        return writtenOut(*this, graph).typed(inputTypes, resultDepth);
     }
     for (int& result : graph.results) {
         const Node& node = graph.nodes[result];

@@ -12,6 +12,14 @@ inline void checkNative(int type) {
     }
 }
 
+/// For an operation that takes more depths on the CPU, since it only moves samples.
+inline void checkNativeDepth(int depth) {
+    if (depth != CV_8U && depth != CV_16U && depth != CV_16S && depth != CV_32F) {
+        CV_Error(Error::StsNotImplemented,
+                 format("the kernels do not take %s", depthToString(depth)));
+    }
+}
+
 /// A view of pixels in a device buffer, with Mat's names so that code can be written for both.
 /// It owns nothing: the Stream that gave it out keeps the buffer alive.
 struct Image {
@@ -22,6 +30,16 @@ struct Image {
     int rows = 0;
     int pixelType = 0;
     size_t hostAddress = 0;  ///< Of a buffer that wraps host memory, and is only as aligned.
+
+    static Image of(const UMat& image, void* buffer) {
+        return {buffer,
+                image.offset,
+                image.step[0],
+                image.cols,
+                image.rows,
+                image.type(),
+                reinterpret_cast<size_t>(image.u->origdata)};
+    }
 
     [[nodiscard]] int type() const { return pixelType; }
     [[nodiscard]] int depth() const { return CV_MAT_DEPTH(pixelType); }

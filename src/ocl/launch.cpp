@@ -112,15 +112,19 @@ Launch& Launch::frame(const Source<Image>& source, Point start) {
     return value(layoutOf(source, source.wholeAxisX(), source.wholeAxisY(), start));
 }
 
+Launch& Launch::plain(const Image& image) {
+    return buffer(image.buffer).value(layoutOf(image));
+}
+
 Launch& Launch::target(const Image& image) {
     targetSamples_ = Size(image.cols * image.channels(), image.rows);
-    return buffer(image.buffer).value(layoutOf(image));
+    return plain(image);
 }
 
 Launch& Launch::target(const Target<Image>& blended) {
     target(blended.pixels);
     if (const Blend* blend = blended.blend) {
-        target(blend->base)
+        plain(blend->base)
             .weights(blend->parameters, blend->parameterCount, blend->parameterRoom());
     }
     return *this;
@@ -145,6 +149,12 @@ Launch& Launch::constant(const std::shared_ptr<const Mat>& values) {
 void Launch::overTiles(Size tile) {
     overGroups(
         {ceilDiv(targetSamples_.width, tile.width), ceilDiv(targetSamples_.height, tile.height)});
+}
+
+void Launch::overTasks(double tasks, int rows) {
+    constexpr int ITEMS_PER_UNIT = 2048;
+    const int filling = stream_.limits().computeUnits * ITEMS_PER_UNIT / groupSize_ / rows;
+    overGroups({std::max(cvCeil(std::min<double>(tasks / groupSize_, filling)), 1), rows});
 }
 
 void Launch::overGroups(Size groups) {

@@ -62,6 +62,9 @@ public:
     /// Fills a SourceLayout that has the axes of the source's whole image.
     Launch& frame(const Source<Image>& source, Point start);
 
+    /// Fills PLAIN_PARAMETERS, for an image or a table that needs no border.
+    Launch& plain(const Image& image);
+
     /// Fills TARGET_PARAMETERS.
     Launch& target(const Image& image);
 
@@ -92,6 +95,9 @@ public:
     void overTiles(Size tile);
 
     void overGroups(Size groups);
+    /// For a kernel whose groups each loop over their share of the tasks: starts enough of them to
+    /// fill the device, in each of `rows` rows of groups.
+    void overTasks(double tasks, int rows = 1);
 
 private:
     /// Skips the driver when the argument already has these bytes, as most do in a loop.

@@ -1,10 +1,63 @@
 #include "ocl/program.hpp"
 
+#include <algorithm>
+#include <list>
 #include <mutex>
 
 #include "ocl/stream.hpp"
 
 namespace cv::oclfilters::device {
+namespace {
+
+/// Each takes about a megabyte. docs/devices.md states this number.
+constexpr size_t MAX_GENERATED_PROGRAMS = 128;
+
+/// Builds programs through OpenCV, and takes old generated ones out of its cache, which has no
+/// bound.
+class Builder {
+public:
+    static Builder& instance() {
+        // Never destroyed: the threads of a static FrameQueue may outlive it.
+        static auto* const builder = new Builder();
+        return *builder;
+    }
+
+    /// The program is empty if it does not build.
+    ocl::Program build(const ocl::ProgramSource& source, const String& options, bool isGenerated,
+                       String& log) {
+        // Threads that want one program then build it once. OpenCV's first build also has a race.
+        const std::lock_guard lock(mutex_);
+        ocl::Context& context = ocl::Context::getDefault();
+        ocl::Program program = context.getProg(source, options, log);
+        if (program.empty()) {
+            // OpenCV would remember the failure for good.
+            context.unloadProg(program);
+        } else if (isGenerated) {
+            generated_.remove_if(
+                [&](const auto& old) { return old.second.ptr() == program.ptr(); });
+            generated_.emplace_front(context, program);
+            unloadAllBut(MAX_GENERATED_PROGRAMS);
+        }
+        return program;
+    }
+
+    void releaseGenerated() {
+        const std::lock_guard lock(mutex_);
+        unloadAllBut(0);
+    }
+
+private:
+    void unloadAllBut(size_t kept) {
+        for (; generated_.size() > kept; generated_.pop_back()) {
+            generated_.back().first.unloadProg(generated_.back().second);
+        }
+    }
+
+    std::mutex mutex_;
+    std::list<std::pair<ocl::Context, ocl::Program>> generated_;  ///< The newest first.
+};
+
+}  // namespace
 
 Variant& Variant::groupSize(int preferred) {
     groupSize_ = std::min(preferred, Stream::current().limits().groupSize);
@@ -35,18 +88,16 @@ std::string Variant::options() const {
 
 Kernel& KernelCache::get(const Variant& variant) {
     Entry& entry = entryOf(variant);
+    entry.lastUse = ++uses_;
     if (entry.kernel.handle.empty() && isWorthATry(entry.failedCalls)) {
-        // Threads that want one program then build it once. OpenCV's first build also has a race.
-        static std::mutex mutex;
-        const std::lock_guard lock(mutex);
         // With an empty hash OpenCV hashes the text itself, so the disk cache is never stale.
         const ocl::ProgramSource source("oclfilters", entry.program + entry.suffix,
                                         String(variant.program_.text).append(variant.suffix_.text),
                                         "");
-        if (!entry.kernel.handle.create(variant.kernel_, source, variant.options(), &entry.log)) {
-            // OpenCV would remember the failure for good.
-            ocl::Program failed;
-            ocl::Context::getDefault().unloadProg(failed);
+        const ocl::Program program =
+            Builder::instance().build(source, variant.options(), entry.isGenerated, entry.log);
+        if (!program.empty()) {
+            entry.kernel.handle.create(variant.kernel_, program);
         }
     }
     if (entry.kernel.handle.empty()) {
@@ -55,6 +106,25 @@ Kernel& KernelCache::get(const Variant& variant) {
                  "could not build " + entry.program + variant.options() + "\n" + entry.log);
     }
     return entry.kernel;
+}
+
+void unloadGeneratedPrograms() {
+    Builder::instance().releaseGenerated();
+}
+
+/// A command that is still queued keeps its own hold on its kernel.
+void KernelCache::dropOldGenerated(size_t kept) {
+    std::vector<decltype(entries_)::iterator> generated;
+    for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
+        if (entry->second.isGenerated) {
+            generated.push_back(entry);
+        }
+    }
+    std::sort(generated.begin(), generated.end(),
+              [](auto a, auto b) { return a->second.lastUse > b->second.lastUse; });
+    for (size_t i = kept; i < generated.size(); ++i) {
+        entries_.erase(generated[i]);
+    }
 }
 
 KernelCache::Entry& KernelCache::entryOf(const Variant& variant) {
@@ -71,7 +141,9 @@ KernelCache::Entry& KernelCache::entryOf(const Variant& variant) {
                 variant.kernel_,
                 variant.macros_,
                 {},
-                {}};
+                {},
+                variant.program_.isGenerated || variant.suffix_.isGenerated};
+    dropOldGenerated(MAX_GENERATED_PROGRAMS);
     return entries_.emplace(hash, std::move(entry))->second;
 }
 

@@ -14,6 +14,7 @@ namespace cv::oclfilters::device {
 struct Program {
     std::string_view name;
     std::string_view text;
+    bool isGenerated = false;  ///< There is no end to such programs, so only recent ones are kept.
 };
 
 /// One kernel of a program, with the macros that it is built with. Every call describes its variant
@@ -37,7 +38,7 @@ public:
         return *this;
     }
 
-    /// Lets opencl/pipeline/divide.cl use the device's own division and square root, if they are
+    /// Lets opencl/common/divide.cl use the device's own division and square root, if they are
     /// exact.
     Variant& divideExactly();
 
@@ -70,12 +71,18 @@ struct Kernel {
     std::vector<std::string> values;  ///< The bytes last given to each argument.
 };
 
+/// Takes every generated program out of OpenCV's cache. It is freed with the last of its kernels.
+void unloadGeneratedPrograms();
+
 /// The kernels of one thread in one context. OpenCV caches the programs behind them, in memory for
 /// all threads and on disk. A kernel is not shared, because it holds its arguments.
 class KernelCache {
 public:
     /// Throws with the build log if the variant does not build.
     Kernel& get(const Variant& variant);
+
+    /// Frees the generated kernels, all but this many of the most recent.
+    void dropOldGenerated(size_t kept);
 
 private:
     struct Entry {
@@ -85,12 +92,15 @@ private:
         Variant::Macros macros;
         Kernel kernel;
         String log;
+        bool isGenerated;
         uint64_t failedCalls = 0;
+        uint64_t lastUse = 0;
     };
 
     Entry& entryOf(const Variant& variant);
 
     std::unordered_multimap<size_t, Entry> entries_;
+    uint64_t uses_ = 0;
 };
 
 }  // namespace cv::oclfilters::device

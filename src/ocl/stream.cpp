@@ -6,6 +6,7 @@
 #include <exception>
 #include <utility>
 
+#include "core/unless_forked.hpp"
 #include "ocl/api.hpp"
 
 namespace cv::oclfilters::device {
@@ -18,14 +19,14 @@ thread_local Stream* pinnedStream = nullptr;
 
 /// Most recently used first.
 std::list<Stream>& threadStreams() {
-    thread_local std::list<Stream> streams;
-    return streams;
+    thread_local const UnlessForked<std::list<Stream>> streams;
+    return *streams;
 }
 
 Limits limitsOf(const ocl::Device& device) {
     constexpr size_t AMPLE = 1 << 20;
     return {static_cast<int>(std::min(device.maxWorkGroupSize(), AMPLE)),
-            static_cast<int>(std::min(device.localMemSize(), AMPLE)),
+            static_cast<int>(std::min(device.localMemSize(), AMPLE)), device.maxComputeUnits(),
             (device.singleFPConfig() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0};
 }
 
@@ -87,6 +88,13 @@ void Stream::dropAll() {
     threadStreams().clear();
 }
 
+void Stream::releaseGeneratedPrograms() {
+    for (Stream& stream : threadStreams()) {
+        stream.kernels_.dropOldGenerated(0);
+    }
+    unloadGeneratedPrograms();
+}
+
 Stream::Stream(const ocl::OpenCLExecutionContext& context)
     : context_(context),
       deviceName_(context.getDevice().name()),
@@ -112,13 +120,7 @@ Image Stream::attach(const UMat& image, AccessFlag access) {
                  "a UMat is mapped to the host: release the Mat from getMat first");
     }
     inFlight_.hold(image);
-    return {image.handle(access),
-            image.offset,
-            image.step[0],
-            image.cols,
-            image.rows,
-            image.type(),
-            reinterpret_cast<size_t>(image.u->origdata)};
+    return Image::of(image, image.handle(access));
 }
 
 void Stream::forgetAfterFailure() {
@@ -207,6 +209,14 @@ void Stream::receive(const Image& from, void* to) const {
     check(clEnqueueReadBuffer(handleOf(queue()), static_cast<cl_mem>(from.buffer), CL_FALSE,
                               from.offset, from.step * from.rows, to, 0, nullptr, nullptr),
           "download an image");
+}
+
+void Stream::clear(const Image& image) const {
+    const cl_uint zero = 0;
+    check(clEnqueueFillBuffer(handleOf(queue()), static_cast<cl_mem>(image.buffer), &zero,
+                              sizeof zero, image.offset, image.step * image.rows, 0, nullptr,
+                              nullptr),
+          "clear a table on the device");
 }
 
 void Stream::copy(const Image& from, const Image& to) const {

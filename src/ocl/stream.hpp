@@ -17,6 +17,7 @@ namespace cv::oclfilters::device {
 struct Limits {
     int groupSize;
     int localBytes;
+    int computeUnits;
     bool dividesExactly;
 };
 
@@ -41,6 +42,9 @@ public:
 
     /// The same, but ignores failures, and frees the streams.
     static void dropAll();
+
+    /// Frees the programs of formulas, apart from those whose kernels another thread holds.
+    static void releaseGeneratedPrograms();
 
     explicit Stream(const ocl::OpenCLExecutionContext& context);
 
@@ -67,7 +71,8 @@ public:
     void upload(const Mat& from, const Image& to) const;
     void copy(const Image& from, const Image& to) const;
 
-    /// These move whole rows, padding included, and do not wait.
+    /// These take whole rows, padding included, and do not wait.
+    void clear(const Image& image) const;
     void send(const void* from, const Image& to) const;
     void receive(const Image& from, void* to) const;
 

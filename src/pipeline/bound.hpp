@@ -12,7 +12,7 @@ namespace cv::oclfilters {
 /// A pipeline's operations for one call, with its parameters as they are now.
 struct BoundPipeline {
     Sequence sequence;  ///< It may have fewer inputs than were given.
-    int borderFlags;    ///< BORDER_ISOLATED if it changes or measures a size.
+    int borderFlags;    ///< BORDER_ISOLATED if its regions are whole images.
 
     static BoundPipeline of(const Arguments& arguments, const Pipeline& pipeline,
                             const std::vector<Shape>& inputs, int ddepth);

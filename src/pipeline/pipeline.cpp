@@ -100,7 +100,7 @@ BoundPipeline BoundPipeline::of(const Arguments& arguments, const Pipeline& pipe
     }
     const Plan& plan = impl.plan(arguments, std::move(types), ddepth);
     return {plan.sequence(impl.ofEachInput(arguments, std::move(sizes)), pipeline.parameters_),
-            impl.graph().changesSize || impl.graph().measuresSize ? BORDER_ISOLATED : 0};
+            plan.graph().needsSizes() ? BORDER_ISOLATED : 0};
 }
 
 BoundPipeline BoundPipeline::of(const Arguments& arguments, const Pipeline& pipeline,
@@ -183,12 +183,12 @@ int Pipeline::outputType(const std::vector<int>& types, int ddepth, int result) 
 
 Size Pipeline::reach(const std::vector<int>& types) const {
     const Plan& plan = impl_->plan(Arguments("Pipeline::reach"), types);
-    return impl_->graph().changesSize ? ANY_IMAGE : impl_->anySequence(plan).reach();
+    return plan.graph().reachesAnywhere() ? ANY_IMAGE : impl_->anySequence(plan).reach();
 }
 
 Size Pipeline::alignment(const std::vector<int>& types) const {
     const Plan& plan = impl_->plan(Arguments("Pipeline::alignment"), types);
-    if (impl_->graph().changesSize || impl_->graph().measuresSize) {
+    if (plan.graph().needsSizes()) {
         return ANY_IMAGE;
     }
     const Size steps = impl_->anySequence(plan).alignment();
@@ -197,9 +197,10 @@ Size Pipeline::alignment(const std::vector<int>& types) const {
 }
 
 String Pipeline::describe(const std::vector<int>& types) const {
-    const std::string passes = impl_->plan(Arguments("Pipeline::describe"), types).describe();
-    if (impl_->graph().changesSize) {
-        return "changes size\n" + passes;
+    const Plan& plan = impl_->plan(Arguments("Pipeline::describe"), types);
+    const std::string passes = plan.describe();
+    if (plan.graph().reachesAnywhere()) {
+        return (plan.graph().changesSize ? "changes size\n" : "reads whole images\n") + passes;
     }
     return format("reach %dx%d, alignment %dx%d\n", reach(types).width, reach(types).height,
                   alignment(types).width, alignment(types).height) +

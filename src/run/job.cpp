@@ -84,18 +84,44 @@ Areas Job::needs(const Areas& results) const {
         forEachPeriod(regions[image], shapes_[image].size, [&](Rect part, Point periods) {
             for (int i = 0; i < static_cast<int>(pass.sources.size()); ++i) {
                 const int source = pass.sources[i];
+                const Size whole = shapes_[source].size;
+                const Rect needed = pass.operation->needs(i, part);
                 regions[source] |=
-                    pass.operation->needs(i, part) + lengthOf(periods, shapes_[source].size);
+                    needed == EVERYTHING ? Rect(Point(), whole) : needed + lengthOf(periods, whole);
             }
         });
     }
     return regions;
 }
 
+Areas Job::picturesIn(Areas regions) const {
+    for (const auto& [operation, sources] : sequence_.passes) {
+        for (int i = 0; i < static_cast<int>(sources.size()); ++i) {
+            if (operation->access(i) == Access::TABLE) {
+                regions[sources[i]] = {};
+            }
+        }
+    }
+    return regions;
+}
+
+bool Job::suitsSmallTiles() const {
+    for (const auto& [operation, sources] : sequence_.passes) {
+        for (int i = 0; i < static_cast<int>(sources.size()); ++i) {
+            const Access access = operation->access(i);
+            if (access == Access::WHOLE ||
+                (access != Access::ALONG_AXES && sources[i] >= inputCount())) {
+                return false;
+            }
+        }
+    }
+    return sequence_.passes.size() > 1;
+}
+
 Job::Grain Job::grain(const Areas& results) const {
     const Size2d extent = extentOf(results);
     Grain grain{{1, 1}, {}};
-    for (const Rect region : needs(results)) {
+    for (const Rect region : picturesIn(needs(results))) {
         grain.density = {std::max(grain.density.width, region.width / extent.width),
                          std::max(grain.density.height, region.height / extent.height)};
     }
@@ -106,7 +132,7 @@ Job::Grain Job::grain(const Areas& results) const {
             pixels.push_back(
                 area & Rect(area.tl() + (Point(area.size()) - Point(1, 1)) * place, Size(1, 1)));
         }
-        for (const Rect region : needs(pixels)) {
+        for (const Rect region : picturesIn(needs(pixels))) {
             // A halo in a sparser image covers more of the extent, but costs that much less.
             const Size margin = region.size() / 2;
             grain.reach = larger(grain.reach, {cvRound(margin.width / grain.density.width),
@@ -135,11 +161,13 @@ Leases Job::scratch(const std::vector<Size>& regions) const {
     for (int pass = 0; pass < static_cast<int>(sequence_.passes.size()); ++pass) {
         const int image = inputCount() + pass;
         // What no other pass reads is a result, and is computed in its target.
-        if (lastUse[image] > pass) {
+        if (lastUse[image] > pass && !regions[image].empty()) {
             live = live + Leases::of(regions[image], shapes_[image].type);
             ++endingAt[lastUse[image]];
         }
-        most = most | (live + sequence_.passes[pass].operation->scratch(regions[image]));
+        if (!regions[image].empty()) {
+            most = most | (live + sequence_.passes[pass].operation->scratch(regions[image]));
+        }
         live.count -= endingAt[pass];
     }
     return most;
@@ -196,7 +224,7 @@ void Job::computePasses(const Sources<Image>& inputs, const Targets<Image>& targ
 }
 
 void Job::compute(const Sources<Mat>& sources, const Targets<Mat>& targets) const {
-    if (sequence_.passes.size() == 1) {
+    if (!suitsSmallTiles()) {
         computePasses(sources, targets);
         return;
     }

@@ -27,6 +27,7 @@ public:
     [[nodiscard]] int border() const { return border_; }
     [[nodiscard]] int inputCount() const { return sequence_.inputs; }
     [[nodiscard]] int resultCount() const { return static_cast<int>(sequence_.results.size()); }
+    [[nodiscard]] Shape image(int number) const { return shapes_[number]; }
     [[nodiscard]] Shape input(int number) const { return shapes_[number]; }
     [[nodiscard]] Shape result(int number) const { return shapes_[sequence_.results[number]]; }
 
@@ -49,6 +50,12 @@ public:
                  const Targets<device::Image>& targets) const;
 
 private:
+    /// Empties the regions of tables, whose size says nothing about the cost of a pixel.
+    [[nodiscard]] Areas picturesIn(Areas regions) const;
+
+    /// Whether passes gain from taking turns on small tiles, and repeat little for each.
+    [[nodiscard]] bool suitsSmallTiles() const;
+
     /// For each image the last pass that reads it, or else the one that gives it.
     [[nodiscard]] std::vector<int> lastUses() const;
 

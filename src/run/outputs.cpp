@@ -4,15 +4,22 @@
 
 namespace cv::oclfilters {
 
-Outputs::Outputs(const Arguments& arguments, OutputArray dst, const Placement& placement)
+Outputs::Outputs(const Arguments& arguments, OutputArray dst, const Placement& placement,
+                 Vec4f* measured)
     : dst_(dst),
       placement_(placement),
+      measured_(measured),
       isList_(isList(dst)),
       areUMats_(dst.isUMat() || dst.isUMatVector()) {
     if (count() > 1 && !isList_) {
         arguments.refuse(
             format("dst is one image, but there are %d results; pass a vector of Mats or of UMats",
                    count()));
+    }
+    if (!isList_ && dst.fixedType() && dst.type() != shape(0).type) {
+        arguments.refuse(format("dst holds only %s, but the result is %s; pass a plain Mat",
+                                typeToString(dst.type()).c_str(),
+                                typeToString(shape(0).type).c_str()));
     }
     for (int a = 0; a < count(); ++a) {
         // A list's own flags hold the type of images that it does not have yet.

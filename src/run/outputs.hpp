@@ -11,9 +11,15 @@ namespace cv::oclfilters {
 class Outputs {
 public:
     /// Refuses one image for several results, and images that overlap. It changes nothing yet.
-    Outputs(const Arguments& arguments, OutputArray dst, const Placement& placement);
+    /// With `measured`, the last result is a single float, which goes there and not to `dst`.
+    Outputs(const Arguments& arguments, OutputArray dst, const Placement& placement,
+            Vec4f* measured = nullptr);
 
-    [[nodiscard]] int count() const { return placement_.job.resultCount(); }
+    [[nodiscard]] int count() const {
+        return placement_.job.resultCount() - (measured_ != nullptr ? 1 : 0);
+    }
+    /// It has room for the padding of a row on a device.
+    [[nodiscard]] Vec4f* measured() const { return measured_; }
     [[nodiscard]] bool areUMats() const { return areUMats_; }
     [[nodiscard]] Shape shape(int result) const {
         return {placement_.results[result].size(), placement_.job.result(result).type};
@@ -47,6 +53,7 @@ private:
 
     OutputArray dst_;
     const Placement& placement_;
+    Vec4f* measured_;
     bool isList_;
     bool areUMats_;
 };

@@ -35,16 +35,7 @@ bool overlap(Rows first, Rows second) {
 }  // namespace
 
 bool overlap(const UMat& a, const UMat& b) {
-    const auto viewOf = [](const UMat& image) {
-        return device::Image{image.u,
-                             image.offset,
-                             image.step[0],
-                             image.cols,
-                             image.rows,
-                             image.type(),
-                             reinterpret_cast<size_t>(image.u->origdata)};
-    };
-    return overlap(viewOf(a), viewOf(b));
+    return overlap(device::Image::of(a, a.u), device::Image::of(b, b.u));
 }
 
 bool overlap(const Mat& a, const Mat& b) {

@@ -46,13 +46,15 @@ void runOnCpu(const Placement& placement, const std::vector<Input>& inputs,
     std::vector<Mat> mapped;
     Sources<Mat> sources;
     for (int i = 0; i < static_cast<int>(inputs.size()); ++i) {
-        mapped.push_back(inputs[i].onDevice() ? inputs[i].device.getMat(ACCESS_READ)
-                                              : inputs[i].host);
+        mapped.push_back(inputs[i].onHost());
         sources.push_back(placement.hostSource(i, mapped.back()));
     }
     Targets<Mat> targets;
     for (int i = 0; i < outputs.count(); ++i) {
         targets.push_back({outputs.host(i), placement.origin});
+    }
+    if (outputs.measured() != nullptr) {
+        targets.push_back({Mat(1, 1, CV_32F, outputs.measured()), {}});
     }
     computeWithOverlap(placement.job, sources, std::move(targets));
 }
@@ -61,7 +63,7 @@ void enqueue(const Placement& placement, const std::vector<Input>& inputs, const
              device::Stream& stream) {
     const device::Stream::Pin pin(stream);
     placement.job.checkNative();
-    std::list<device::Scratch> uploads;
+    std::list<device::Scratch> scratch;
     Sources<device::Image> sources;
     for (int i = 0; i < static_cast<int>(inputs.size()); ++i) {
         const Rect read = placement.reads[i];
@@ -69,7 +71,7 @@ void enqueue(const Placement& placement, const std::vector<Input>& inputs, const
         if (!read.empty() && inputs[i].onDevice()) {
             pixels = stream.attach(inputs[i].device, ACCESS_READ)(read - placement.origin);
         } else if (!read.empty()) {
-            pixels = uploads.emplace_back(read.size(), inputs[i].type()).image();
+            pixels = scratch.emplace_back(read.size(), inputs[i].type()).image();
             stream.upload(placement.hostSource(i, inputs[i].host).pixels, pixels);
         }
         sources.push_back(placement.source(i, pixels));
@@ -78,7 +80,13 @@ void enqueue(const Placement& placement, const std::vector<Input>& inputs, const
     for (int i = 0; i < outputs.count(); ++i) {
         targets.push_back({stream.attach(outputs.device(i), ACCESS_WRITE), placement.origin});
     }
+    if (outputs.measured() != nullptr) {
+        targets.push_back({scratch.emplace_back(Size(1, 1), CV_32F).image(), {}});
+    }
     computeWithOverlap(placement.job, sources, std::move(targets));
+    if (outputs.measured() != nullptr) {
+        stream.receive(scratch.back().image(), outputs.measured());
+    }
 }
 
 /// Asks of every UMat of the call that has pixels.
@@ -111,7 +119,8 @@ void runOnDevice(const Arguments& arguments, const Placement& placement,
     }
     // A UMat from Mat::getUMat must be idle and ours no longer when the call returns: its pixels go
     // back to the Mat when the caller drops it.
-    if (anyUMat(inputs, outputs, [](const UMat& image) { return image.u->tempUMat(); })) {
+    if (outputs.measured() != nullptr ||
+        anyUMat(inputs, outputs, [](const UMat& image) { return image.u->tempUMat(); })) {
         stream.inFlight().finish();
     }
     if (failure) {
@@ -122,12 +131,10 @@ void runOnDevice(const Arguments& arguments, const Placement& placement,
     }
 }
 
-}  // namespace
-
-void run(const Arguments& arguments, Sequence sequence, const std::vector<Input>& inputs,
-         OutputArray dst, int borderType) {
+void runOnEither(const Arguments& arguments, Sequence sequence, const std::vector<Input>& inputs,
+                 OutputArray dst, int borderType, Vec4f* measured) {
     const Placement placement = Placement::of(arguments, std::move(sequence), inputs, borderType);
-    const Outputs outputs(arguments, dst, placement);
+    const Outputs outputs(arguments, dst, placement, measured);
     if (outputs.areUMats() && ocl::useOpenCL()) {
         runOnDevice(arguments, placement, inputs, outputs);
         return;
@@ -138,6 +145,20 @@ void run(const Arguments& arguments, Sequence sequence, const std::vector<Input>
     runOnCpu(placement, inputs, outputs);
 }
 
+}  // namespace
+
+void run(const Arguments& arguments, Sequence sequence, const std::vector<Input>& inputs,
+         OutputArray dst, int borderType) {
+    runOnEither(arguments, std::move(sequence), inputs, dst, borderType, nullptr);
+}
+
+float runAndMeasure(const Arguments& arguments, Sequence sequence, const std::vector<Input>& inputs,
+                    OutputArray dst) {
+    Vec4f measured;
+    runOnEither(arguments, std::move(sequence), inputs, dst, WHOLE_IMAGES, &measured);
+    return measured[0];
+}
+
 void run(const Arguments& arguments, const Operation& operation, const std::vector<Input>& inputs,
          OutputArray dst, int borderType) {
     // The sequence ends with this call, so it need not own the operation.
@@ -146,15 +167,22 @@ void run(const Arguments& arguments, const Operation& operation, const std::vect
         borderType);
 }
 
-void runInImgproc(const Arguments& arguments, const char* cause, const Input& input,
-                  OutputArray dst, const std::function<void(const Mat& src, Mat& dst)>& call) {
+void runOnHost(const Arguments& arguments, const char* cause, const Input& input, OutputArray dst,
+               const std::function<void(const Mat& src, Mat& dst)>& call) {
+    Mat result;
+    try {
+        call(input.onHost(), result);
+    } catch (const Exception& error) {
+        if (error.code == Error::StsNoMem) {
+            throw;
+        }
+        arguments.refuse(format("%s, which says: %s", cause, error.err.c_str()));
+    }
     if (dst.isUMat() && ocl::useOpenCL()) {
         reportFallback(arguments.function(), cause);
     } else {
         reportCpuRun(cause);
     }
-    Mat result;
-    call(input.onDevice() ? input.device.getMat(ACCESS_READ) : input.host, result);
     result.copyTo(dst);
 }
 
@@ -165,6 +193,7 @@ void finish() {
 void releaseScratch() {
     device::ScratchPool::releaseAll();
     device::releasePinnedBlocks();
+    device::Stream::releaseGeneratedPrograms();
     // The streams still hold the buffers of commands that they have not seen end.
     finish();
 }

@@ -11,6 +11,9 @@
 
 namespace cv::oclfilters {
 
+/// The border type for passes that read nothing past the image's edge, or bring their own border.
+constexpr int WHOLE_IMAGES = BORDER_REPLICATE | BORDER_ISOLATED;
+
 /// Runs the passes of a public function: creates `dst`, picks the backend, and takes care of
 /// regions, overlap and fallback. Passes that change size take BORDER_ISOLATED.
 void run(const Arguments& arguments, Sequence sequence, const std::vector<Input>& inputs,
@@ -20,8 +23,13 @@ void run(const Arguments& arguments, Sequence sequence, const std::vector<Input>
 void run(const Arguments& arguments, const Operation& operation, const std::vector<Input>& inputs,
          OutputArray dst, int borderType);
 
-/// For a rare case that imgproc takes and we have not built. `call` computes it on the CPU.
-void runInImgproc(const Arguments& arguments, const char* cause, const Input& input,
-                  OutputArray dst, const std::function<void(const Mat& src, Mat& dst)>& call);
+/// For whole images and two results. The second is a single float, which this waits for.
+float runAndMeasure(const Arguments& arguments, Sequence sequence, const std::vector<Input>& inputs,
+                    OutputArray dst);
+
+/// For a rare case that we have not built, which `call` computes on the CPU, mostly through
+/// imgproc.
+void runOnHost(const Arguments& arguments, const char* cause, const Input& input, OutputArray dst,
+               const std::function<void(const Mat& src, Mat& dst)>& call);
 
 }  // namespace cv::oclfilters

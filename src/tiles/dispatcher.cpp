@@ -3,14 +3,13 @@
 namespace cv::oclfilters {
 
 Dispatcher::Dispatcher(const Arguments& arguments, const TiledJob& tiled, const Tiling& tiling,
-                       const Devices& devices, const TileOptions& options)
+                       const Devices& devices, const TileOptions& options, TileReport& report)
     : tiled_(tiled),
       options_(options),
+      report_(report),
       extent_(extentOf(tiled.results)),
       tile_(tiling.tile),
-      lanes_(arguments.function(), devices, tiling.lanesPerDevice, tiling.room) {
-    report_.deviceTiles.resize(devices.size());
-}
+      lanes_(arguments.function(), devices, tiling.lanesPerDevice, tiling.room) {}
 
 void Dispatcher::submit(const Sources<Mat>& sources, const Targets<Mat>& targets) {
     const int number = firstOpen_ + static_cast<int>(openTiles_.size());
@@ -24,7 +23,10 @@ void Dispatcher::submit(const Sources<Mat>& sources, const Targets<Mat>& targets
             continue;
         }
         ++openTiles_.back();
-        lanes_.submit({&tiled_.job, sources, partsOf(targets, parts), number});
+        Tile tile = tiled_.phases.tile(tiled_.phase, sources, targets, parts);
+        tile.ticket = number;
+        tile.share = pixelsIn(parts);
+        lanes_.submit(std::move(tile));
         // Enough wait that no lane is idle, and no more.
         if (++outstanding_ > 4 * lanes_.count()) {
             collect();
@@ -47,12 +49,6 @@ bool Dispatcher::awaitStrips(int count) {
     return !report_.cancelled;
 }
 
-void Dispatcher::conclude() {
-    if (options_.progress && !report_.cancelled) {
-        options_.progress(1);
-    }
-}
-
 void Dispatcher::collect() {
     const FinishedTile tile = lanes_.next();
     const bool onCpu = tile.device == FinishedTile::ON_CPU;
@@ -63,10 +59,41 @@ void Dispatcher::collect() {
     ++(onCpu ? report_.cpuTiles : report_.deviceTiles[tile.device]);
     --outstanding_;
     close(static_cast<int>(tile.ticket));
-    donePixels_ += tile.pixels;
-    if (const double done = donePixels_ / pixelsIn(tiled_.results); options_.progress && done < 1) {
+    donePixels_ += tile.share;
+    const double done =
+        (tiled_.phase + donePixels_ / pixelsIn(tiled_.results)) / tiled_.phases.count();
+    if (options_.progress && done < 1) {
         report_.cancelled = !options_.progress(done);
     }
+}
+
+Schedule::Schedule(const Arguments& arguments, const Job& job, Areas results,
+                   const TileOptions& options, bool isStreamed, size_t overlapCopyBytes)
+    : arguments_(arguments),
+      options_(options),
+      devices_(devicesToUse(arguments, options.backend, options.devices)),
+      phases_(job, std::move(results)) {
+    for (int phase = 0; phase < phases_.count(); ++phase) {
+        const TiledJob tiled{phases_, phase, static_cast<int>(devices_.size()), isStreamed,
+                             overlapCopyBytes};
+        tilings_.emplace_back(tiled, Tiling::choose(arguments, tiled, options.budget));
+    }
+}
+
+TileReport Schedule::run(const Feed& feed) {
+    report_.deviceTiles.resize(devices_.size());
+    for (const auto& [tiled, tiling] : tilings_) {
+        phases_.start(tiled.phase);
+        feed(tiled, tiling);
+        if (report_.cancelled) {
+            return report_;
+        }
+    }
+    // By now it is too late to cancel.
+    if (options_.progress) {
+        options_.progress(1);
+    }
+    return report_;
 }
 
 }  // namespace cv::oclfilters

@@ -4,6 +4,7 @@
 #include <list>
 #include <optional>
 
+#include "core/unless_forked.hpp"
 #include "ocl/pinned.hpp"
 #include "opencv2/oclfilters/tiles.hpp"
 #include "pipeline/bound.hpp"
@@ -32,12 +33,12 @@ public:
 
     /// The frame counts as ended once the returned token is dropped.
     static std::shared_ptr<void> add() {
-        thread_local PushedFrames pushed;
-        pushed.ends_.remove_if([](const std::future<void>& end) {
+        thread_local const UnlessForked<PushedFrames> pushed;
+        pushed->ends_.remove_if([](const std::future<void>& end) {
             return end.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
         });
         auto token = std::make_shared<std::promise<void>>();
-        pushed.ends_.push_back(token->get_future());
+        pushed->ends_.push_back(token->get_future());
         return token;
     }
 
@@ -89,7 +90,7 @@ public:
             Placement::of(arguments, std::move(bound.sequence), inputs,
                           borderType_ | bound.borderFlags | (feedback.to ? BORDER_ISOLATED : 0));
 
-        Tile tile{nullptr, {}, {}, popped_ + static_cast<int64_t>(frames_.size()), feedback};
+        Tile tile{nullptr, {}, {}, popped_ + static_cast<int64_t>(frames_.size()), 0, feedback};
         for (int i = 0; i < placement.job.inputCount(); ++i) {
             Source<Mat>& source = tile.sources.emplace_back(placement.hostSource(i, images[i]));
             // Memory that no Mat owns may be gone once this returns.

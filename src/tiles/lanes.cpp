@@ -136,9 +136,12 @@ void Lanes::serve(int device) {
         std::optional<Tile> tile = std::move(waiting_.front());
         waiting_.pop_front();
         lock.unlock();
-        FinishedTile result{tile->ticket, pixelsIn(areasOf(tile->targets))};
+        FinishedTile result{tile->ticket, tile->share};
         try {
             compute(*tile, result);
+            if (tile->whenDone) {
+                tile->whenDone();
+            }
         } catch (...) {
             result.error = std::current_exception();
         }

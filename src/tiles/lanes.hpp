@@ -22,7 +22,7 @@ struct FinishedTile {
     static constexpr int ON_CPU = -1;
 
     int64_t ticket = 0;
-    double pixels = 0;  ///< Of all its targets.
+    double share = 0;
     int device = ON_CPU;
     String whyOnCpu{};
     std::exception_ptr error{};

@@ -67,27 +67,26 @@ private:
     int read_ = 0;
 };
 
-TileReport stream(const Arguments& arguments, const Job& job, const std::vector<RowSource>& sources,
-                  const std::vector<RowSink>& sinks, const TileOptions& options) {
-    const Devices devices = devicesToUse(arguments, options.backend, options.devices);
-    TiledJob tiled{job, {}, static_cast<int>(devices.size()), true};
-    for (int i = 0; i < job.resultCount(); ++i) {
-        tiled.results.emplace_back(Point(), job.result(i).size);
-    }
-    const Tiling tiling = Tiling::choose(arguments, tiled, options.budget);
+/// A phase that only measures has no sinks.
+void streamPhase(const Arguments& arguments, Schedule& schedule, const TiledJob& tiled,
+                 const Tiling& tiling, const std::vector<RowSource>& sources,
+                 const std::vector<RowSink>& sinks) {
+    const Job& job = tiled.job;
+    const int pictures = tiled.phases.pictureCount();
+    const auto results = static_cast<int>(sinks.size());
     std::vector<RowReader> readers;
-    readers.reserve(job.inputCount());
-    for (int i = 0; i < job.inputCount(); ++i) {
+    readers.reserve(pictures);
+    for (int i = 0; i < pictures; ++i) {
         readers.emplace_back(arguments, sources[i], job.input(i), tiling.streamedRows[i]);
     }
-    std::vector<StripRing> storage(job.resultCount());
-    Dispatcher dispatcher(arguments, tiled, tiling, devices, options);
+    std::vector<StripRing> storage(results);
+    Dispatcher dispatcher = schedule.dispatcher(tiled, tiling);
 
     const auto sourcesOf = [&](int number) {
         const Rect strip = dispatcher.strip(number);
         const std::vector<Range> rows = tiled.streamedRows({strip.y, strip.br().y});
         Sources<Mat> held;
-        for (int i = 0; i < job.inputCount(); ++i) {
+        for (int i = 0; i < pictures; ++i) {
             held.push_back(
                 {readers[i].next(rows[i]), {0, rows[i].start}, job.input(i).size, job.border()});
         }
@@ -96,7 +95,7 @@ TileReport stream(const Arguments& arguments, const Job& job, const std::vector<
     const auto targetsOf = [&](int number) {
         const Areas parts = partsOf(tiled.results, dispatcher.strip(number));
         Targets<Mat> targets;
-        for (int i = 0; i < job.resultCount(); ++i) {
+        for (int i = 0; i < results; ++i) {
             Mat& rows = storage[i][number % TiledJob::STRIPS];
             rows.create(std::max(parts[i].height, tiling.room.results[i].height),
                         job.result(i).size.width, job.result(i).type);
@@ -105,24 +104,35 @@ TileReport stream(const Arguments& arguments, const Job& job, const std::vector<
         return targets;
     };
     const int count = dispatcher.stripCount();
-    for (int next = 0, written = 0; written < count && !dispatcher.report().cancelled;) {
+    for (int next = 0, written = 0; written < count && !dispatcher.isCancelled();) {
         if (next < count && next < written + TiledJob::STRIPS) {
             dispatcher.submit(sourcesOf(next), targetsOf(next));
             ++next;
         } else if (dispatcher.awaitStrips(written + 1)) {
             const Targets<Mat> done = targetsOf(written++);
-            for (int i = 0; i < job.resultCount(); ++i) {
+            for (int i = 0; i < results; ++i) {
                 if (!done[i].pixels.empty()) {
                     sinks[i](done[i].origin.y, done[i].pixels);
                 }
             }
         }
     }
-    for (int i = 0; i < job.inputCount() && !dispatcher.report().cancelled; ++i) {
+    for (int i = 0; i < pictures && !dispatcher.isCancelled(); ++i) {
         readers[i].finish();
     }
-    dispatcher.conclude();
-    return dispatcher.report();
+}
+
+TileReport stream(const Arguments& arguments, const Job& job, const std::vector<RowSource>& sources,
+                  const std::vector<RowSink>& sinks, const TileOptions& options) {
+    Areas results;
+    for (int i = 0; i < job.resultCount(); ++i) {
+        results.emplace_back(Point(), job.result(i).size);
+    }
+    const std::vector<RowSink> none;
+    Schedule schedule(arguments, job, std::move(results), options, true);
+    return schedule.run([&](const TiledJob& tiled, const Tiling& tiling) {
+        streamPhase(arguments, schedule, tiled, tiling, sources, tiled.isLast() ? sinks : none);
+    });
 }
 
 }  // namespace

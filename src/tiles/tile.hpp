@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <future>
 #include <memory>
 #include <vector>
@@ -33,9 +34,11 @@ struct Tile {
     const Job* job;
     Sources<Mat> sources;
     Targets<Mat> targets;
-    int64_t ticket;  ///< For the submitter.
+    int64_t ticket = 0;  ///< For the submitter, as is the next.
+    double share = 0;
     Feedback feedback{};
-    std::shared_ptr<void> token{};  ///< Dropped once no lane will work on the tile again.
+    std::shared_ptr<void> token{};     ///< Dropped once no lane will work on the tile again.
+    std::function<void()> whenDone{};  ///< Called on the lane, once the targets are complete.
 };
 
 }  // namespace cv::oclfilters

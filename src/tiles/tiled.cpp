@@ -16,7 +16,6 @@ TileReport applyTiled(const Pipeline& pipeline, InputArrayOfArrays src, OutputAr
     BoundPipeline bound = BoundPipeline::of(arguments, pipeline, inputs, options.ddepth);
     const Placement placement = Placement::of(arguments, std::move(bound.sequence), inputs,
                                               options.borderType | bound.borderFlags);
-    const Devices devices = devicesToUse(arguments, options.backend, options.devices);
     const Outputs outputs(arguments, dst, placement);
     Sources<Mat> sources;
     for (int i = 0; i < placement.job.inputCount(); ++i) {
@@ -26,7 +25,7 @@ TileReport applyTiled(const Pipeline& pipeline, InputArrayOfArrays src, OutputAr
         sources.push_back(placement.hostSource(i, inputs[i].host));
     }
 
-    TiledJob tiled{placement.job, placement.results, static_cast<int>(devices.size())};
+    size_t overlapCopyBytes = 0;
     std::vector<bool> isApart(outputs.count());
     for (int i = 0; i < outputs.count(); ++i) {
         const auto overlaps = [&](const Source<Mat>& source) {
@@ -34,12 +33,13 @@ TileReport applyTiled(const Pipeline& pipeline, InputArrayOfArrays src, OutputAr
         };
         const bool needsCopy =
             outputs.isKept(i) && std::any_of(sources.begin(), sources.end(), overlaps);
-        tiled.overlapCopyBytes +=
+        overlapCopyBytes +=
             needsCopy ? scratchBytes(outputs.shape(i).size, outputs.shape(i).type) : 0;
         // A new image replaces the old one only once it is complete, since the old one may be src.
         isApart[i] = needsCopy || (!outputs.isKept(i) && outputs.isReplaceable());
     }
-    const Tiling tiling = Tiling::choose(arguments, tiled, options.budget);
+    Schedule schedule(arguments, placement.job, placement.results, options, false,
+                      overlapCopyBytes);
 
     Targets<Mat> targets(outputs.count(), {Mat(), placement.origin});
     for (int i = 0; i < outputs.count(); ++i) {
@@ -52,20 +52,20 @@ TileReport applyTiled(const Pipeline& pipeline, InputArrayOfArrays src, OutputAr
             result = outputs.host(i);
         }
     }
-    Dispatcher dispatcher(arguments, tiled, tiling, devices, options);
-    for (int strip = 0; strip < dispatcher.stripCount() && !dispatcher.report().cancelled;
-         ++strip) {
-        dispatcher.submit(sources, targets);
-    }
-    const bool isComplete = dispatcher.awaitStrips(dispatcher.stripCount());
-    for (int i = 0; isComplete && i < outputs.count(); ++i) {
+    TileReport report = schedule.run([&](const TiledJob& tiled, const Tiling& tiling) {
+        Dispatcher dispatcher = schedule.dispatcher(tiled, tiling);
+        for (int strip = 0; strip < dispatcher.stripCount() && !dispatcher.isCancelled(); ++strip) {
+            dispatcher.submit(sources, targets);
+        }
+        dispatcher.awaitStrips(dispatcher.stripCount());
+    });
+    for (int i = 0; !report.cancelled && i < outputs.count(); ++i) {
         if (isApart[i]) {
             outputs.isKept(i) ? targets[i].pixels.copyTo(outputs.host(i))
                               : outputs.replace(i, targets[i].pixels);
         }
     }
-    dispatcher.conclude();
-    return dispatcher.report();
+    return report;
 }
 
 }  // namespace cv::oclfilters

@@ -12,10 +12,9 @@ constexpr int TILE_PER_REACH = 6;
 /// Visits the pieces of one axis, or of very many an even sample, so that a refusal comes quickly.
 /// Should a piece that was left out need a pixel more, its buffer grows.
 template <class Visit>
-void forEachPiece(int length, int piece, const Visit& visit) {
-    constexpr int MOST_VISITS = 1024;
+void forEachPiece(int length, int piece, const Visit& visit, int mostVisits = 1024) {
     const int count = ceilDiv(length, piece);
-    const int visits = std::min(count, MOST_VISITS);
+    const int visits = std::min(count, mostVisits);
     for (int64_t i = 0; i < visits; ++i) {
         const int start = static_cast<int>(i * (count - 1) / std::max(visits - 1, 1)) * piece;
         visit(Range(start, std::min(start + piece, length)));
@@ -23,7 +22,8 @@ void forEachPiece(int length, int piece, const Visit& visit) {
 }
 
 /// A tile needs no more columns than its whole column of tiles, and no more rows than its whole
-/// row.
+/// row. If the job turns the picture, those need far more than a tile, so tiles are measured
+/// instead.
 TileRoom roomFor(const TiledJob& tiled, Size tile) {
     const Job& job = tiled.job;
     const Size extent = extentOf(tiled.results);
@@ -39,18 +39,37 @@ TileRoom roomFor(const TiledJob& tiled, Size tile) {
         grow(results, parts);
         grow(regions, job.needs(parts));
     };
-    forEachPiece(extent.width, tile.width, [&](Range cols) {
-        measure({cols.start, 0, cols.size(), extent.height}, &Size::width);
-    });
-    forEachPiece(extent.height, tile.height, [&](Range rows) {
-        measure({0, rows.start, extent.width, rows.size()}, &Size::height);
-    });
-    return {{regions.begin(), regions.begin() + job.inputCount()}, results, job.scratch(regions)};
+    if (job.sequence().has(Access::SLANTED)) {
+        constexpr int SAMPLED = 24;
+        forEachPiece(
+            extent.width, tile.width,
+            [&](Range cols) {
+                forEachPiece(
+                    extent.height, tile.height,
+                    [&](Range rows) {
+                        const Rect part(cols.start, rows.start, cols.size(), rows.size());
+                        measure(part, &Size::width);
+                        measure(part, &Size::height);
+                    },
+                    SAMPLED);
+            },
+            SAMPLED);
+    } else {
+        forEachPiece(extent.width, tile.width, [&](Range cols) {
+            measure({cols.start, 0, cols.size(), extent.height}, &Size::width);
+        });
+        forEachPiece(extent.height, tile.height, [&](Range rows) {
+            measure({0, rows.start, extent.width, rows.size()}, &Size::height);
+        });
+    }
+    return {{regions.begin(), regions.begin() + job.inputCount()},
+            tiled.isLast() ? results : tiled.phases.countedSizes(tiled.phase),
+            job.scratch(regions)};
 }
 
 Tiling tilingOf(const TiledJob& tiled, Size tile, int lanesPerDevice) {
     Tiling tiling{tile, lanesPerDevice, roomFor(tiled, tile),
-                  std::vector(tiled.job.inputCount(), 1)};
+                  std::vector(tiled.phases.pictureCount(), 1)};
     if (tiled.isStreamed) {
         forEachPiece(extentOf(tiled.results).height, tile.height, [&](Range strip) {
             const std::vector<Range> held = tiled.streamedRows(strip);
@@ -78,16 +97,23 @@ size_t bytesNeeded(const TiledJob& tiled, const Tiling& tiling) {
     };
     const TileRoom& room = tiling.room;
     for (int i = 0; i < tiled.job.inputCount(); ++i) {
-        count(tiled.job.input(i), room.inputs[i], tiling.streamedRows[i]);
+        const bool isPicture = i < tiled.phases.pictureCount();
+        count(tiled.job.input(i), room.inputs[i], isPicture ? tiling.streamedRows[i] : 0);
     }
     for (int i = 0; i < tiled.job.resultCount(); ++i) {
-        count(tiled.job.result(i), room.results[i], room.results[i].height);
+        count(tiled.job.result(i), room.results[i], tiled.isLast() ? room.results[i].height : 0);
     }
     const size_t scratch = room.scratch.count * asAllocated(room.scratch.largest);
     const size_t strips = tiled.isStreamed ? TiledJob::STRIPS * strip : 0;
     const size_t lanes = tiled.devices > 0 ? tiling.lanesPerDevice : 0;
+    size_t tables = tiled.phases.tableBytes();
+    for (const Size counted : tiled.phases.countedSizes(tiled.phase)) {
+        // Each lane fills tables of its own.
+        tables += std::max<size_t>(tiled.devices * lanes, 1) *
+                  scratchBytes(counted, tiled.job.result(0).type);
+    }
     // The CPU computes one tile at a time, also when it stands in for devices.
-    const size_t host = tiled.devices * lanes * pixels + scratch;
+    const size_t host = tiled.devices * lanes * pixels + scratch + tables;
     return std::max(tiled.overlapCopyBytes + strips + host, lanes * (pixels + scratch));
 }
 
@@ -104,6 +130,19 @@ Size preferredTile(const TiledJob& tiled, const Job::Grain& grain) {
                             extent.height)};
 }
 
+/// Why a job may need more memory than the caller expects.
+const char* remarkOn(const TiledJob& tiled) {
+    if (tiled.job.sequence().has(Access::WHOLE)) {
+        return ", because canny and sample need the whole image at once";
+    }
+    if (tiled.overlapCopyBytes > 0) {
+        return ", with a copy because dst overlaps src";
+    }
+    return tiled.job.resultCount() > 1 && tiled.isLast()
+               ? "; results that show different parts may need less one at a time"
+               : "";
+}
+
 }  // namespace
 
 std::vector<Range> TiledJob::streamedRows(Range strip) const {
@@ -112,7 +151,7 @@ std::vector<Range> TiledJob::streamedRows(Range strip) const {
     const Areas toCome =
         job.needs(partsOf(results, {0, strip.start, extent.width, extent.height - strip.start}));
     std::vector<Range> rows;
-    for (int i = 0; i < job.inputCount(); ++i) {
+    for (int i = 0; i < phases.pictureCount(); ++i) {
         // An input that nothing reads keeps pace, in case it shares a decoder with another.
         const auto pace =
             static_cast<int>(int64_t{job.input(i).size.height} * strip.end / extent.height);
@@ -153,14 +192,10 @@ Tiling Tiling::choose(const Arguments& arguments, const TiledJob& tiled, size_t 
         const Size read = tiled.isStreamed
                               ? Size(tiled.job.input(0).size.width, tiling.streamedRows.front())
                               : tiling.room.inputs.front();
-        const char* remark = tiled.overlapCopyBytes > 0 ? ", with a copy because dst overlaps src"
-                             : tiled.job.resultCount() > 1
-                                 ? "; results that show different parts may need less one at a time"
-                                 : "";
         arguments.refuse(format("budget is %zu bytes; the smallest %s of this pipeline reads %dx%d "
                                 "pixels and needs %zu%s",
                                 budget, tiled.isStreamed ? "strip" : "tile", read.width,
-                                read.height, needed, remark),
+                                read.height, needed, remarkOn(tiled)),
                          ArgumentError::BUDGET_TOO_SMALL);
     }
     return tiling;

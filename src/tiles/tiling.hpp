@@ -3,23 +3,29 @@
 #include <vector>
 
 #include "core/arguments.hpp"
-#include "run/job.hpp"
+#include "tiles/phases.hpp"
 
 namespace cv::oclfilters {
 
-/// What a tiled job needs memory for.
+/// What one phase of a tiled job needs memory for.
 struct TiledJob {
     /// The strips of a stream that are in memory: one is read while the others are computed.
     static constexpr int STRIPS = 3;
 
-    const Job& job;
-    Areas results;
+    Phases& phases;
+    int phase;
     int devices;
-    bool isStreamed = false;
-    size_t overlapCopyBytes = 0;
+    bool isStreamed;
+    size_t overlapCopyBytes;
+    const Job& job = phases.job(phase);
+    const Areas& results = phases.results(phase);
 
-    /// The rows of each input that a stream holds for this strip of the extent. It cannot go back,
-    /// so they run from the first that is still needed to the last that has been needed so far.
+    /// Every other phase gives tables instead of the results.
+    [[nodiscard]] bool isLast() const { return phase == phases.count() - 1; }
+
+    /// The rows of each picture that a stream holds for this strip of the extent. It cannot go
+    /// back, so they run from the first that is still needed to the last that has been needed so
+    /// far.
     [[nodiscard]] std::vector<Range> streamedRows(Range strip) const;
 };
 

@@ -61,8 +61,8 @@ TEST(Bilateral, TakesExtremeSigmas) {
                        reference::bilateral(image, 2, 1e100, 1e100, BORDER_DEFAULT)));
 }
 
-TEST(Bilateral, KeepsANaNOrAHugeValueInsideItsDisc) {
-    EXPECT_EQ(countNaNs(onEveryBackend(bilateralOf(5, 1, 2), onesAround(NAN))), 13);
+TEST(Bilateral, SkipsANaNOrAHugeValue) {
+    EXPECT_EQ(countNaNs(onEveryBackend(bilateralOf(5, 1, 2), onesAround(NAN))), 1);
     EXPECT_TRUE(
         sameBytes(onEveryBackend(bilateralOf(5, 1, 2), onesAround(1e20F)), onesAround(1e20F)));
     onEveryBackend(bilateralOf(3, 900, 2), hostileImage({40, 9}, CV_32FC3));

@@ -45,16 +45,17 @@ TEST_P(Boxes, MatchTheFormulaOnEveryBackend) {
 
 INSTANTIATE_TEST_SUITE_P(
     , Boxes,
-    testing::Values(BoxCase{CV_8UC3, CV_8U, {31, 31}, {-1, -1}, true, Layout::ALIGNED},
-                    BoxCase{CV_8UC3, CV_8U, {2, 2}}, BoxCase{CV_8UC1, CV_8U, {22, 22}, {21, 0}},
-                    BoxCase{CV_16SC2, CV_16S, {1, 70}}, BoxCase{CV_16UC4, CV_8U, {128, 3}},
-                    BoxCase{CV_8UC1, CV_32S, {9, 5}, {-1, -1}, false},
-                    BoxCase{CV_16SC1, CV_16U, {3, 4}, {0, 3}, false},
-                    BoxCase{CV_16UC1, CV_32F, {7, 6}}, BoxCase{CV_8UC3, CV_8U, {129, 2}},
-                    BoxCase{CV_16SC1, CV_16S, {1200, 40}, {1100, 3}},
-                    BoxCase{CV_16UC2, CV_32F, {100, 400}, {-1, -1}, false},
-                    BoxCase{CV_32FC1, CV_32F, {5, 5}}, BoxCase{CV_64FC1, CV_64F, {4, 3}},
-                    BoxCase{CV_16UC(5), CV_64F, {3, 3}}),
+    testing::Values(
+        BoxCase{CV_8UC3, CV_8U, {31, 31}, {-1, -1}, true, Layout::ALIGNED},
+        BoxCase{CV_8UC3, CV_8U, {2, 2}}, BoxCase{CV_8UC1, CV_8U, {22, 22}, {21, 0}},
+        BoxCase{CV_16SC2, CV_16S, {1, 70}}, BoxCase{CV_16UC4, CV_8U, {128, 3}},
+        BoxCase{CV_8UC1, CV_32S, {9, 5}, {-1, -1}, false},
+        BoxCase{CV_16SC1, CV_16U, {3, 4}, {0, 3}, false}, BoxCase{CV_16UC1, CV_32F, {7, 6}},
+        BoxCase{CV_8UC3, CV_8U, {129, 2}}, BoxCase{CV_16SC1, CV_16S, {1200, 40}, {1100, 3}},
+        BoxCase{CV_16UC2, CV_32F, {100, 400}, {-1, -1}, false}, BoxCase{CV_32FC1, CV_32F, {5, 5}},
+        BoxCase{CV_32FC3, CV_32F, {37, 100}, {3, 99}},
+        BoxCase{CV_32FC1, CV_32F, {16, 3}, {-1, -1}, false}, BoxCase{CV_32FC1, CV_32F, {1, 600}},
+        BoxCase{CV_64FC1, CV_64F, {4, 3}}, BoxCase{CV_16UC(5), CV_64F, {3, 3}}),
     [](const auto& test) {
         return format("%s_%dx%d", nameOfType(test.param.type).c_str(), test.param.size.width,
                       test.param.size.height);
@@ -107,6 +108,33 @@ TEST(Box, KeepsANaNOrAHugeValueInsideItsWindow) {
     Mat result = onEveryBackend(boxOf({3, 3}), onesAround(1e20F));
     result(Rect(7, 7, 3, 3)) = 1;
     EXPECT_TRUE(within(1e-6, result, Mat::ones(32, 32, CV_64F)));
+}
+
+TEST(Box, KeepsANaNInsideAWideWindowToo) {
+    Mat image = Mat::ones(150, 150, CV_32F);
+    image.at<float>(70, 77) = NAN;
+    EXPECT_EQ(countNaNs(onEveryBackend(boxOf({51, 18}), image)), 51 * 18);
+    image.at<float>(70, 77) = 3e38F;
+    EXPECT_EQ(countNonZero(onEveryBackend(boxOf({51, 18}), image) > 1.00001), 51 * 18);
+}
+
+TEST(Box, OfFloatsIsAccurateAtAnySizeAndInRegions) {
+    const Mat flat(3, 40, CV_32F, Scalar(0.7));
+    EXPECT_TRUE(within(7e-6, onEveryBackend(boxOf({32767, 32767}), flat), converted(flat, CV_64F)));
+    const Mat image = randomImage({211, 131}, CV_32FC1);
+    for (const int border : BORDERS) {
+        expectRegionsMatch(boxOf({35, 49}), image, border, onCpu(boxOf({35, 49}), image, border));
+    }
+}
+
+TEST(Box, SmoothsAContourAsImgprocDoes) {
+    const std::vector<Point> contour{{0, 0}, {10, 3}, {100000, 7}, {9, -40}, {5, 5}};
+    std::vector<Point> expected;
+    std::vector<Point> result;
+    cv::blur(contour, expected, {3, 3});
+    oclfilters::blur(contour, result, {3, 3});
+    EXPECT_EQ(result, expected);
+    EXPECT_THAT(lastRun().reason, testing::HasSubstr("CV_32S is left to imgproc"));
 }
 
 TEST(Box, BlurTakesImgprocsArguments) {

@@ -156,8 +156,6 @@ TEST(Morphology, RefusesBadArguments) {
         return [=] { onCpu(morphologyOf(op, element, {-1, -1}, iterations), image); };
     };
     EXPECT_THAT(call(8, {}, 1), refusedWith("morphologyEx: op is 8; use MORPH_ERODE"));
-    EXPECT_THAT(call(MORPH_OPEN, Mat::zeros(3, 3, CV_8U), 1), refusedWith("kernel is all zeros"));
-    EXPECT_THAT(call(MORPH_OPEN, {}, -1), refusedWith("iterations is -1"));
     EXPECT_THAT(call(MORPH_OPEN, {}, INT_MAX), refusedWith("use 0 to 8388608"));
     EXPECT_THAT(call(MORPH_OPEN, discOf(3), 70000), refusedWith("use 0 to 65536"));
     EXPECT_THAT(call(MORPH_HITMISS, {}, 1), refusedWith("MORPH_HITMISS takes CV_8UC1"));

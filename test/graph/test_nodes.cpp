@@ -23,6 +23,8 @@ std::vector<std::pair<const char*, Filter>> nodesAndFunctions() {
              oclfilters::Laplacian(src, dst, -1, 7, 1, 0, border);
          }},
         {"unsharp(in, 2, 0.7, 30)", unsharpOf(2, 0.7, 30)},
+        {"sepConvolve(in, [0.25, 0.5, 0.25])", gaussianOf(0, 0, {3, 3})},
+        {"blur(in, 40, 17)", boxOf({40, 17})},
         {"median(in, 7)", medianOf(7)},
         {"bilateral(in, 5, 300, 2)", bilateralOf(5, 300, 2)},
         {"erode(in, 3, 2)", morphologyOf(MORPH_ERODE, rectangleOf(3, 3), {-1, -1}, 2)},

@@ -54,6 +54,16 @@ INSTANTIATE_TEST_SUITE_P(
         {"ManyTaps", CV_8UC3, resizingTo({5, 2}, INTER_CUBIC_AA)},
         {"Enlarge", CV_16UC1, resizingTo({50, 13}, INTER_CUBIC)},
         {"Reframe", CV_8UC3, formulaOf("pad(in, 3, 2, 1, 9, 114)")},
+        {"FloatBox", CV_32FC3, boxOf({33, 18})},
+        {"VideoFrame", CV_8UC1,
+         formulaOf("crop(cvtColor(crop(in, 0, 0, 16, 3), COLOR_YUV2BGR_I420), 1, 1, 15, 1)")},
+        {"Table", CV_8UC3, equalizing()},
+        {"Sums", CV_32FC1, formulaOf("in - stdOf(in)")},
+        {"ManyBins", CV_16UC1, histogramOf(9, 0, 5e4)},
+        {"Otsu", CV_8UC1, thresholdOf(0, 255, THRESH_OTSU)},
+        {"Clahe", CV_8UC1, claheOf(2, {2, 3})},
+        {"Warp", CV_8UC3, warpingBy(Mat(Matx23d(1, 0.1, 0, 0, 1, 0.5)), {}, INTER_LINEAR)},
+        {"Canny", CV_8UC1, cannyOf(100, 900)},
         {"Bilateral", CV_8UC3, bilateralOf(3, 50, 2)}}),
     [](const auto& test) { return test.param.name; });
 

@@ -73,6 +73,66 @@ inline Filter doublingTo(Size size = {}) {
     return [=](InputArray src, OutputArray dst, int) { oclfilters::pyrUp(src, dst, size); };
 }
 
+inline Filter conversionBy(int code, int dstCn = 0) {
+    return
+        [=](InputArray src, OutputArray dst, int) { oclfilters::cvtColor(src, dst, code, dstCn); };
+}
+
+inline Filter lookingUpIn(const Mat& table) {
+    return [=](InputArray src, OutputArray dst, int) { oclfilters::LUT(src, table, dst); };
+}
+
+/// The matrix has two rows or three.
+inline Filter warpingBy(const Mat& matrix, Size size, int flags, const Scalar& blank = {}) {
+    return [=](InputArray src, OutputArray dst, int border) {
+        matrix.rows == 2
+            ? oclfilters::warpAffine(src, dst, matrix, size, flags, border, blank)
+            : oclfilters::warpPerspective(src, dst, matrix, size, flags, border, blank);
+    };
+}
+
+inline Filter remappingBy(const Mat& first, const Mat& second, int method,
+                          const Scalar& blank = {}) {
+    return [=](InputArray src, OutputArray dst, int border) {
+        oclfilters::remap(src, dst, first, second, method, border, blank);
+    };
+}
+
+inline Filter histogramOf(int bins, double low, double high, const Mat& mask = {}) {
+    return
+        [=](InputArray src, OutputArray dst, int) { histogram(src, dst, bins, low, high, mask); };
+}
+
+inline Filter thresholdOf(double level, double maxval, int type) {
+    return [=](InputArray src, OutputArray dst, int) {
+        oclfilters::threshold(src, dst, level, maxval, type);
+    };
+}
+
+inline Filter adaptiveOf(int method, int type, int side, double c) {
+    return [=](InputArray src, OutputArray dst, int) {
+        oclfilters::adaptiveThreshold(src, dst, 200, method, type, side, c);
+    };
+}
+
+inline Filter equalizing() {
+    return [](InputArray src, OutputArray dst, int) { oclfilters::equalizeHist(src, dst); };
+}
+
+inline Filter claheOf(double clipLimit, Size grid) {
+    return [=](InputArray src, OutputArray dst, int) { clahe(src, dst, clipLimit, grid); };
+}
+
+inline Filter cannyOf(double low, double high, int aperture = 3, bool isEuclidean = false) {
+    return [=](InputArray src, OutputArray dst, int) {
+        oclfilters::Canny(src, dst, low, high, aperture, isEuclidean);
+    };
+}
+
+inline Filter selfGuidedOf(int radius, double eps) {
+    return [=](InputArray src, OutputArray dst, int) { guidedFilter(src, src, dst, radius, eps); };
+}
+
 inline Mat rectangleOf(int width, int height) {
     return Mat::ones(height, width, CV_8U);
 }

@@ -7,6 +7,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "opencv2/oclfilters/colour.hpp"
 #include "opencv2/oclfilters/gray.hpp"
 #include "opencv2/oclfilters/resize.hpp"
 
@@ -147,6 +148,8 @@ CV_EXPORTS Expr sharpen(const Expr& x, double amount = 1);
 CV_EXPORTS Expr convolve(const Expr& x, InputArray kernel);
 CV_EXPORTS Expr convolve(const Expr& x,
                          std::initializer_list<std::initializer_list<double>> kernelRows);
+/** @brief As sepFilter2D. */
+CV_EXPORTS Expr sepConvolve(const Expr& x, InputArray kernelX, InputArray kernelY);
 /** @brief As blur and as boxFilter without normalising. A height of 0 means the width. */
 CV_EXPORTS Expr blur(const Expr& x, int width, int height = 0);
 CV_EXPORTS Expr boxSum(const Expr& x, int width, int height = 0);
@@ -161,6 +164,8 @@ CV_EXPORTS Expr dilate(const Expr& x, InputArray element, int iterations = 1);
 /** @brief As morphologyEx. MORPH_HITMISS is for images of 0 and 255. */
 CV_EXPORTS Expr morphology(const Expr& x, int op, InputArray element, int iterations = 1);
 CV_EXPORTS Expr bilateral(const Expr& x, int d, double sigmaColor, double sigmaSpace);
+/** @brief As guidedFilter, with the border of Pipeline::apply. */
+CV_EXPORTS Expr guided(const Expr& guide, const Expr& x, int radius, const Expr& eps);
 //! @}
 
 /** @name Changes of size
@@ -185,6 +190,86 @@ CV_EXPORTS Expr crop(const Expr& x, const Expr& left, const Expr& top, const Exp
 /** @brief Adds this many pixels of `value` on each side. */
 CV_EXPORTS Expr pad(const Expr& x, const Expr& left, const Expr& top, const Expr& right,
                     const Expr& bottom, double value = 0);
+//! @}
+
+/** @name Warps
+A matrix lists its entries row by row, and each is a formula such as a size may be. `method` may
+include WARP_INVERSE_MAP. Beyond a constant border lies 0.
+@{ */
+CV_EXPORTS Expr warpAffine(const Expr& x, const std::vector<Expr>& matrix, const Expr& width,
+                           const Expr& height, int method = INTER_LINEAR,
+                           int border = BORDER_CONSTANT);
+CV_EXPORTS Expr warpPerspective(const Expr& x, const std::vector<Expr>& matrix, const Expr& width,
+                                const Expr& height, int method = INTER_LINEAR,
+                                int border = BORDER_CONSTANT);
+/** @brief Brings four corners to the corner pixels of an image of this size.
+
+@param corners The x and y of the top left, the top right, the bottom right and the bottom left.
+*/
+CV_EXPORTS Expr straighten(const Expr& x, const std::vector<Expr>& corners, const Expr& width,
+                           const Expr& height, int method = INTER_LINEAR,
+                           int border = BORDER_CONSTANT);
+/** @brief The value of x at column u and row v, as remap gives. It has the size of u and v. */
+CV_EXPORTS Expr sample(const Expr& x, const Expr& u, const Expr& v, int method = INTER_LINEAR,
+                       int border = BORDER_CONSTANT);
+
+/** @brief The entries of a matrix of numbers, or the coordinates of points, for the warps. */
+CV_EXPORTS std::vector<Expr> entriesOf(InputArray matrix);
+//! @}
+
+//! @name Colour
+//! @{
+/** @brief As the function cvtColor, for the codes that run on both backends.
+
+It takes its units from the depth of x, and gives that depth: 0 to 255 for 8U, and 0 to 1 for
+floats.
+*/
+CV_EXPORTS Expr cvtColor(const Expr& x, int code);
+/** @brief 8-bit BGR from the two planes of an NV12 frame, as cvtColorTwoPlane gives. */
+CV_EXPORTS Expr fromYuv(const Expr& y, const Expr& uv, int standard = YUV_BT601);
+/** @brief The sRGB curves, on which white is 1. Beyond 0 and 1, each goes on by its formula. */
+CV_EXPORTS Expr toLinear(const Expr& x);
+CV_EXPORTS Expr toSrgb(const Expr& x);
+/** @brief The table's entry nearest to x, counting from 0. NaN takes the first.
+
+@param table One row or one column. Its channels combine with those of x as in arithmetic.
+*/
+CV_EXPORTS Expr lut(const Expr& x, const Expr& table);
+CV_EXPORTS Expr lut(const Expr& x, InputArray table);
+//! @}
+
+/** @name Statistics
+Each is a number for every channel of the whole image, and fits any size. NaN is skipped.
+@{ */
+CV_EXPORTS Expr minOf(const Expr& x);
+CV_EXPORTS Expr maxOf(const Expr& x);
+CV_EXPORTS Expr meanOf(const Expr& x);
+/** @brief The standard deviation, as cv::meanStdDev gives. */
+CV_EXPORTS Expr stdOf(const Expr& x);
+/** @brief Of n samples, the one of rank floor(p / 100 * (n - 1)). `p` is a formula such as a size
+may be. */
+CV_EXPORTS Expr percentile(const Expr& x, const Expr& p);
+/** @brief The thresholds that THRESH_OTSU picks for 8U or 16U, and THRESH_TRIANGLE for 8U. */
+CV_EXPORTS Expr otsu(const Expr& x);
+CV_EXPORTS Expr triangle(const Expr& x);
+//! @}
+
+//! @name Tone, thresholds and edges, as their functions give
+//! @{
+/** @brief `type` is one from THRESH_BINARY to THRESH_TOZERO_INV. */
+CV_EXPORTS Expr threshold(const Expr& x, const Expr& thresh, const Expr& maxval = 255,
+                          int type = THRESH_BINARY);
+/** @brief It takes the border of Pipeline::apply, where the function has BORDER_REPLICATE. */
+CV_EXPORTS Expr adaptiveThreshold(const Expr& x, double maxValue, int adaptiveMethod,
+                                  int thresholdType, int blockSize, const Expr& C);
+/** @brief As equalizeHist. */
+CV_EXPORTS Expr equalize(const Expr& x);
+/** @brief The grid has `across` by `down` cells. With 0, `down` is the same as `across`. */
+CV_EXPORTS Expr clahe(const Expr& x, const Expr& clipLimit = 40, int across = 8, int down = 0);
+/** @brief It needs all of x at once, so tiles take it only if their budget holds the whole image.
+ */
+CV_EXPORTS Expr canny(const Expr& x, const Expr& threshold1, const Expr& threshold2,
+                      int apertureSize = 3, bool L2gradient = false);
 //! @}
 
 //! @}

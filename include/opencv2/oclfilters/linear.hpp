@@ -4,6 +4,7 @@
 #include <opencv2/core.hpp>
 
 #include "opencv2/oclfilters/gray.hpp"
+#include "opencv2/oclfilters/hint.hpp"
 
 namespace cv {
 namespace oclfilters {
@@ -40,11 +41,17 @@ hardly depends on sigma. Its window reaches at most 6 sigma + 2, and sigma is at
 CV_EXPORTS_W void GaussianBlur(InputArray src, OutputArray dst, Size ksize, double sigmaX,
                                double sigmaY = 0, int borderType = BORDER_DEFAULT);
 
+/** @overload */
+template <int = 0>
+void GaussianBlur(InputArray src, OutputArray dst, Size ksize, double sigmaX, double sigmaY,
+                  int borderType, AlgorithmHint /*hint*/) {
+    oclfilters::GaussianBlur(src, dst, ksize, sigmaX, sigmaY, borderType);
+}
+
 /** @brief Sums or averages a window, with the arguments of cv::boxFilter.
 
-An integer image is summed and divided exactly, at a cost that hardly depends on the window, and may
-also have a ddepth of CV_32S. On floats, a NaN or a huge value reaches only the windows that hold
-it.
+The cost hardly depends on the window. An integer image is summed and divided exactly, and may also
+have a ddepth of CV_32S. On floats, a NaN or a huge value reaches only the windows that hold it.
 */
 CV_EXPORTS_W void boxFilter(InputArray src, OutputArray dst, int ddepth, Size ksize,
                             Point anchor = Point(-1, -1), bool normalize = true,

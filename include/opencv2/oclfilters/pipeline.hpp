@@ -48,7 +48,7 @@ public:
     /** @brief Computes the formula, and rounds and saturates each result once.
 
     @param src One image, or a vector of images: `in`, `in1` and so on. Regions are whole images if
-    their sizes differ, or if the formula changes or measures a size.
+    their sizes differ, or if the formula changes a size, warps or measures.
     @param dst One image, or a vector that gets an image for each result. Those that already have
     the right size and type are filled where they lie.
     @param ddepth The depth of every result, which may be CV_16F. With -1, each of several

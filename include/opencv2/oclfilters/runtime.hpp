@@ -31,7 +31,8 @@ CV_EXPORTS_W void setStrict(bool strict);
 /** @brief Waits for the device work that this thread has queued, and throws if any of it failed. */
 CV_EXPORTS_W void finish();
 
-/** @brief Frees the scratch buffers and pinned blocks that are kept for reuse. */
+/** @brief Frees the scratch buffers, pinned blocks and formulas' programs that are kept for reuse.
+ */
 CV_EXPORTS_W void releaseScratch();
 
 /** @brief An allocator of page-locked Mats, which move to and from the device at bus speed.

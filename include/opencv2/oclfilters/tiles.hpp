@@ -63,8 +63,10 @@ using RowSink = std::function<void(int top, const Mat& rows)>;
 
 /** @brief Applies a pipeline to an image that need not fit the host's memory either.
 
-Each row is read once and written once, from the top down and on the caller's thread. So a pipeline
-whose filters read other rows cannot have BORDER_WRAP. An exception from a callback ends the call.
+Each row is read once and written once, from the top down and on the caller's thread. A pipeline
+with statistics first reads its sources to the end, once or more, and then starts again at row 0.
+One whose filters read other rows cannot have BORDER_WRAP. An exception from a callback ends the
+call.
 
 @param sources One for each input, with its size in `sizes` and its type in `types`.
 @param sinks One for each result. Pipeline::outputSize and outputType tell what it will get.

@@ -80,7 +80,11 @@ void filterRow(const std::vector<std::vector<Tap>>& blocks, float colourScale, c
                     d, fusedMulAdd(d, hn::Neg(scaled), scaled, hn::Set(d, tap.spaceExponent)));
                 HWY_UNROLL(4)
                 for (size_t c = 0; c < CHANNELS; ++c) {
-                    sums[c] = fusedMulAdd(d, weight, differences[c], sums[c]);
+                    // A NaN has no weight, and must not reach the sum either. Bytes have none.
+                    const V counted =
+                        IS_COARSE ? differences[c]
+                                  : hn::IfThenZeroElse(hn::Eq(weight, hn::Zero(d)), differences[c]);
+                    sums[c] = fusedMulAdd(d, weight, counted, sums[c]);
                 }
                 weights = hn::Add(weights, weight);
             }
@@ -171,7 +175,7 @@ void filterInDoubles(const Bilateral::Weights& weights, const std::vector<std::v
                     weights.colourScale * normL1<double, double>(other, own, channels);
                 const double exponent = weights.spaceScale * tap.dot(tap) - scaled * scaled;
                 const double weight = std::isnan(exponent) ? 0 : std::exp2(exponent);
-                for (int c = 0; c < channels; ++c) {
+                for (int c = 0; weight > 0 && c < channels; ++c) {
                     sums[c] += weight * (other[c] - own[c]);
                 }
                 total += weight;

@@ -1,5 +1,8 @@
 #include "filters/box/box.hpp"
 
+#include <opencv2/imgproc.hpp>
+
+#include "filters/box/float_box.hpp"
 #include "filters/separable/separable.hpp"
 #include "opencv2/oclfilters/linear.hpp"
 #include "run/run.hpp"
@@ -7,11 +10,22 @@
 namespace cv::oclfilters {
 namespace {
 
+/// Up to here, summing each window of floats on its own is faster than sharing the sums.
+constexpr int MAX_DIRECT_SIDE = 15;
+
 void apply(const char* function, InputArray src, OutputArray dst, int ddepth, Size ksize,
            Point anchor, bool normalize, int borderType) {
     const Arguments arguments(function);
-    const Input input = arguments.image("src", src);
+    const Input input = arguments.imageOfAnyDepth("src", src);
     arguments.checkWindow("ksize", ksize);
+    if (input.depth() == CV_32S) {
+        runOnHost(arguments, "CV_32S is left to imgproc", input, dst,
+                  [&](const Mat& from, Mat& to) {
+                      cv::boxFilter(from, to, ddepth, ksize, anchor, normalize, borderType);
+                  });
+        return;
+    }
+    arguments.checkDepth("src", input);
     const bool givesInts = ddepth >= 0 && CV_MAT_DEPTH(ddepth) == CV_32S && input.depth() < CV_32S;
     const int depth = givesInts ? CV_32S : arguments.outputDepth(ddepth, input);
     const BoxWindow window{ksize, arguments.anchor(anchor, ksize), normalize};
@@ -21,11 +35,21 @@ void apply(const char* function, InputArray src, OutputArray dst, int ddepth, Si
 
 }  // namespace
 
+FloatBox::Line FloatBox::Line::of(int taps, bool normalizes) {
+    const double weight = normalizes ? std::ldexp(0.5, -std::ilogb(taps)) : 1;
+    return {taps, static_cast<float>(weight),
+            static_cast<float>(normalizes ? 1 / (weight * taps) : 1)};
+}
+
 std::shared_ptr<const Operation> makeBox(const BoxWindow& window, int sourceDepth, int outputType) {
     if (sourceDepth < CV_32F) {
         return std::make_shared<IntegerBox>(window, outputType);
     }
     // A running sum of floats would keep a NaN for ever, and lose all else to a huge value.
+    const bool isSmall = std::max(window.size.width, window.size.height) <= MAX_DIRECT_SIDE;
+    if (!isSmall && sourceDepth != CV_64F && CV_MAT_DEPTH(outputType) != CV_64F) {
+        return std::make_shared<FloatBox>(window, outputType);
+    }
     const auto weights = [&](int taps) {
         return std::vector<double>(taps, window.normalizes ? 1.0 / taps : 1.0);
     };

@@ -121,7 +121,8 @@ Derivative::Derivative(const Arguments& arguments, std::optional<Point> orders, 
 
 Derivative Derivative::sobel(const Arguments& arguments, int dx, int dy, int ksize, double scale,
                              double delta) {
-    if (ksize != FILTER_SCHARR) {
+    // As in imgproc, any size below 1 means Scharr's kernel.
+    if (ksize > 0) {
         checkSide(arguments, ksize, ", or FILTER_SCHARR");
     } else if (Point(dx, dy) != Point(1, 0) && Point(dx, dy) != Point(0, 1)) {
         arguments.refuse(format("dx and dy are %d and %d; use 1 and 0, or 0 and 1", dx, dy));

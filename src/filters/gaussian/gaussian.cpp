@@ -83,14 +83,7 @@ std::vector<double> sizedGaussian(const Arguments& arguments, const char* name, 
         arguments.refuse(format("%s is %d; use an odd number up to %d, or 0 to take it from sigma",
                                 name, side, Arguments::MAX_KERNEL_SIDE));
     }
-    if (sigma > 0) {
-        return sampledGaussian(side / 2, sigma);
-    }
-    constexpr int MAX_TABULATED_SIDE = 9;
-    if (side <= MAX_TABULATED_SIDE) {
-        return getGaussianKernel(side, 0, CV_64F);
-    }
-    return sampledGaussian(side / 2, 0.15 * side + 0.35);
+    return sigma > 0 ? sampledGaussian(side / 2, sigma) : gaussianOfSide(side);
 }
 
 /// A video loop asks for the same blur over and over, and planning it takes a tenth of the call.
@@ -114,6 +107,14 @@ void checkSigma(const Arguments& arguments, const char* name, double sigma, int 
 }
 
 }  // namespace
+
+std::vector<double> gaussianOfSide(int side) {
+    constexpr int MAX_TABULATED_SIDE = 9;
+    if (side <= MAX_TABULATED_SIDE) {
+        return getGaussianKernel(side, 0, CV_64F);
+    }
+    return sampledGaussian(side / 2, 0.15 * side + 0.35);
+}
 
 Size2d gaussianSigma(const Arguments& arguments, double sigmaX, double sigmaY, Size ksize) {
     const Size2d sigma(sigmaX, sigmaY <= 0 ? sigmaX : sigmaY);

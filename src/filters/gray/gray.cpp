@@ -31,7 +31,7 @@ void toGray(InputArray src, OutputArray dst, int method, int order) {
     const Arguments arguments("toGray");
     const Input input = arguments.image("src", src);
     run(arguments, Gray(GrayWeights::of(arguments, method, order), input.depth()), {input}, dst,
-        BORDER_REPLICATE | BORDER_ISOLATED);
+        WHOLE_IMAGES);
 }
 
 void toGrayPlanar(InputArrayOfArrays planes, OutputArray dst, int method, int order) {
@@ -39,11 +39,8 @@ void toGrayPlanar(InputArrayOfArrays planes, OutputArray dst, int method, int or
     std::vector<Input> inputs = arguments.images("planes", planes);
     const Input first = inputs.front();
     for (size_t i = 0; i < inputs.size(); ++i) {
-        if (const Size size = inputs[i].size(); size != first.size()) {
-            arguments.refuse(format("planes[%zu] is %dx%d; it must be %dx%d like the first", i,
-                                    size.width, size.height, first.size().width,
-                                    first.size().height));
-        }
+        arguments.checkSameSize(format("planes[%zu]", i).c_str(), inputs[i].size(), "the first",
+                                first.size());
         if (inputs[i].type() != first.depth()) {
             arguments.refuse(format("planes[%zu] is %s; each plane must be %s", i,
                                     typeToString(inputs[i].type()).c_str(),
@@ -52,7 +49,7 @@ void toGrayPlanar(InputArrayOfArrays planes, OutputArray dst, int method, int or
     }
     inputs.resize(inputs.size() < 3 ? 1 : 3, first);
     run(arguments, Gray(GrayWeights::of(arguments, method, order), first.depth()), inputs, dst,
-        BORDER_REPLICATE | BORDER_ISOLATED);
+        WHOLE_IMAGES);
 }
 
 }  // namespace cv::oclfilters

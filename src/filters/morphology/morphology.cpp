@@ -136,7 +136,7 @@ void checkIterations(const Arguments& arguments, int op, const Mat& kernel, int 
     const bool isRectangle = op != MORPH_HITMISS && countNonZero(kernel) == kernel.size().area();
     const int64_t most = std::min<int64_t>(side > 1 ? MAX_TOTAL_SIDE / (side - 1) : INT_MAX,
                                            isRectangle ? INT_MAX : MAX_PASSES);
-    if (iterations < 0 || iterations > most) {
+    if (iterations > most) {
         arguments.refuse(format("iterations is %d; with this kernel, use 0 to %d", iterations,
                                 static_cast<int>(most)));
     }
@@ -169,16 +169,20 @@ Morphology Morphology::of(const Arguments& arguments, int op, InputArray kernel,
             "MORPH_TOPHAT, MORPH_BLACKHAT or MORPH_HITMISS",
             op));
     }
-    const Mat entries =
-        kernel.empty() ? Mat::ones(3, 3, CV_8U) : arguments.matrix("kernel", kernel);
+    Mat entries = kernel.empty() ? Mat::ones(3, 3, CV_8U) : arguments.matrix("kernel", kernel);
+    anchor = arguments.anchor(anchor, entries.size());
+    // These follow imgproc. An element of zeros takes its first pixel, but a pattern of zeros
+    // copies.
+    iterations = iterations < 0 ? 1 : iterations;
+    if (countNonZero(entries) == 0) {
+        entries = Mat::zeros(entries.size(), CV_8U);
+        entries.at<uchar>(op == MORPH_HITMISS ? anchor : Point()) = 1;
+    }
     if (op == MORPH_HITMISS && countNonZero((entries == 1) | (entries == -1)) == 0) {
         arguments.refuse("kernel has no 1 and no -1; mark the pixels that must be set or clear");
     }
-    if (countNonZero(entries) == 0) {
-        arguments.refuse("kernel is all zeros; mark at least one pixel");
-    }
     checkIterations(arguments, op, entries, iterations);
-    return {op, entries, arguments.anchor(anchor, entries.size()), iterations, borderValue};
+    return {op, entries, anchor, iterations, borderValue};
 }
 
 Sequence Morphology::passes(int type) const {

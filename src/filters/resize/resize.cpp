@@ -141,17 +141,17 @@ void detail::resize(InputArray src, OutputArray dst, Size dsize, double fx, doub
     const int method = dsize == source ? INTER_NEAREST_EXACT : interpolation;
     checkInterpolation(arguments, "interpolation", method);
     if (method == INTER_LINEAR_EXACT && (input.depth() == CV_8S || input.depth() == CV_32S)) {
-        runInImgproc(arguments, "INTER_LINEAR_EXACT on this depth is left to imgproc", input, dst,
-                     [&](const Mat& from, Mat& to) {
-                         cv::resize(from, to, factor.empty() ? dsize : Size(), fx, fy, method);
-                     });
+        runOnHost(arguments, "INTER_LINEAR_EXACT on this depth is left to imgproc", input, dst,
+                  [&](const Mat& from, Mat& to) {
+                      cv::resize(from, to, factor.empty() ? dsize : Size(), fx, fy, method);
+                  });
         return;
     }
     if (!picksPixels(method)) {
         arguments.checkDepth("src", input);
     }
     run(arguments, resizePasses(source, dsize, factor, method, input.depth(), input.type()),
-        {input}, dst, BORDER_REPLICATE | BORDER_ISOLATED);
+        {input}, dst, WHOLE_IMAGES);
 }
 
 }  // namespace cv::oclfilters

@@ -6,6 +6,8 @@
 
 #include <opencv2/core.hpp>
 
+#include "core/interpolation.hpp"
+
 namespace cv::oclfilters {
 namespace {
 
@@ -31,18 +33,6 @@ struct Window {
 
 double triangle(double x) {
     return std::max(1 - std::abs(x), 0.0);
-}
-
-double cubic(double x, double a) {
-    x = std::abs(x);
-    return x < 1   ? ((a + 2) * x - (a + 3)) * x * x + 1
-           : x < 2 ? a * (((x - 5) * x + 8) * x - 4)
-                   : 0;
-}
-
-double lanczos(double x, int lobes) {
-    const auto sinc = [](double t) { return t == 0 ? 1 : std::sin(CV_PI * t) / (CV_PI * t); };
-    return std::abs(x) < lobes ? sinc(x) * sinc(x / lobes) : 0;
 }
 
 /// `weigh(pixel)` for the pixels from `first` to `last`, scaled to a sum of 1.

@@ -4,18 +4,6 @@
 #include "run/run.hpp"
 
 namespace cv::oclfilters {
-namespace {
-
-std::vector<double> lineOfWeights(const Arguments& arguments, const char* name, InputArray array) {
-    const Mat_<double> weights = arguments.kernel(name, array);
-    if (weights.rows != 1 && weights.cols != 1) {
-        arguments.refuse(
-            format("%s is %dx%d; pass one row or one column", name, weights.cols, weights.rows));
-    }
-    return {weights[0], weights[0] + weights.total()};
-}
-
-}  // namespace
 
 Separable::Kernel Separable::Kernel::centred(std::vector<double> x, std::vector<double> y) {
     Kernel kernel{std::move(x), std::move(y), {}};
@@ -27,8 +15,8 @@ void sepFilter2D(InputArray src, OutputArray dst, int ddepth, InputArray kernelX
                  InputArray kernelY, Point anchor, double delta, int borderType) {
     const Arguments arguments("sepFilter2D");
     const Input input = arguments.image("src", src);
-    Separable::Kernel kernel{lineOfWeights(arguments, "kernelX", kernelX),
-                             lineOfWeights(arguments, "kernelY", kernelY),
+    Separable::Kernel kernel{arguments.line("kernelX", kernelX),
+                             arguments.line("kernelY", kernelY),
                              {},
                              arguments.delta(delta)};
     kernel.anchor = arguments.anchor(anchor, kernel.size());

@@ -4,8 +4,8 @@
 #include <numeric>
 #include <optional>
 
-#include "core/arguments.hpp"
 #include "cpu/bordered_line.hpp"
+#include "cpu/look_up.hpp"
 #include "cpu/strips.hpp"
 #include "pipeline/cpu/loops.hpp"
 #include "pipeline/plan/fused.hpp"
@@ -20,7 +20,8 @@ constexpr int BYTE_VALUES = 256;
 constexpr int PLANE_BYTES = 256 << 10;
 
 bool isConstant(const Instruction& instruction) {
-    return instruction.op == Op::NUMBER || instruction.op == Op::PARAMETER;
+    return instruction.op == Op::NUMBER || instruction.op == Op::PARAMETER ||
+           instruction.op == Op::STATISTIC;
 }
 
 /// The chunk of scratch that each instruction writes. A chunk is reused after its last reader.
@@ -120,9 +121,10 @@ private:
 /// One stage over one band.
 class StageRows {
 public:
-    StageRows(const Stage& stage, const Sources<Mat>& sources,
+    StageRows(const Formula& formula, const Stage& stage, const Sources<Mat>& sources,
               const std::vector<double>& parameters, Rect area)
-        : stage_(stage),
+        : formula_(formula),
+          stage_(stage),
           sources_(sources),
           area_(area),
           chunks_(assignChunks(stage)),
@@ -133,9 +135,12 @@ public:
         for (size_t i = 0; i < stage.code.size(); ++i) {
             const Instruction& instruction = stage.code[i];
             if (isConstant(instruction)) {
-                const bool isNumber = instruction.op == Op::NUMBER;
+                const Op op = instruction.op;
                 std::fill_n(scratch_[chunks_[i]], CHUNK,
-                            isNumber ? instruction.number : parameters[instruction.index]);
+                            op == Op::NUMBER ? instruction.number
+                            : op == Op::PARAMETER
+                                ? parameters[instruction.index]
+                                : sources.back().pixels.at<float>(instruction.index));
             } else if (instruction.op == Op::INPUT) {
                 steps_[i].source.emplace(sources[instruction.index], area.x + instruction.offset.x,
                                          area.width);
@@ -209,6 +214,7 @@ private:
         switch (instruction.op) {
         case Op::NUMBER:
         case Op::PARAMETER:
+        case Op::STATISTIC:
             return scratch_[chunks_[i]];
         case Op::AT:
             return step.readRow + x;
@@ -231,12 +237,29 @@ private:
         case Op::ROW:
             std::fill_n(out, count, static_cast<float>(sources_.front().wholeAxisY().index(y)));
             return out;
+        case Op::LOOK_UP:
+        case Op::LOOK_UP_CONSTANT:
+            cpu::lookUpNearest(values_[instruction.operands[0]], entriesOf(instruction), out,
+                               count);
+            return out;
         default:
             cpu::applyInstruction(instruction, values_.data(), out, count);
             return out;
         }
     }
 
+    [[nodiscard]] cpu::Entries entriesOf(const Instruction& lookUp) const {
+        if (lookUp.op == Op::LOOK_UP_CONSTANT) {
+            return {reinterpret_cast<const uchar*>(&formula_.constants[lookUp.index]),
+                    sizeof(float), lookUp.channel - lookUp.index + 1, CV_32F};
+        }
+        const Mat& table = sources_[formula_.firstTable() + lookUp.index].pixels;
+        return {table.data + lookUp.channel * table.elemSize1(),
+                table.rows == 1 ? table.elemSize() : table.step[0], table.rows * table.cols,
+                table.depth()};
+    }
+
+    const Formula& formula_;
     const Stage& stage_;
     const Sources<Mat>& sources_;
     Rect area_;
@@ -256,7 +279,7 @@ void computeBand(const Formula& formula, const std::vector<double>& parameters,
         const Rect wanted = expanded(band.area(), stage.margin);
         const Rect computed =
             frame.border == BORDER_WRAP ? wanted : wanted & Rect(Point(), frame.whole);
-        stages.emplace_back(stage, sources, parameters, computed);
+        stages.emplace_back(formula, stage, sources, parameters, computed);
         for (size_t i = 0; &stage != &formula.stages.back() && i < stage.results.size(); ++i) {
             planes.emplace_back(frame, wanted, computed, 2 * stage.margin.height + 1);
         }
@@ -279,20 +302,13 @@ void computeBand(const Formula& formula, const std::vector<double>& parameters,
     }
 }
 
-/// LUT moves bits, but knows no 16F.
-Mat withoutHalves(const Mat& image) {
-    return image.depth() == CV_16F
-               ? Mat(image.size(), CV_16UC(image.channels()), image.data, image.step)
-               : image;
-}
-
 /// Such a formula is computed once for each byte. A lookup costs about as much as one operation.
 bool isFunctionOfAByte(const Formula& formula) {
     const std::vector<Instruction>& code = formula.stages.front().code;
     return formula.isPerSample && formula.sources.size() == 1 &&
            CV_MAT_DEPTH(formula.sources.front().type) == CV_8U &&
            std::any_of(code.begin(), code.end(),
-                       [](const Instruction& i) { return isArithmetic(i.op); });
+                       [](const Instruction& i) { return !i.operands.empty(); });
 }
 
 }  // namespace
@@ -302,16 +318,10 @@ void Fused::compute(const Sources<Mat>& sources, const Target<Mat>& target) cons
         Mat_<uchar> bytes(1, BYTE_VALUES);
         std::iota(bytes.begin(), bytes.end(), 0);
         const Mat table(bytes.size(), target.pixels.depth());
-        computeBand(formula_, *parameters_, {{bytes, {}, bytes.size(), BORDER_REPLICATE}},
-                    {table, {}});
-        const Mat source = sources.front().pixels(target.area() - sources.front().origin);
-        // LUT counts samples in an int, and does nothing if they overflow it.
-        const int blockRows = Arguments::MAX_IMAGE_SIDE / (source.cols * source.channels());
-        for (int top = 0; top < source.rows; top += blockRows) {
-            const Range block(top, std::min(top + blockRows, source.rows));
-            LUT(source.rowRange(block), withoutHalves(table),
-                withoutHalves(target.pixels.rowRange(block)));
-        }
+        Sources<Mat> everyByte = sources;
+        everyByte.front() = {bytes, {}, bytes.size(), BORDER_REPLICATE};
+        computeBand(formula_, *parameters_, everyByte, {table, {}});
+        cpu::lookUp(sources.front().part(target.area()), table, target.pixels);
         return;
     }
     const int planeRows = formula_.planes() * (2 * formula_.stages.front().margin.height + 1);

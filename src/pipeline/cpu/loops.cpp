@@ -1,5 +1,6 @@
 #include "pipeline/cpu/loops.hpp"
 
+#include "cpu/channels.hpp"
 #include "cpu/convert.hpp"
 #include "cpu/depth.hpp"
 
@@ -7,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "pipeline/cpu/loops.cpp"
 #include <hwy/foreach_target.h>
 
-#include "pipeline/cpu/arithmetic-inl.hpp"
+#include "cpu/arithmetic-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
@@ -89,25 +90,7 @@ void loadPacked(const Sample* pixels, int channel, float* values, size_t count) 
     });
 }
 
-template <int CHANNELS, class Sample>
-void storePacked(const float* const* channels, Sample* pixels, size_t count) {
-    std::array<const float*, CHANNELS> from{};
-    std::copy_n(channels, CHANNELS, from.begin());
-    forEachVector<float>(count, [=](auto d, size_t i) HWY_ATTR {
-        const auto at = [&](int channel) HWY_ATTR {
-            return toSamples<Sample>(d, hn::LoadU(d, from[channel] + i));
-        };
-        const hn::Rebind<StoredLane<Sample>, decltype(d)> out;
-        auto* to = reinterpret_cast<StoredLane<Sample>*>(pixels + CHANNELS * i);
-        if constexpr (CHANNELS == 2) {
-            hn::StoreInterleaved2(at(0), at(1), out, to);
-        } else if constexpr (CHANNELS == 3) {
-            hn::StoreInterleaved3(at(0), at(1), at(2), out, to);
-        } else {
-            hn::StoreInterleaved4(at(0), at(1), at(2), at(3), out, to);
-        }
-    });
-}
+}  // namespace
 
 void storeHalves(const float* const* channels, uint16_t* pixels, size_t stride, size_t count) {
     const hn::Rebind<uint16_t, hn::ScalableTag<float>> halves;
@@ -128,8 +111,6 @@ void storeHalves(const float* const* channels, uint16_t* pixels, size_t stride, 
         }
     }
 }
-
-}  // namespace
 
 // The loop of one operation, whose result is this expression of the operands a, b and c.
 #define OCLFILTERS_LOOP(expression)                                             \
@@ -191,6 +172,12 @@ void applyToFloats(const Instruction& instruction, const float* const* values, f
         return OCLFILTERS_LOOP(truth(hn::Eq(a, b)));
     case Op::NOT_EQUAL:
         return OCLFILTERS_LOOP(truth(hn::Not(hn::Eq(a, b))));
+    case Op::BITS_OF:
+        return OCLFILTERS_LOOP(arithmetic::bitsOf(a));
+    case Op::FROM_BITS:
+        return OCLFILTERS_LOOP(arithmetic::fromBits(a));
+    case Op::MULTIPLY_ADD:
+        return OCLFILTERS_LOOP(arithmetic::fma(a, b, c));
     case Op::SELECT:
         return OCLFILTERS_LOOP(hn::IfThenElse(hn::Eq(a, all(0)), c, b));
     default:
@@ -199,6 +186,26 @@ void applyToFloats(const Instruction& instruction, const float* const* values, f
 }
 
 #undef OCLFILTERS_LOOP
+
+void lookUpFloats(const float* places, const cpu::Entries& entries, float* result, size_t count) {
+    const Floats last = all(static_cast<float>(entries.count - 1));
+    for (size_t at = 0; at < count; at += cpu::LOOP_FLOATS) {
+        std::array<int32_t, cpu::LOOP_FLOATS> indices;
+        for (size_t i = 0; i < indices.size(); i += LANES) {
+            const Floats inside = arithmetic::smaller(
+                arithmetic::larger(all(0), hn::LoadU(FLOATS, places + at + i)), last);
+            hn::StoreU(hn::NearestInt(inside), arithmetic::INTEGERS, indices.data() + i);
+        }
+        cpu::withNativeSample(entries.depth, [&](auto sample) HWY_ATTR {
+            const auto* table = reinterpret_cast<const decltype(sample)*>(entries.first);
+            const size_t stride = entries.strideBytes / sizeof sample;
+            HWY_UNROLL(8)
+            for (size_t i = 0; i < indices.size(); ++i) {
+                result[at + i] = table[indices[i] * stride];
+            }
+        });
+    }
+}
 
 void loadOneOfSeveral(const void* pixels, int type, int channel, float* values, size_t count) {
     if (type == CV_8UC4) {
@@ -224,29 +231,6 @@ void loadOneOfSeveral(const void* pixels, int type, int channel, float* values, 
     });
 }
 
-void storeAllChannels(const float* const* channels, void* pixels, int type, size_t count) {
-    if (CV_MAT_DEPTH(type) == CV_16F) {
-        return storeHalves(channels, static_cast<uint16_t*>(pixels), CV_MAT_CN(type), count);
-    }
-    cpu::withNativeSample(CV_MAT_DEPTH(type), [&](auto sample) HWY_ATTR {
-        auto* samples = static_cast<decltype(sample)*>(pixels);
-        switch (const size_t stride = CV_MAT_CN(type)) {
-        case 1:
-            return cpu::narrow(channels[0], samples, type, count);
-        case 2:
-            return storePacked<2>(channels, samples, count);
-        case 3:
-            return storePacked<3>(channels, samples, count);
-        case 4:
-            return storePacked<4>(channels, samples, count);
-        default:
-            for (size_t i = 0; i < count * stride; ++i) {
-                samples[i] = cpu::toSample<decltype(sample)>(channels[i % stride][i / stride]);
-            }
-        }
-    });
-}
-
 }  // namespace cv::oclfilters::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -255,7 +239,8 @@ namespace cv::oclfilters {
 
 HWY_EXPORT(applyToFloats);
 HWY_EXPORT(loadOneOfSeveral);
-HWY_EXPORT(storeAllChannels);
+HWY_EXPORT(storeHalves);
+HWY_EXPORT(lookUpFloats);
 
 void cpu::applyInstruction(const Instruction& instruction, const float* const* values,
                            float* result, size_t count) {
@@ -271,7 +256,16 @@ void cpu::loadChannel(const void* pixels, int type, int channel, float* values, 
 }
 
 void cpu::storeChannels(const float* const* channels, void* pixels, int type, size_t count) {
-    HWY_DYNAMIC_DISPATCH(storeAllChannels)(channels, pixels, type, count);
+    if (CV_MAT_DEPTH(type) == CV_16F) {
+        HWY_DYNAMIC_DISPATCH(storeHalves)
+        (channels, static_cast<uint16_t*>(pixels), CV_MAT_CN(type), count);
+    } else {
+        narrowChannels(channels, pixels, type, count);
+    }
+}
+
+void cpu::lookUpNearest(const float* places, const Entries& entries, float* result, size_t count) {
+    HWY_DYNAMIC_DISPATCH(lookUpFloats)(places, entries, result, count);
 }
 
 }  // namespace cv::oclfilters

@@ -15,6 +15,17 @@ constexpr int LOOP_FLOATS = 64;
 void applyInstruction(const Instruction& instruction, const float* const* values, float* result,
                       size_t count);
 
+/// One channel of a table.
+struct Entries {
+    const uchar* first;
+    size_t strideBytes;
+    int count;
+    int depth;
+};
+
+/// Takes the entry nearest to each place. It rounds its count up as `applyInstruction` does.
+void lookUpNearest(const float* places, const Entries& entries, float* result, size_t count);
+
 void loadChannel(const void* pixels, int type, int channel, float* values, size_t count);
 
 /// Rounds and interleaves.

@@ -23,7 +23,7 @@ void launch(const FusedProgram& program, const std::vector<double>& parameters,
     const Size tile(window->tile.width * channels, window->tile.height);
     const Size margin = marginInQuads(formula.stages.front());
 
-    device::Variant variant({program.name, program.text}, "formula");
+    device::Variant variant({program.name, program.text, true}, "formula");
     variant.groupSize(Window::GROUP_SIZE)
         .divideExactly()
         .define("ALIGNED_SOURCES", alignedSources)
@@ -37,6 +37,12 @@ void launch(const FusedProgram& program, const std::vector<double>& parameters,
     device::Launch launch(variant);
     for (size_t i = 0; i < formula.sources.size(); ++i) {
         launch.source(sources[i], target.origin);
+    }
+    for (size_t i = formula.firstTable(); i < sources.size(); ++i) {
+        launch.plain(sources[i].pixels);
+    }
+    if (!formula.constants.empty()) {
+        launch.constant(program.constants);
     }
     launch.target(target.pixels)
         .frame(sources.front(), target.origin)

@@ -85,6 +85,15 @@ std::string expression(const Instruction& instruction, const std::string& name) 
         return operand(0) + " != 0.0f ? " + operand(1) + " : " + operand(2);
     case Op::DIVIDE:
         return "quotient(" + operand(0) + ", " + operand(1) + ")";
+    case Op::MULTIPLY_ADD:
+        return "fma(" + operand(0) + ", " + operand(1) + ", " + operand(2) + ")";
+    case Op::STATISTIC:
+        return format("PLAIN_ROW(const float, PLAIN(statistics), 0)[%d]", index);
+    case Op::LOOK_UP:
+        return format("lookUp(table%d, %d, %s)", index, instruction.channel, operand(0).c_str());
+    case Op::LOOK_UP_CONSTANT:
+        return format("lookUp(constantTable(constants, %d, %d), 0, %s)", index, instruction.channel,
+                      operand(0).c_str());
     case Op::SUM:
         return weightedSum(instruction, name);
     default:
@@ -145,6 +154,11 @@ std::string writeKernel(const Formula& formula) {
     for (size_t i = 0; i < formula.sources.size(); ++i) {
         code += format("SOURCE_PARAMETERS(src%zu), ", i);
     }
+    for (size_t i = 0; i < formula.tableTypes.size(); ++i) {
+        code += format("PLAIN_PARAMETERS(table%zu), ", i);
+    }
+    code += formula.statisticRows > 0 ? "PLAIN_PARAMETERS(statistics), " : "";
+    code += formula.constants.empty() ? "" : "__global const float* constants, ";
     code += "TARGET_PARAMETERS(dst),\n                    Frame frame, Parameters parameters) {\n";
     code += "    DECLARE_TILE(tile, dst);\n";
     if (formula.planes() > 0) {
@@ -153,6 +167,10 @@ std::string writeKernel(const Formula& formula) {
     for (size_t i = 0; i < formula.sources.size(); ++i) {
         code += format("    DECLARE_SOURCE(src%zu, %zu, %d, %d);\n", i, i,
                        CV_MAT_DEPTH(formula.sources[i].type), channelsOf(formula, i));
+    }
+    for (size_t i = 0; i < formula.tableTypes.size(); ++i) {
+        code += format("    const Table table%zu = tableOf(PLAIN(table%zu), %d, %d);\n", i, i,
+                       CV_MAT_DEPTH(formula.tableTypes[i]), CV_MAT_CN(formula.tableTypes[i]));
     }
     code += "    barrier(CLK_LOCAL_MEM_FENCE);\n    Item item;\n";
     for (const Stage& stage : formula.stages) {

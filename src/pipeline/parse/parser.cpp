@@ -52,6 +52,22 @@ Value combine(Op op, const Term& a, const Term& b) {
     return ExprNode::make({op}, {a.image(), b.image()});
 }
 
+Value matrixOf(const std::vector<Terms>& rows) {
+    std::vector<std::vector<double>> numbers;
+    std::vector<Expr> entries;
+    bool isConstant = true;
+    for (const Terms& row : rows) {
+        std::vector<double>& own = numbers.emplace_back();
+        for (const Term& term : row) {
+            isConstant = isConstant && term.isConstant();
+            own.push_back(term.isConstant() ? term.number() : 0);
+            entries.push_back(term.image());
+        }
+    }
+    Mat_<double> matrix = matrixOfRows("matrix", numbers);
+    return isConstant ? Value(std::move(matrix)) : Value(std::move(entries));
+}
+
 using Names = std::map<std::string, Value, std::less<>>;
 
 /// A text cannot give these another meaning.
@@ -308,10 +324,11 @@ private:
         if (!token.is("[")) {
             refuse("a number, a name or '('");
         }
-        const auto rows =
-            list("[", "]", [&] { return list("[", "]", [&] { return expression().number(); }); });
-        return {placedAt(token.position, [&] { return matrixOfRows("matrix", rows); }),
-                token.position};
+        // One row needs no brackets of its own.
+        const auto row = [&] { return list("[", "]", [&] { return expression(); }); };
+        const std::vector<Terms> rows =
+            peek(1).is("[") ? list("[", "]", row) : std::vector<Terms>{row()};
+        return {placedAt(token.position, [&] { return matrixOf(rows); }), token.position};
     }
 
     template <class Element>

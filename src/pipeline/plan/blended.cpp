@@ -10,7 +10,7 @@ bool Blended::fits(const Operation& filter, const FusedProgram& program, int fil
     constexpr size_t MAX_INSTRUCTIONS = 24;
     const Formula& formula = program.formula;
     return filter.takesBlend() && CV_MAT_DEPTH(filter.outputType()) == CV_32F &&
-           formula.isPerSample && formula.sources.size() == 2 &&
+           formula.isPerSample && !formula.readsTables() && formula.sources.size() == 2 &&
            formula.sources[1 - filtered].type == formula.outputType &&
            formula.stages.front().code.size() <= MAX_INSTRUCTIONS &&
            program.parameters <= device::Blend::MAX_PARAMETERS;
@@ -34,7 +34,7 @@ void Blended::compute(const Sources<Mat>& sources, const Target<Mat>& target) co
 
 void Blended::compute(const Sources<device::Image>& sources,
                       const Target<device::Image>& target) const {
-    const device::Blend blend{{program_->name, program_->text},
+    const device::Blend blend{{program_->name, program_->text, true},
                               sources[1].pixels(target.area() - sources[1].origin),
                               parameters_->data(),
                               program_->parameters};

@@ -12,9 +12,10 @@ namespace cv::oclfilters {
 struct Instruction {
     Op op;
     std::vector<int> operands{};
-    /// The source of an INPUT, the plane that AT reads, a parameter, or the depth of TO_DEPTH.
+    /// The source of an INPUT, the plane that AT reads, a parameter, a statistic, the table of a
+    /// LOOK_UP, or the depth of TO_DEPTH. For a LOOK_UP_CONSTANT, the first of its entries.
     int index = 0;
-    int channel = 0;  ///< Of an INPUT.
+    int channel = 0;  ///< Of an INPUT or a LOOK_UP. For a LOOK_UP_CONSTANT, its last entry.
     Point offset{};   ///< Of AT, or of an INPUT that lies too far away for a plane.
     /// A SUM is a chain of fused multiply-adds that starts from this number, and then adds it.
     float number = 0;
@@ -39,6 +40,9 @@ struct Formula {
     };
 
     std::vector<Operand> sources;
+    std::vector<int> tableTypes;
+    int statisticRows = 0;  ///< How many rows of statistics are joined into the one it reads.
+    std::vector<float> constants;  ///< The entries of its own tables.
     int outputType = 0;
     std::vector<Stage> stages;
 
@@ -46,6 +50,12 @@ struct Formula {
     /// for one channel, and runs on rows of samples.
     bool isPerSample = false;
 
+    /// Its pass reads the sources, or with none any image for its size, and then the tables and the
+    /// statistics.
+    [[nodiscard]] int firstTable() const { return std::max(static_cast<int>(sources.size()), 1); }
+    [[nodiscard]] bool readsTables() const {
+        return !tableTypes.empty() || statisticRows > 0 || !constants.empty();
+    }
     [[nodiscard]] int planes() const { return stages.back().firstPlane; }
     [[nodiscard]] bool uses(Op op) const;
 };

@@ -126,7 +126,8 @@ int FormulaBuilder::add(Instruction value) {
                          value.offset.y,
                          static_cast<int>(bitsOf(value.number))};
     key.insert(key.end(), value.operands.begin(), value.operands.end());
-    std::transform(value.weights.begin(), value.weights.end(), std::back_inserter(key), bitsOf);
+    std::transform(value.weights.begin(), value.weights.end(), std::back_inserter(key),
+                   [](float weight) { return bitsOf(weight); });
     const auto [entry, isNew] = numbers_.emplace(std::move(key), static_cast<int>(values_.size()));
     if (isNew) {
         values_.push_back(std::move(value));
@@ -151,7 +152,19 @@ int FormulaBuilder::sum(std::vector<int> values, const std::vector<double>& weig
     return add({Op::SUM, std::move(values), 0, 0, {}, zero, {weights.begin(), weights.end()}});
 }
 
+int FormulaBuilder::lookUp(int value, const std::vector<float>& entries) {
+    const auto bitsAgree = [](float a, float b) { return bitsOf(a) == bitsOf(b); };
+    // The channels of an image mostly share one table.
+    if (constants_.size() < entries.size() ||
+        !std::equal(entries.rbegin(), entries.rend(), constants_.rbegin(), bitsAgree)) {
+        constants_.insert(constants_.end(), entries.begin(), entries.end());
+    }
+    const auto end = static_cast<int>(constants_.size());
+    return add({Op::LOOK_UP_CONSTANT, {value}, end - static_cast<int>(entries.size()), end - 1});
+}
+
 void FormulaBuilder::finish(const std::vector<int>& outputs, Formula& formula) const {
+    formula.constants = constants_;
     const int lastStage = deepestNesting(values_, outputs);
     const std::vector<Usage> usage = usageOf(values_, outputs, lastStage);
     std::vector<int> planes(values_.size(), UNUSED);

@@ -21,6 +21,7 @@ public:
     int at(int value, Point offset) override;
 
     int sum(std::vector<int> values, const std::vector<double>& weights, float zero) override;
+    int lookUp(int value, const std::vector<float>& entries) override;
 
     /// Fills in the stages of `formula`, and the reach of its sources.
     void finish(const std::vector<int>& outputs, Formula& formula) const;
@@ -29,6 +30,7 @@ private:
     int planeReach_;
     std::vector<Instruction> values_;  ///< Here AT has an operand, and no plane yet.
     std::map<std::vector<int>, int> numbers_;
+    std::vector<float> constants_;
 };
 
 }  // namespace cv::oclfilters

@@ -14,7 +14,8 @@ void setText(FusedProgram& program, const device::Program& support, std::string 
 
 }  // namespace
 
-FusedProgram::FusedProgram(Formula lowered) : formula(std::move(lowered)) {
+FusedProgram::FusedProgram(Formula lowered)
+    : formula(std::move(lowered)), constants(std::make_shared<Mat>(formula.constants, true)) {
     for (const Stage& stage : formula.stages) {
         for (const Instruction& instruction : stage.code) {
             if (instruction.op == Op::PARAMETER) {

@@ -23,7 +23,8 @@ struct FusedProgram {
     std::string kernel;  ///< The generated part of the text.
     std::string text;
     std::string name;
-    int parameters = 0;  ///< One past the last that the formula reads.
+    std::shared_ptr<const Mat> constants;  ///< The formula's, in the form that a device keeps.
+    int parameters = 0;                    ///< One past the last that the formula reads.
 };
 
 /// Calls `compute(sources, target)`, for a formula that is per sample with images of one channel.
@@ -34,10 +35,10 @@ void withPerSampleView(const Formula& formula, const Sources<Image>& sources,
         compute(sources, target);
         return;
     }
-    Sources<Image> samples;
-    for (const Source<Image>& source : sources) {
-        const Image part = source.pixels(target.area() - source.origin).reshape(1);
-        samples.push_back({part, {}, {part.cols, part.rows}, BORDER_REPLICATE});
+    Sources<Image> samples = sources;
+    for (size_t i = 0; i < formula.sources.size(); ++i) {
+        const Image part = sources[i].part(target.area()).reshape(1);
+        samples[i] = {part, {}, {part.cols, part.rows}, BORDER_REPLICATE};
     }
     compute(samples, Target<Image>{target.pixels.reshape(1), {}});
 }
@@ -53,7 +54,13 @@ public:
 
     [[nodiscard]] int outputType() const override { return formula_.outputType; }
     [[nodiscard]] Rect needs(int source, Rect area) const override {
+        if (access(source) == Access::TABLE) {
+            return EVERYTHING;
+        }
         return expanded(area, formula_.sources.empty() ? Size() : formula_.sources[source].reach);
+    }
+    [[nodiscard]] Access access(int source) const override {
+        return source < formula_.firstTable() ? Access::ALONG_AXES : Access::TABLE;
     }
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,

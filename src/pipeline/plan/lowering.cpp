@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "graph/builtin.hpp"
 #include "pipeline/plan/formula_builder.hpp"
@@ -15,7 +16,7 @@ std::set<int> nodesOfPass(const Graph& graph, const std::vector<bool>& stored, i
     std::set<int> nodes{root};
     for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
         if (*node == root || !stored[*node]) {
-            const std::vector<int>& operands = graph.nodes[*node].operands;
+            const std::vector<int> operands = graph.nodes[*node].pictures();
             nodes.insert(operands.begin(), operands.end());
         }
     }
@@ -56,6 +57,60 @@ Channels lowerNode(const Graph::Node& node, const std::vector<const Channels*>& 
     }
 }
 
+/// Whether the node does the same to every channel of a pixel, and reads no other pixel.
+bool isPerSample(const Graph& graph, const Graph::Node& node) {
+    const Op op = node.action.op;
+    if (readsTable(op)) {
+        return (op == Op::STATISTIC ? node : graph.nodes[node.operands.back()]).channels == 1;
+    }
+    return isArithmetic(op) || op == Op::NUMBER || op == Op::PARAMETER || isMeasure(op);
+}
+
+/// Gives the formula's tables and statistics their places as they are met.
+class TableReader {
+public:
+    TableReader(const Graph& graph, Lowered& lowered) : graph_(graph), lowered_(lowered) {}
+
+    Channels lower(const Graph::Node& node, const std::vector<const Channels*>& operands,
+                   int channels, FormulaBuilder& builder) {
+        const int table = node.operands.back();
+        const int place = placeOf(node, table);
+        Channels values;
+        for (int channel = 0; channel < channels; ++channel) {
+            if (node.action.op == Op::STATISTIC) {
+                values.push_back(builder.add({Op::STATISTIC, {}, place + channel}));
+                continue;
+            }
+            const Channels& x = *operands[0];
+            values.push_back(builder.add({Op::LOOK_UP,
+                                          {x[x.size() == 1 ? 0 : channel]},
+                                          place,
+                                          graph_.nodes[table].channels == 1 ? 0 : channel}));
+        }
+        return values;
+    }
+
+private:
+    int placeOf(const Graph::Node& reader, int table) {
+        const auto [known, isNew] = places_.emplace(std::pair(reader.action.op, table), 0);
+        if (isNew && reader.action.op == Op::STATISTIC) {
+            known->second = std::exchange(statistics_, statistics_ + reader.channels);
+            lowered_.statisticNodes.push_back(table);
+            ++lowered_.formula.statisticRows;
+        } else if (isNew) {
+            known->second = static_cast<int>(lowered_.tableNodes.size());
+            lowered_.tableNodes.push_back(table);
+            lowered_.formula.tableTypes.push_back(graph_.nodes[table].storedType());
+        }
+        return known->second;
+    }
+
+    const Graph& graph_;
+    Lowered& lowered_;
+    std::map<std::pair<Op, int>, int> places_;
+    int statistics_ = 0;
+};
+
 }  // namespace
 
 Lowered lower(const Graph& graph, const std::vector<bool>& stored, int root, int planeReach) {
@@ -66,13 +121,12 @@ Lowered lower(const Graph& graph, const std::vector<bool>& stored, int root, int
     formula.outputType = graph.nodes[root].storedType();
     formula.isPerSample = std::all_of(nodes.begin(), nodes.end(), [&](int number) {
         const Graph::Node& node = graph.nodes[number];
-        const Op op = node.action.op;
-        return isSource(number)
-                   ? node.channels == graph.nodes[root].channels
-                   : isArithmetic(op) || op == Op::NUMBER || op == Op::PARAMETER || isMeasure(op);
+        return isSource(number) ? node.channels == graph.nodes[root].channels
+                                : isPerSample(graph, node);
     });
 
     FormulaBuilder builder(planeReach);
+    TableReader tables(graph, lowered);
     std::map<int, Channels> values;
     for (const int number : nodes) {
         const Graph::Node& node = graph.nodes[number];
@@ -88,10 +142,11 @@ Lowered lower(const Graph& graph, const std::vector<bool>& stored, int root, int
             continue;
         }
         std::vector<const Channels*> operands;
-        for (const int operand : node.operands) {
+        for (const int operand : node.pictures()) {
             operands.push_back(&values.at(operand));
         }
-        own = lowerNode(node, operands, channels, builder);
+        own = readsTable(node.action.op) ? tables.lower(node, operands, channels, builder)
+                                         : lowerNode(node, operands, channels, builder);
         // Storing the root rounds it.
         if (node.depth != CV_32F && number != root) {
             for (int& value : own) {

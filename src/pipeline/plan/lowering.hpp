@@ -10,6 +10,8 @@ namespace cv::oclfilters {
 struct Lowered {
     Formula formula;
     std::vector<int> sourceNodes;  ///< Empty if the formula reads no image.
+    std::vector<int> tableNodes;
+    std::vector<int> statisticNodes;
 };
 
 /// The formula that computes node `root` of a typed graph from the stored nodes below it.

@@ -76,6 +76,13 @@ private:
 
     void visit(int number) {
         const Graph::Node& node = graph_.nodes[number];
+        if (readsTable(node.action.op)) {
+            stored_[node.operands.back()] = true;
+        }
+        // However many statistics a pass reads, they reach it as one row.
+        if (node.action.op == Op::STATISTIC) {
+            return;
+        }
         const std::optional<Size> window = fusedReach(node);
         if (!window) {
             stored_[number] = true;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <numeric>
 
+#include "filters/statistics/joined_rows.hpp"
 #include "graph/builtin.hpp"
 #include "pipeline/ocl/window.hpp"
 #include "pipeline/plan/blended.hpp"
@@ -44,7 +46,7 @@ bool Plan::tryFusion(const Fusion& fusion) {
         if (node.action.op == Op::FILTER && stored[node.operands[0]] &&
             fusedReach(node) != Size()) {
             Pass& pass = passes_.emplace_back(Pass{number, node.operands});
-            if (!changesSize(pass)) {
+            if (!needsSizes(pass)) {
                 pass.filter = node.action.filter->passes(
                     {graph_.nodes[node.operands[0]].depth, node.storedType()});
             }
@@ -55,11 +57,14 @@ bool Plan::tryFusion(const Fusion& fusion) {
         if (lowered.formula.planes() > 0 && !Window::fitsEveryDevice(lowered.formula)) {
             return false;
         }
-        passes_.push_back(
-            {number,
-             lowered.sourceNodes.empty() ? std::vector{FIRST_INPUT} : lowered.sourceNodes,
-             {},
-             std::make_shared<FusedProgram>(std::move(lowered.formula))});
+        std::vector<int> sources =
+            lowered.sourceNodes.empty() ? std::vector{FIRST_INPUT} : lowered.sourceNodes;
+        sources.insert(sources.end(), lowered.tableNodes.begin(), lowered.tableNodes.end());
+        sources.insert(sources.end(), lowered.statisticNodes.begin(), lowered.statisticNodes.end());
+        passes_.push_back({number,
+                           std::move(sources),
+                           {},
+                           std::make_shared<FusedProgram>(std::move(lowered.formula))});
     }
     return true;
 }
@@ -87,9 +92,9 @@ void Plan::blendIntoReader(int filterPass) {
     passes_.erase(passes_.begin() + filterPass);
 }
 
-bool Plan::changesSize(const Pass& pass) const {
+bool Plan::needsSizes(const Pass& pass) const {
     const auto& filter = graph_.nodes[pass.node].action.filter;
-    return filter && filter->changesSize();
+    return filter && filter->needsSizes();
 }
 
 std::optional<int> Plan::inputOf(int source) const {
@@ -102,19 +107,32 @@ std::optional<int> Plan::inputOf(int source) const {
 
 Sequence Plan::operationsOf(const Pass& pass, const Graph::Sizes& known,
                             const Parameters& parameters) const {
-    if (changesSize(pass)) {
+    if (needsSizes(pass)) {
         const Graph::Node& node = graph_.nodes[pass.node];
         const int argument = node.operands[0];
-        return node.action.filter->passes({graph_.nodes[argument].depth, node.storedType(),
-                                           known.sizes[argument], known.sizes[pass.node],
-                                           known.valuesOf(node.consulted)});
+        return node.action.filter->passes(
+            {graph_.nodes[argument].depth, node.storedType(), graph_.nodes[argument].storedType(),
+             known.sizes[argument], known.sizes[pass.node], known.valuesOf(node.consulted)});
     }
     if (!pass.formula) {
         return pass.filter;
     }
     if (pass.filter.passes.empty()) {
-        return Sequence::of(std::make_shared<Fused>(pass.formula, parameters),
-                            static_cast<int>(pass.sources.size()));
+        Sequence passes{static_cast<int>(pass.sources.size())};
+        std::vector<int> sources(pass.sources.size());
+        std::iota(sources.begin(), sources.end(), 0);
+        if (const int rows = pass.formula->formula.statisticRows; rows > 1) {
+            int numbers = 0;
+            for (auto row = pass.sources.end() - rows; row != pass.sources.end(); ++row) {
+                numbers += known.sizes[*row].width;
+            }
+            const int joined = passes.add(std::make_shared<JoinedRows>(numbers),
+                                          {sources.end() - rows, sources.end()});
+            sources.resize(sources.size() - rows);
+            sources.push_back(joined);
+        }
+        passes.add(std::make_shared<Fused>(pass.formula, parameters), std::move(sources));
+        return passes;
     }
     return Sequence::of(std::make_shared<Blended>(pass.filter.passes.front().operation,
                                                   pass.formula, pass.filtered, parameters),
@@ -124,7 +142,7 @@ Sequence Plan::operationsOf(const Pass& pass, const Graph::Sizes& known,
 Sequence Plan::sequence(const std::vector<Size>& inputSizes, std::vector<double> parameters) const {
     // Most calls have one size throughout, and a graph may have thousands of nodes.
     const bool hasOneSize =
-        !graph_.changesSize && !graph_.measuresSize &&
+        !graph_.needsSizes() &&
         std::equal(inputSizes.begin() + 1, inputSizes.end(), inputSizes.begin());
     const Graph::Sizes known = hasOneSize ? Graph::Sizes() : graph_.sized(inputSizes, parameters);
     for (const int measure : graph_.measures) {
@@ -158,6 +176,7 @@ std::string Plan::describe() const {
     std::string text;
     std::string kernels;
     std::map<int, size_t> passOf;
+    const Graph::Sizes noSizes{std::vector<Size>(graph_.nodes.size()), {}};
     for (const Pass& pass : passes_) {
         const size_t number = passOf[pass.node] = passOf.size() + 1;
         const Graph::Node& node = graph_.nodes[pass.node];
@@ -169,10 +188,11 @@ std::string Plan::describe() const {
             const std::optional<int> input = inputOf(source);
             text += input ? format(" input %d,", *input) : format(" pass %zu,", passOf.at(source));
         }
-        if (changesSize(pass)) {
-            text += " changes size,";
+        if (needsSizes(pass)) {
+            text += node.action.filter->scope() == Builtin::Scope::NEW_SIZE ? " changes size,"
+                                                                            : " as a whole,";
         } else {
-            const Size reach = operationsOf(pass, {}, nullptr).reach();
+            const Size reach = operationsOf(pass, noSizes, nullptr).reach();
             text += format(" reach %dx%d,", reach.width, reach.height);
         }
         text += " gives " + typeToString(node.storedType());

@@ -24,6 +24,7 @@ public:
     [[nodiscard]] int resultType(int result) const {
         return graph_.nodes[graph_.results[result]].storedType();
     }
+    [[nodiscard]] const Graph& graph() const { return graph_; }
     [[nodiscard]] bool uses(Op op) const;
     [[nodiscard]] std::string describe() const;
 
@@ -32,7 +33,7 @@ private:
     struct Pass {
         int node;                  ///< What it computes.
         std::vector<int> sources;  ///< Stored nodes, or FIRST_INPUT.
-        Sequence filter{};         ///< Empty for one that changes size, until the sizes are known.
+        Sequence filter{};         ///< Empty until the sizes are known, for one that needs them.
         std::shared_ptr<const FusedProgram> formula{};
         int filtered = 0;  ///< Which of a blend's operands the filter computes.
     };
@@ -46,7 +47,7 @@ private:
     /// Merges a filter's pass into the formula that alone reads it, if the two can be blended.
     void blendIntoReader(int filterPass);
 
-    [[nodiscard]] bool changesSize(const Pass& pass) const;
+    [[nodiscard]] bool needsSizes(const Pass& pass) const;
     [[nodiscard]] Sequence operationsOf(const Pass& pass, const Graph::Sizes& known,
                                         const Parameters& parameters) const;
 

@@ -2,10 +2,10 @@
 
 #include <optional>
 
+#include "composed/recent_plans.hpp"
 #include "filters/gaussian/gaussian.hpp"
 #include "ocl/image.hpp"
 #include "opencv2/oclfilters/linear.hpp"
-#include "pipeline/plan/plan.hpp"
 #include "run/run.hpp"
 
 namespace cv::oclfilters {
@@ -61,20 +61,6 @@ private:
     int type_;
 };
 
-/// A video loop asks for the same mask over and over. Its parameters are amount and threshold.
-const Plan& recentPlan(double sigma, bool hasThreshold, int type) {
-    thread_local std::tuple<double, bool, int> recentKey;
-    thread_local std::optional<Plan> recent;
-    if (const std::tuple key(sigma, hasThreshold, type); !recent || key != recentKey) {
-        const std::vector<Expr> parameters{Expr::param("amount", 1), Expr::param("threshold", 0)};
-        const Expr formula = formulaOf(Expr::input(), sigma, parameters[0],
-                                       hasThreshold ? std::optional(parameters[1]) : std::nullopt);
-        recent.emplace(Graph::of({formula}, parameters), std::vector{type}, CV_MAT_DEPTH(type));
-        recentKey = key;
-    }
-    return *recent;
-}
-
 }  // namespace
 
 Expr unsharp(const Expr& x, double sigma, double amount, double threshold) {
@@ -95,10 +81,14 @@ void unsharpMask(InputArray src, OutputArray dst, double sigma, double amount, d
         run(arguments, passes, {input}, dst, borderType);
         return;
     }
-    run(arguments,
-        recentPlan(sigma, threshold > 0, input.type())
-            .sequence({input.size()}, {amount, threshold}),
-        {input}, dst, borderType);
+    const bool hasThreshold = threshold > 0;
+    const auto plan = recentPlan(
+        {"unsharpMask", {input.type()}, input.depth(), {sigma, hasThreshold ? 1.0 : 0.0}},
+        [&](const Expr& gain, const Expr& least) {
+            return formulaOf(Expr::input(), sigma, gain,
+                             hasThreshold ? std::optional(least) : std::nullopt);
+        });
+    run(arguments, plan->sequence({input.size()}, {amount, threshold}), {input}, dst, borderType);
 }
 
 }  // namespace cv::oclfilters

@@ -1,10 +1,10 @@
 // The arithmetic of formulas, with the same bits on every Highway target and in the twin,
 // opencl/pipeline/arithmetic.cl. Included once per target.
-#if defined(OCLFILTERS_PIPELINE_ARITHMETIC_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef OCLFILTERS_PIPELINE_ARITHMETIC_INL
-#undef OCLFILTERS_PIPELINE_ARITHMETIC_INL
+#if defined(OCLFILTERS_CPU_ARITHMETIC_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef OCLFILTERS_CPU_ARITHMETIC_INL
+#undef OCLFILTERS_CPU_ARITHMETIC_INL
 #else
-#define OCLFILTERS_PIPELINE_ARITHMETIC_INL
+#define OCLFILTERS_CPU_ARITHMETIC_INL
 #endif
 
 #include <cfloat>
@@ -39,15 +39,18 @@ HWY_INLINE Floats truth(Mask mask) {
 // What Highway's Min and Max do with NaN and with zeros of both signs depends on the target.
 
 HWY_INLINE Floats smaller(Floats a, Floats b) {
-    return hn::IfThenElse(hn::Lt(b, a), b, a);
+    return HAS_X86_VECTORS ? hn::Min(b, a) : hn::IfThenElse(hn::Lt(b, a), b, a);
 }
 
 HWY_INLINE Floats larger(Floats a, Floats b) {
-    return hn::IfThenElse(hn::Lt(a, b), b, a);
+    return HAS_X86_VECTORS ? hn::Max(b, a) : hn::IfThenElse(hn::Lt(a, b), b, a);
 }
 
 /// Highway's own rounding loses the sign of a zero on some targets.
 HWY_INLINE Floats rint(Floats x) {
+    if constexpr (HAS_X86_VECTORS) {
+        return hn::Round(x);
+    }
     const Floats whole = all(0x1p23F);
     const Floats size = hn::Abs(x);
     return hn::IfThenElse(hn::Lt(size, whole),
@@ -55,8 +58,21 @@ HWY_INLINE Floats rint(Floats x) {
 }
 
 HWY_INLINE Floats floor(Floats x) {
+    if constexpr (HAS_X86_VECTORS) {
+        return hn::Floor(x);
+    }
     const Floats nearest = rint(x);
     return hn::IfThenElse(hn::Gt(nearest, x), hn::Sub(nearest, all(1)), nearest);
+}
+
+/// A float's bits as a number, which is roughly its logarithm.
+HWY_INLINE Floats bitsOf(Floats x) {
+    return hn::ConvertTo(FLOATS, hn::BitCast(INTEGERS, x));
+}
+
+/// The number must fit an int.
+HWY_INLINE Floats fromBits(Floats bits) {
+    return hn::BitCast(FLOATS, hn::ConvertTo(INTEGERS, bits));
 }
 
 template <class Sample>

@@ -1,0 +1,112 @@
+// See Hysteresis in src/filters/canny/canny.hpp. It takes three launches, however long an edge is.
+//
+// The weak edges form sets, as trees in which each pixel names a parent with a lower number. Number 0
+// stands for all the strong edges, and each pixel's is one more than its place in the image. Only the
+// parents of weak edges are ever touched. A work-item owns a quad in each of the tile's rows.
+
+#define COLUMN_ROWS TILE_ROWS
+
+#include "common/prelude.cl"
+#include "common/source.cl"
+#include "common/target.cl"
+
+#define WEAK_EDGE 1
+#define STRONG_EDGE 255
+#define STRONG_SET 0
+
+#define PLANT 0
+#define JOIN 1
+#define KEEP 2
+
+typedef volatile __global uint* Parents;
+
+INLINE uint numberOf(Source marks, int2 pixel) {
+    return (uint)pixel.y * marks.layout.x.count + pixel.x + 1;
+}
+
+// Other work-items change the trees meanwhile, so even a read is atomic.
+INLINE uint parentOf(Parents parents, uint number) {
+    return number == STRONG_SET ? STRONG_SET : atomic_or(parents + number - 1, 0);
+}
+
+// On its way it halves the path, which keeps a long edge from costing the square of its length.
+INLINE uint rootOf(Parents parents, uint number) {
+    for (uint parent = parentOf(parents, number); parent != number; parent = parentOf(parents, number)) {
+        const uint grandparent = parentOf(parents, parent);
+        if (grandparent == parent) {
+            return parent;
+        }
+        atomic_min(parents + number - 1, grandparent);
+        number = grandparent;
+    }
+    return number;
+}
+
+INLINE void join(Parents parents, uint a, uint b) {
+    do {
+        a = rootOf(parents, a);
+        b = rootOf(parents, b);
+    } while (a != b && atomic_cmpxchg(parents + max(a, b) - 1, max(a, b), min(a, b)) != max(a, b));
+}
+
+INLINE uint markAt(Source marks, int2 pixel) {
+    const bool isInside = axisHolds(marks.layout.x, pixel.x) && axisHolds(marks.layout.y, pixel.y);
+    return isInside ? marks.pixels[pixel.y * marks.layout.step + pixel.x] : 0;
+}
+
+// A weak edge beside a strong one starts out in its set.
+INLINE void plant(Source marks, Parents parents, int2 pixel) {
+    uint strongest = 0;
+    UNROLL for (int i = 0; i < 9; ++i) {
+        strongest |= markAt(marks, pixel + (int2)(i % 3 - 1, i / 3 - 1));
+    }
+    parents[numberOf(marks, pixel) - 1] = strongest == STRONG_EDGE ? STRONG_SET : numberOf(marks, pixel);
+}
+
+// Each pair of neighbours is joined by the later of the two.
+INLINE void joinEarlier(Source marks, Parents parents, int2 pixel) {
+    ROLLED for (int i = 0; i < 4; ++i) {
+        const int2 neighbour = pixel + (int2)(i % 3 - 1, i / 3 - 1);
+        if (markAt(marks, neighbour) == WEAK_EDGE) {
+            join(parents, numberOf(marks, pixel), numberOf(marks, neighbour));
+        }
+    }
+}
+
+// Before the last stage, the target only has the size of the marks.
+KERNEL void hysteresis(SOURCE_PARAMETERS(marks), __global uint* parents, TARGET_PARAMETERS(dst)) {
+    const Source marks = SOURCE(marks);
+    DECLARE_TILE(tile, dst);
+    __local long rows[TILE_ROWS];
+    locateRows(marks, tile.y, TILE_ROWS, rows);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    FOR_EACH_TASK(quad, CEIL_DIV(tile.width, 4), TILE_WIDTH / 4) {
+        Quad quads[TILE_ROWS];
+        readColumn(marks, tile.x + 4 * quad, rows, quads);
+        // Each weak edge sets the bit `row` of its own byte.
+        uint weak = 0;
+        UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
+            const uint own = quads[row].x & ~(quads[row].x >> 1) & 0x01010101;
+            weak |= own << row;
+            if (STAGE == KEEP) {
+                putQuad(tile.staged + row * TILE_PITCH, quad, quads[row] ^ own, DEPTH_8U);
+            }
+        }
+        for (; weak != 0; weak &= weak - 1) {
+            const int bit = 31 - clz(weak & -weak);
+            const int2 inTile = (int2)(4 * quad + bit / 8, bit % 8);
+            const int2 pixel = (int2)(marks.layout.startX + tile.x, marks.layout.startY + tile.y) + inTile;
+            if (STAGE == PLANT) {
+                plant(marks, parents, pixel);
+            } else if (STAGE == JOIN) {
+                joinEarlier(marks, parents, pixel);
+            } else if (rootOf(parents, numberOf(marks, pixel)) == STRONG_SET) {
+                stageBits(tile, inTile.x, inTile.y, STRONG_EDGE);
+            }
+        }
+    }
+    if (STAGE == KEEP) {
+        storeTile(tile);
+    }
+}

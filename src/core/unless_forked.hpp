@@ -1,0 +1,29 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <memory>
+#include <tuple>
+
+namespace cv::oclfilters {
+
+/// Holds a value whose destructor waits for other threads. A forked child has none of them and
+/// would wait for ever, so there the value is never destroyed.
+template <class T>
+class UnlessForked {
+public:
+    ~UnlessForked() {
+        if (getpid() != process_) {
+            std::ignore = value_.release();
+        }
+    }
+
+    T& operator*() const { return *value_; }
+    T* operator->() const { return value_.get(); }
+
+private:
+    pid_t process_ = getpid();
+    std::unique_ptr<T> value_ = std::make_unique<T>();
+};
+
+}  // namespace cv::oclfilters

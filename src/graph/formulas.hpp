@@ -1,0 +1,28 @@
+#pragma once
+
+#include "filters/colour/conversion.hpp"
+#include "graph/node.hpp"
+
+/// Formulas that a node and its function share.
+namespace cv::oclfilters {
+
+/// The result is rounded to the conversion's depth.
+Expr converted(const Expr& x, const Conversion& conversion);
+
+/// `type` is one from THRESH_BINARY to THRESH_TOZERO_INV.
+Expr thresholded(const Expr& x, const Expr& level, const Expr& maxval, int type);
+
+void checkAdaptive(const Arguments& arguments, double maxValue, int method, int type,
+                   int blockSize);
+
+/// What adaptiveThreshold compares a sample's difference from its mean with. On integers, imgproc
+/// rounds C up for one type and down for the other.
+template <class Number>
+Number adaptiveLevel(const Number& c, int type, int depth) {
+    using std::floor;
+    return depth >= CV_32F ? -c : type == THRESH_BINARY ? floor(-c) : -floor(c);
+}
+
+void checkGuidedRadius(const Arguments& arguments, int radius);
+
+}  // namespace cv::oclfilters

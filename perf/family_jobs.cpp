@@ -8,8 +8,8 @@
 namespace cv::oclfilters::perf {
 namespace {
 
-Job box(int side) {
-    return {nameOf(format("box%d", side), CV_8UC3), CV_8UC3,
+Job box(int side, int type = CV_8UC3) {
+    return {nameOf(format("box%d", side), type), type,
             [=](auto& src, auto&, auto& dst) {
                 oclfilters::blur(src, dst, {side, side});
             },
@@ -64,6 +64,7 @@ std::vector<Job> familyJobs() {
             box(31),
             box(101),
             box(501),
+            box(101, CV_32FC1),
             derivative(),
             medianOf(3, CV_8UC3),
             medianOf(5, CV_8UC1),

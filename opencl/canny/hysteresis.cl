@@ -78,7 +78,13 @@ KERNEL void hysteresis(SOURCE_PARAMETERS(marks), __global uint* parents, TARGET_
     const Source marks = SOURCE(marks);
     DECLARE_TILE(tile, dst);
     __local long rows[TILE_ROWS];
+    // Weak edges lie close together, so the group lists them and then shares them out evenly.
+    __local ushort listed[TILE_WIDTH * TILE_ROWS];
+    __local uint count;
     locateRows(marks, tile.y, TILE_ROWS, rows);
+    if (get_local_id(0) == 0) {
+        count = 0;
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     FOR_EACH_TASK(quad, CEIL_DIV(tile.width, 4), TILE_WIDTH / 4) {
@@ -95,15 +101,20 @@ KERNEL void hysteresis(SOURCE_PARAMETERS(marks), __global uint* parents, TARGET_
         }
         for (; weak != 0; weak &= weak - 1) {
             const int bit = 31 - clz(weak & -weak);
-            const int2 inTile = (int2)(4 * quad + bit / 8, bit % 8);
-            const int2 pixel = (int2)(marks.layout.startX + tile.x, marks.layout.startY + tile.y) + inTile;
-            if (STAGE == PLANT) {
-                plant(marks, parents, pixel);
-            } else if (STAGE == JOIN) {
-                joinEarlier(marks, parents, pixel);
-            } else if (rootOf(parents, numberOf(marks, pixel)) == STRONG_SET) {
-                stageBits(tile, inTile.x, inTile.y, STRONG_EDGE);
-            }
+            listed[atomic_inc(&count)] = bit % 8 * TILE_WIDTH + 4 * quad + bit / 8;
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    for (uint i = get_local_id(0); i < count; i += GROUP_SIZE) {
+        const int2 inTile = (int2)(listed[i] % TILE_WIDTH, listed[i] / TILE_WIDTH);
+        const int2 pixel = (int2)(marks.layout.startX + tile.x, marks.layout.startY + tile.y) + inTile;
+        if (STAGE == PLANT) {
+            plant(marks, parents, pixel);
+        } else if (STAGE == JOIN) {
+            joinEarlier(marks, parents, pixel);
+        } else if (rootOf(parents, numberOf(marks, pixel)) == STRONG_SET) {
+            stageBits(tile, inTile.x, inTile.y, STRONG_EDGE);
         }
     }
     if (STAGE == KEEP) {

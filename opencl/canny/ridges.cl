@@ -1,7 +1,10 @@
 // See Ridges in src/filters/canny/canny.hpp. A work-item finds the gradients of 4 pixels in each row
 // of the window, which is the tile with a quad on either side and a row above and below.
+//
+// With FROM_PIXELS, both sources are a gray image, and the kernel takes its 3x3 derivatives itself.
 
-#define COLUMN_ROWS (TILE_ROWS + 2)
+#define WINDOW_ROWS (TILE_ROWS + 2)
+#define COLUMN_ROWS (WINDOW_ROWS + 2 * FROM_PIXELS)
 
 #include "common/prelude.cl"
 #include "common/source.cl"
@@ -54,6 +57,9 @@ INLINE int4 rightOf(__local const int4* quad) {
 }
 
 INLINE uchar4 marksOf(__local const int4* own, int4 direction, Limits limits) {
+    if (all(*own <= limits.low)) {
+        return 0;
+    }
     __local const int4* above = own - WINDOW_QUADS;
     __local const int4* below = own + WINDOW_QUADS;
     const int4 isStraight = direction <= DOWN;
@@ -64,34 +70,69 @@ INLINE uchar4 marksOf(__local const int4* own, int4 direction, Limits limits) {
     return convert_uchar4(isRidge & (*own > limits.high ? (int4)STRONG_EDGE : (int4)WEAK_EDGE));
 }
 
-KERNEL void ridges(SOURCE_PARAMETERS(dx), SOURCE_PARAMETERS(dy), TARGET_PARAMETERS(dst), Limits limits) {
+// These two give the derivatives of the four pixels from `x` on, in each row of the window.
+INLINE void readSteepest(const Source* sources, int x, __local long rows[][COLUMN_ROWS], int4* dx, int4* dy) {
+    Quad quads[2][SRC_CHANNELS * COLUMN_ROWS];
+    UNROLL for (int axis = 0; axis < 2; ++axis) {
+        readColumns(sources[axis], x * SRC_CHANNELS, SRC_CHANNELS, rows[axis], quads[axis]);
+    }
+    UNROLL for (int row = 0; row < WINDOW_ROWS; ++row) {
+        dx[row] = channelOf(quads[0] + row, 0);
+        dy[row] = channelOf(quads[1] + row, 0);
+        UNROLL for (int channel = 1; channel < SRC_CHANNELS; ++channel) {
+            const int4 ownDx = channelOf(quads[0] + row, channel);
+            const int4 ownDy = channelOf(quads[1] + row, channel);
+            const int4 isSteeper = magnitudeOf(ownDx, ownDy) > magnitudeOf(dx[row], dy[row]);
+            dx[row] = isSteeper ? ownDx : dx[row];
+            dy[row] = isSteeper ? ownDy : dy[row];
+        }
+    }
+}
+
+INLINE void differentiate(Source src, int x, __local const long* rows, int4* dx, int4* dy) {
+    Quad quads[3][COLUMN_ROWS];
+    UNROLL for (int i = 0; i < 3; ++i) {
+        readColumn(src, x + 4 * i - 4, rows, quads[i]);
+    }
+    int4 rises[COLUMN_ROWS], sums[COLUMN_ROWS];
+    UNROLL for (int row = 0; row < COLUMN_ROWS; ++row) {
+        const int4 own = quadIntegers(quads[1][row], DEPTH_8U);
+        const int4 left = (int4)(quadIntegers(quads[0][row], DEPTH_8U).w, own.xyz);
+        const int4 right = (int4)(own.yzw, quadIntegers(quads[2][row], DEPTH_8U).x);
+        rises[row] = right - left;
+        sums[row] = left + 2 * own + right;
+    }
+    UNROLL for (int row = 0; row + 2 < COLUMN_ROWS; ++row) {
+        dx[row] = rises[row] + 2 * rises[row + 1] + rises[row + 2];
+        dy[row] = sums[row + 2] - sums[row];
+    }
+}
+
+KERNEL void ridges(SOURCE_PARAMETERS(dx), SOURCE_PARAMETERS(dy), TARGET_PARAMETERS(dst), Limits limits, int2 image) {
     const Source sources[2] = {SOURCE(dx), SOURCE(dy)};
     DECLARE_TILE(tile, dst);
     __local long rows[2][COLUMN_ROWS];
-    __local int4 magnitudes[COLUMN_ROWS * WINDOW_QUADS];
-    __local uchar4 directions[COLUMN_ROWS * WINDOW_QUADS];
-    locateRows(sources[0], tile.y - 1, COLUMN_ROWS, rows[0]);
-    locateRows(sources[1], tile.y - 1, COLUMN_ROWS, rows[1]);
+    __local int4 magnitudes[WINDOW_ROWS * WINDOW_QUADS];
+    __local uchar4 directions[WINDOW_ROWS * WINDOW_QUADS];
+    locateRows(sources[0], tile.y - 1 - FROM_PIXELS, COLUMN_ROWS, rows[0]);
+    locateRows(sources[1], tile.y - 1 - FROM_PIXELS, COLUMN_ROWS, rows[1]);
     barrier(CLK_LOCAL_MEM_FENCE);
 
     FOR_EACH_TASK(quad, CEIL_DIV(tile.width, 4) + 2, WINDOW_QUADS) {
-        Quad quads[2][SRC_CHANNELS * COLUMN_ROWS];
-        UNROLL for (int axis = 0; axis < 2; ++axis) {
-            readColumns(sources[axis], (tile.x + 4 * quad - 4) * SRC_CHANNELS, SRC_CHANNELS, rows[axis], quads[axis]);
+        const int x = tile.x + 4 * quad - 4;
+        int4 dx[WINDOW_ROWS], dy[WINDOW_ROWS];
+        if (FROM_PIXELS) {
+            differentiate(sources[0], x, rows[0], dx, dy);
+        } else {
+            readSteepest(sources, x, rows, dx, dy);
         }
-        UNROLL for (int row = 0; row < COLUMN_ROWS; ++row) {
-            int4 dx = channelOf(quads[0] + row, 0);
-            int4 dy = channelOf(quads[1] + row, 0);
-            UNROLL for (int channel = 1; channel < SRC_CHANNELS; ++channel) {
-                const int4 ownDx = channelOf(quads[0] + row, channel);
-                const int4 ownDy = channelOf(quads[1] + row, channel);
-                const int4 isSteeper = magnitudeOf(ownDx, ownDy) > magnitudeOf(dx, dy);
-                dx = isSteeper ? ownDx : dx;
-                dy = isSteeper ? ownDy : dy;
-            }
-            magnitudes[row * WINDOW_QUADS + quad] = magnitudeOf(dx, dy);
+        // Beyond the image there is no gradient.
+        const int4 isInside = as_uint4(dxLayout.startX + x + (int4)(0, 1, 2, 3)) < (uint)image.x;
+        UNROLL for (int row = 0; row < WINDOW_ROWS; ++row) {
+            const bool isRowInside = (uint)(dxLayout.startY + tile.y + row - 1) < (uint)image.y;
+            magnitudes[row * WINDOW_QUADS + quad] = isRowInside ? magnitudeOf(dx[row], dy[row]) & isInside : 0;
             if (row > 0 && row <= TILE_ROWS) {
-                directions[row * WINDOW_QUADS + quad] = convert_uchar4(directionOf(dx, dy));
+                directions[row * WINDOW_QUADS + quad] = convert_uchar4(directionOf(dx[row], dy[row]));
             }
         }
     }

@@ -31,7 +31,8 @@ typedef struct {
 INLINE Ruler rulerOf(GLOBAL const ulong* extremes) {
     const float lowest = valueOfKey(~(uint)extremes[INVERTED_LOWEST]);
     const float highest = valueOfKey((uint)extremes[HIGHEST]);
-    // Halves, because the whole range may be more than a float holds.
+    // Halves, because the whole range may be more than a float holds. With the biased exponent e, half
+    // the range is below 2^(e - 126). So a step is 2^(e - 149), and both powers stay normal floats.
     const uint exponent = min(max(as_uint(0.5f * highest - 0.5f * lowest) >> 23 & 255, 23U), 254U);
     const Ruler ruler = {lowest, highest, as_float((exponent - 22) << 23), as_float((277 - exponent) << 23)};
     return ruler;

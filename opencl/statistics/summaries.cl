@@ -30,8 +30,8 @@ typedef struct {
     Settings settings;
 } Row;
 
-#define FOR_OWN_BINS(bin, row) \
-    for (int bin = (row).bins * ITEM / GROUP_SIZE; bin < (row).bins * (ITEM + 1) / GROUP_SIZE; ++bin)
+#define FIRST_OWN_BIN(row) ((row).bins * ITEM / GROUP_SIZE)
+#define FOR_OWN_BINS(bin, row) for (int bin = FIRST_OWN_BIN(row); bin < (row).bins * (ITEM + 1) / GROUP_SIZE; ++bin)
 
 typedef struct {
     ulong before, total;
@@ -43,7 +43,7 @@ INLINE Scan scan(Row row, ulong own) {
     row.totals[ITEM] = own;
     waitForGroup();
     Scan sums = {0, 0};
-    for (int item = 0; item < GROUP_SIZE; ++item) {
+    IN_BATCHES for (int item = 0; item < GROUP_SIZE; ++item) {
         sums.before += item < ITEM ? row.totals[item] : 0;
         sums.total += row.totals[item];
     }
@@ -52,7 +52,7 @@ INLINE Scan scan(Row row, ulong own) {
 
 INLINE Scan scanCounts(Row row, ulong limit) {
     ulong own = 0;
-    FOR_OWN_BINS(bin, row) {
+    IN_BATCHES FOR_OWN_BINS(bin, row) {
         own += min(row.counts[bin], limit);
     }
     return scan(row, own);
@@ -63,7 +63,8 @@ INLINE void giveNumber(Row row, float number) {
 }
 
 INLINE void giveLevel(Row row, int bin, float level) {
-    const int rounded = min((int)rint(level), row.bins - 1);
+    // Floats from 2^23 to 2^24 are whole numbers, so the sum rounds.
+    const int rounded = min((int)(level + 0x1p23f) - (1 << 23), row.bins - 1);
     if (row.depth == DEPTH_8U) {
         row.out[bin * row.entryBytes] = (uchar)rounded;
     } else {
@@ -154,7 +155,7 @@ INLINE Parting better(Parting lower, Parting higher, Parting all) {
 
 INLINE void findOtsu(Row row) {
     ulong ownSum = 0;
-    FOR_OWN_BINS(bin, row) {
+    IN_BATCHES FOR_OWN_BINS(bin, row) {
         ownSum += row.counts[bin] * bin;
     }
     const Scan counts = scanCounts(row, ~(ulong)0);
@@ -191,7 +192,7 @@ INLINE int triangleThreshold(Row row) {
     int last = 0;
     int peak = 0;
     ulong height = 0;
-    for (int bin = 0; bin < row.bins; ++bin) {
+    IN_BATCHES for (int bin = 0; bin < row.bins; ++bin) {
         const ulong count = row.counts[bin];
         first = count > 0 ? min(first, bin) : first;
         last = count > 0 ? bin : last;
@@ -219,7 +220,7 @@ INLINE int triangleThreshold(Row row) {
 INLINE void giveLevels(Row row) {
     const Scan counts = scanCounts(row, ~(ulong)0);
     ulong ownDarkest = 0;
-    FOR_OWN_BINS(bin, row) {
+    IN_BATCHES FOR_OWN_BINS(bin, row) {
         ownDarkest = counts.before == 0 && ownDarkest == 0 ? row.counts[bin] : ownDarkest;
     }
     const ulong darkest = scan(row, ownDarkest).total;
@@ -237,12 +238,14 @@ INLINE void giveClippedLevels(Row row) {
     const Scan kept = scanCounts(row, row.settings.clipLimit);
     const ulong toEach = (samples - kept.total) / row.bins;
     const int leftOver = (int)((samples - kept.total) % row.bins);
+    // Bins this far apart each take one of those left over, from the first on.
     const int apart = row.bins / max(leftOver, 1);
-    ulong below = kept.before;
+    int given = min(leftOver, (FIRST_OWN_BIN(row) + apart - 1) / apart);
+    ulong below = kept.before + toEach * FIRST_OWN_BIN(row);
     FOR_OWN_BINS(bin, row) {
-        below += min(row.counts[bin], row.settings.clipLimit);
-        const ulong shared = toEach * (bin + 1) + min(leftOver, bin / apart + 1);
-        giveLevel(row, bin, (float)(below + shared) * row.settings.levelsPerSample);
+        given += given < leftOver && given * apart == bin ? 1 : 0;
+        below += min(row.counts[bin], row.settings.clipLimit) + toEach;
+        giveLevel(row, bin, (float)(below + given) * row.settings.levelsPerSample);
     }
 }
 

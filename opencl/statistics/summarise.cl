@@ -6,6 +6,7 @@
 
 #define GLOBAL __global
 #define LOCAL __local
+#define IN_BATCHES _Pragma("unroll 4")
 #define ITEM ((int)get_local_id(0))
 #define waitForGroup() barrier(CLK_LOCAL_MEM_FENCE)
 #define ratio(a, b) quotient((float4)(a), (float4)(b)).x

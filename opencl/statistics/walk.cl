@@ -45,7 +45,8 @@ INLINE void walk(Tally* tally, Source src, SourceLayout frame, int2 counted, int
     const int items = get_global_size(0);
     const int plainEnd = min(high.x, counted.x - (isCutFromWords(src) ? 4 : 0));
     int run = get_global_id(0) % runs;
-    for (int y = low.y + get_global_id(0) / runs; y < high.y;) {
+    // It goes up, so that a pass that follows finds the top of the image in the device's cache.
+    for (int y = high.y - 1 - (int)get_global_id(0) / runs; y >= low.y;) {
         const int x = left + run * RUN_PIXELS;
         if (y < counted.y && x >= low.x && x + RUN_PIXELS <= plainEnd) {
             takeRun(tally, src, (int2)(x, y));
@@ -60,7 +61,7 @@ INLINE void walk(Tally* tally, Source src, SourceLayout frame, int2 counted, int
             }
         }
         run += items % runs;
-        y += items / runs + (run >= runs);
+        y -= items / runs + (run >= runs);
         run -= run >= runs ? runs : 0;
     }
 }

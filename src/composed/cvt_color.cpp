@@ -19,20 +19,15 @@ public:
 
     using Pointwise::compute;
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override {
-        constexpr int RUN = cpu::ColourRows::RUN;
         cpu::forEachStrip(target, 1, [&](const Target<Mat>& strip) {
             const Mat image = sources.front().part(strip.area());
             Mat output = strip.pixels;
-            cpu::ChannelRows channels(image.type(), RUN);
-            std::array<const void*, 4> rows{};
-            std::copy_n(channels.all(), image.channels(), rows.begin());
-            cpu::ColourRows colours(conversion_);
+            if (output.channels() == 1) {
+                return extractChannel(image, output, conversion_.picks[0]);
+            }
             for (int y = 0; y < image.rows; ++y) {
-                for (int x = 0; x < image.cols; x += RUN) {
-                    const int count = std::min(RUN, image.cols - x);
-                    channels.split(image.ptr(y, x), count);
-                    colours.convert(rows, output.ptr(y, x), count);
-                }
+                cpu::convertRow(conversion_, {{image.ptr(y)}, image.channels()}, output.ptr(y),
+                                image.cols);
             }
         });
     }
@@ -52,14 +47,12 @@ private:
 
 /// The luma of a frame, for the codes that give gray from one.
 std::shared_ptr<const Operation> lumaOf(const Arguments& arguments, int code, Shape image) {
-    const bool isPlanar = code == COLOR_YUV2GRAY_420;
-    const Size size =
-        VideoFrame::inOneImage(arguments, "src", isPlanar ? COLOR_YUV2BGR_NV12 : COLOR_YUV2BGR_YUY2,
-                               0, image)
-            .outputSize(image.size);
-    if (isPlanar) {
+    if (code == COLOR_YUV2GRAY_420) {
+        const Size size = VideoFrame::inOneImage(arguments, "src", COLOR_YUV2BGR_NV12, 0, image)
+                              .outputSize(image.size);
         return std::make_shared<Reframe>(image.size, Rect(Point(), size), 0, CV_8U);
     }
+    arguments.checkType("src", image.type, image.type == CV_8UC2, "CV_8UC2 with this code");
     Conversion pick{Conversion::SHUFFLE, CV_8U, 1};
     pick.picks[0] = code == COLOR_YUV2GRAY_UYVY ? 1 : 0;
     return std::make_shared<Convert>(code, pick);

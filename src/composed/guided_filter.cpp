@@ -32,9 +32,7 @@ void guidedFilter(InputArray guide, InputArray src, OutputArray dst, int radius,
     arguments.checkType("guide", guiding.type(), guiding.channels() <= 4, "1 to 4 channels");
     arguments.checkSameSize("guide", guiding.size(), "src", input.size());
     checkGuidedRadius(arguments, radius);
-    if (!(eps >= 0 && eps <= FLT_MAX)) {
-        arguments.refuse(format("eps is %g; use a finite number from 0 up", eps));
-    }
+    checkGuidedEps(arguments, eps);
     const int depth = dDepth < 0 ? input.depth() : CV_MAT_DEPTH(dDepth);
     if (!isTakenByFormulas(guiding.depth()) || !isTakenByFormulas(input.depth()) ||
         !isTakenByFormulas(depth)) {

@@ -46,6 +46,11 @@ private:
 
 void detail::LUT(InputArray src, InputArray lut, OutputArray dst) {
     const Arguments arguments("LUT");
+    if (src.dims() > 2) {
+        runOnHost(arguments, "more than 2 dimensions are left to OpenCV", Input(src), dst,
+                  [&](const Mat& from, Mat& to) { cv::LUT(from, lut, to); });
+        return;
+    }
     const Input input = arguments.imageOfAnyDepth("src", src);
     Input table = arguments.imageOfAnyDepth("lut", lut);
     arguments.checkType("src", input.type(), input.depth() <= CV_16S, "8 or 16 bits of integers");

@@ -14,38 +14,32 @@
 namespace cv::oclfilters {
 namespace {
 
-/// With no level of its own, it takes the one that its second source holds.
 class Threshold final : public Pointwise {
 public:
-    Threshold(std::optional<double> level, double maxval, int type, int imageType)
+    Threshold(double level, double maxval, int type, int imageType)
         : level_(level),
           maxval_(cpu::asStored(maxval, CV_MAT_DEPTH(imageType))),
           type_(type),
           imageType_(imageType) {}
 
     [[nodiscard]] int outputType() const override { return imageType_; }
-    [[nodiscard]] Access access(int source) const override {
-        return source == 0 ? Access::ALONG_AXES : Access::TABLE;
-    }
 
     using Pointwise::compute;
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override {
-        const double level = level_ ? *level_ : sources[1].pixels.at<float>(0);
         cpu::forEachStrip(target, 1, [&](const Target<Mat>& strip) {
-            cpu::threshold(sources[0].part(strip.area()), level, maxval_, type_, strip.pixels);
+            cpu::threshold(sources[0].part(strip.area()), level_, maxval_, type_, strip.pixels);
         });
     }
 
 private:
     [[nodiscard]] const char* name() const override { return "threshold"; }
     [[nodiscard]] std::vector<double> constants() const override { return {1.0 * type_}; }
-    [[nodiscard]] Vec2d parameters() const override { return {level_.value_or(0), maxval_}; }
+    [[nodiscard]] Vec2d parameters() const override { return {level_, maxval_}; }
     [[nodiscard]] Expr formula(const Expr& level, const Expr& maxval) const override {
-        return thresholded(Expr::input(), level_ ? level : statisticIn(Expr::input(1), 1), maxval,
-                           type_);
+        return thresholded(Expr::input(), level, maxval, type_);
     }
 
-    std::optional<double> level_;
+    double level_;
     double maxval_;
     int type_;
     int imageType_;
@@ -84,12 +78,30 @@ private:
     int imageType_;
 };
 
+float levelBy(const Arguments& arguments, int method, const Input& input, OutputArray dst) {
+    const bool isOtsu = method == THRESH_OTSU;
+    arguments.checkType(
+        "src", input.type(), input.type() == CV_8UC1 || (isOtsu && input.type() == CV_16UC1),
+        isOtsu ? "CV_8UC1 or CV_16UC1 with THRESH_OTSU" : "CV_8UC1 with THRESH_TRIANGLE");
+    Sequence passes = Sequence::of(std::make_shared<Counts>(input.type(), Counts::Options()));
+    passes.chain(std::make_shared<Summary>(isOtsu ? Summary::Kind::OTSU : Summary::Kind::TRIANGLE,
+                                           input.type()));
+    return measure(arguments, std::move(passes), {input}, dst);
+}
+
 }  // namespace
 
 double detail::threshold(InputArray src, OutputArray dst, double thresh, double maxval, int type) {
     // OpenCV 4.12 calls this THRESH_DRYRUN.
     constexpr int ONLY_CHOOSES = 128;
     const Arguments arguments("threshold");
+    if (src.dims() > 2) {
+        runOnHost(arguments, "more than 2 dimensions are left to imgproc", Input(src), dst,
+                  [&](const Mat& from, Mat& to) {
+                      thresh = cv::threshold(from, to, thresh, maxval, type);
+                  });
+        return thresh;
+    }
     const Input input = arguments.image("src", src);
     const int rule = type & THRESH_MASK;
     const int method = type & ~THRESH_MASK & ~ONLY_CHOOSES;
@@ -100,31 +112,15 @@ double detail::threshold(InputArray src, OutputArray dst, double thresh, double 
             "THRESH_TOZERO_INV, alone or with one of THRESH_OTSU and THRESH_TRIANGLE",
             type));
     }
-    arguments.checkNotNan("maxval", maxval);
-    if ((type & ONLY_CHOOSES) != 0) {
-        Mat unused;
-        return detail::threshold(src, unused, thresh, maxval, type & ~ONLY_CHOOSES);
+    const double chosen = method == 0 ? thresh : levelBy(arguments, method, input, dst);
+    if (input.depth() < CV_32F) {
+        arguments.checkNotNan("thresh", chosen);
     }
-    if (method == 0) {
-        arguments.checkNotNan("thresh", thresh);
-        const double level = input.depth() < CV_32F ? std::floor(thresh) : thresh;
+    const double level = input.depth() < CV_32F ? std::floor(chosen) : chosen;
+    if ((type & ONLY_CHOOSES) == 0) {
         run(arguments, Threshold(level, maxval, rule, input.type()), {input}, dst, WHOLE_IMAGES);
-        return level;
     }
-
-    const bool isOtsu = method == THRESH_OTSU;
-    arguments.checkType(
-        "src", input.type(), input.type() == CV_8UC1 || (isOtsu && input.type() == CV_16UC1),
-        isOtsu ? "CV_8UC1 or CV_16UC1 with THRESH_OTSU" : "CV_8UC1 with THRESH_TRIANGLE");
-    Sequence passes = Sequence::of(std::make_shared<Counts>(input.type(), Counts::Options()));
-    passes.chain(std::make_shared<Summary>(isOtsu ? Summary::Kind::OTSU : Summary::Kind::TRIANGLE,
-                                           input.type()));
-    const int level = passes.lastImage();
-    passes.results = {
-        passes.add(std::make_shared<Threshold>(std::nullopt, maxval, rule, input.type()),
-                   {0, level}),
-        level};
-    return runAndMeasure(arguments, std::move(passes), {input}, dst);
+    return level;
 }
 
 void detail::adaptiveThreshold(InputArray src, OutputArray dst, double maxValue, int adaptiveMethod,

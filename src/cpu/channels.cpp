@@ -2,6 +2,7 @@
 
 #include "cpu/convert.hpp"
 #include "cpu/depth.hpp"
+#include "cpu/prefetch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/channels.cpp"
@@ -13,12 +14,23 @@ HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
 namespace {
 
+/// Callers work on short runs between these loops, which keeps the processor from reading ahead.
+template <size_t BYTES>
+HWY_INLINE void prefetchLater(const void* pixels) {
+    constexpr size_t AHEAD = 3072;
+    HWY_UNROLL(4)
+    for (size_t line = 0; line < BYTES; line += 64) {
+        cpu::prefetch(pixels, AHEAD + line);
+    }
+}
+
 template <size_t CHANNELS, class Bits>
 void splitPacked(const Bits* pixels, void* const* channels, size_t count) {
     std::array<void*, CHANNELS> to{};
     std::copy_n(channels, CHANNELS, to.begin());
     forEachVector<Bits>(count, [=](auto d, size_t i) HWY_ATTR {
         std::array<hn::Vec<decltype(d)>, 4> v;
+        prefetchLater<CHANNELS * sizeof v[0]>(pixels + CHANNELS * i);
         if constexpr (CHANNELS == 2) {
             hn::LoadInterleaved2(d, pixels + 2 * i, v[0], v[1]);
         } else if constexpr (CHANNELS == 3) {
@@ -41,6 +53,7 @@ void mergePacked(const void* const* channels, Bits* pixels, size_t count) {
         const auto at = [&](int channel) HWY_ATTR {
             return hn::LoadU(d, static_cast<const Bits*>(from[channel]) + i);
         };
+        prefetchLater<CHANNELS * sizeof at(0)>(pixels + CHANNELS * i);
         if constexpr (CHANNELS == 2) {
             hn::StoreInterleaved2(at(0), at(1), d, pixels + 2 * i);
         } else if constexpr (CHANNELS == 3) {

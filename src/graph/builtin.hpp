@@ -74,6 +74,9 @@ public:
     }
     [[nodiscard]] virtual int channels(int argumentChannels) const { return argumentChannels; }
 
+    /// Refuses images that it does not take, by the narrowest types known to hold their values.
+    virtual void check(const std::vector<int>& /*types*/) const {}
+
     /// The type that it gives whatever its argument is, if it has one.
     [[nodiscard]] virtual std::optional<int> ownType() const { return std::nullopt; }
 

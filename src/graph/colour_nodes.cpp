@@ -26,6 +26,13 @@ public:
     [[nodiscard]] int channels(int argumentChannels) const override {
         return std::max(argumentChannels, call().matrix.cols);
     }
+    void check(const std::vector<int>& types) const override {
+        const int own = call().matrix.cols;
+        Arguments("lut").checkType(
+            "x", types[0], own == 1 || CV_MAT_CN(types[0]) == 1 || CV_MAT_CN(types[0]) == own,
+            "one channel, or as many as the table has");
+    }
+    /// It is always part of a formula.
     [[nodiscard]] Sequence passes(const Use& /*use*/) const override { return {}; }
     [[nodiscard]] std::optional<Size> inlineReach(int /*outputDepth*/) const override {
         return Size();
@@ -43,30 +50,27 @@ public:
     }
 };
 
-/// A filter that reads a frame, which `frame` makes for the sizes at hand.
-Expr ofFrame(std::vector<Expr> planes, Builtin::Call call, std::vector<Scalar> scalars, int type,
-             std::function<Size2d(Size, const Scalars&)> size,
-             const std::function<VideoFrame(Size)>& frame) {
-    const auto passes = [=](const Builtin::Use& use) {
+auto passesOf(const std::function<VideoFrame(Size)>& frame) {
+    return [=](const Builtin::Use& use) {
         return Sequence::of(std::make_shared<VideoFrame>(frame(use.argumentSize)), 2);
     };
-    return sized(std::move(planes), std::move(call), std::move(scalars),
-                 {{}, std::move(size), passes, type});
 }
 
 Expr fromFrameInOneImage(const Expr& x, int code) {
     const Arguments arguments("cvtColor");
+    const Size smallest(2, 3);
     const auto frame = [=](Size size) {
         return VideoFrame::inOneImage(arguments, "x", code, 0, {size, VideoFrame::typeOf(code)});
     };
-    const Expr image = ofCheckedType(x, format("frame%d", code), [=](int type) {
-        std::ignore = VideoFrame::inOneImage(arguments, "x", code, 0, {{2, 3}, type});
-    });
     const auto size = [=](Size argument, const Scalars& /*none*/) {
         return frame(argument).outputSize(argument);
     };
-    return ofFrame({image, image}, {"fromFrame", {1.0 * code}}, {}, frame({2, 3}).outputType(),
-                   size, frame);
+    const auto check = [=](const std::vector<int>& types) {
+        std::ignore = VideoFrame::inOneImage(arguments, "x", code, 0, {smallest, types[0]});
+    };
+    return sized(
+        {x, x}, {"cvtColor", {1.0 * code}}, {},
+        {{}, size, passesOf(frame), frame(smallest).outputType(), Builtin::Scope::NEW_SIZE, check});
 }
 
 }  // namespace
@@ -116,19 +120,18 @@ Expr fromYuv(const Expr& y, const Expr& uv, int standard) {
     const auto frame = [=](Size luma) {
         return VideoFrame::inTwoPlanes(arguments, COLOR_YUV2BGR_NV12, standard, luma);
     };
-    const auto plane = [=](const Expr& x, const char* name, int wanted) {
-        return ofCheckedType(x, name, [=](int type) {
-            arguments.checkType(name, type, type == wanted, typeToString(wanted).c_str());
-        });
+    const auto check = [=](const std::vector<int>& types) {
+        arguments.checkType("y", types[0], types[0] == CV_8UC1, "CV_8UC1");
+        arguments.checkType("uv", types[1], types[1] == CV_8UC2, "CV_8UC2");
     };
     const auto size = [=](Size luma, const Scalars& chroma) {
         VideoFrame::checkPlanes(arguments, "y", luma, "uv", givenSize(luma, chroma));
         return luma;
     };
-    return ofFrame({plane(y, "y", CV_8UC1), plane(uv, "uv", CV_8UC2)},
-                   {"fromYuv", {1.0 * standard}},
-                   {{"uv", Scalar::SIDE, uv.width()}, {"uv", Scalar::SIDE, uv.height()}},
-                   frame({}).outputType(), size, frame);
+    return sized(
+        {y, uv}, {"fromYuv", {1.0 * standard}},
+        {{"uv", Scalar::SIDE, uv.width()}, {"uv", Scalar::SIDE, uv.height()}},
+        {{}, size, passesOf(frame), frame({}).outputType(), Builtin::Scope::NEW_SIZE, check});
 }
 
 Expr toLinear(const Expr& x) {
@@ -150,14 +153,8 @@ Expr lut(const Expr& x, InputArray table) {
         arguments.refuse(format("table is %dx%d; use one row or one column, of at most %d entries",
                                 given.cols, given.rows, limits::TABLE_ENTRIES));
     }
-    const int channels = given.channels();
-    const Expr checked = ofCheckedType(x, format("lut%d", channels), [=](int type) {
-        arguments.checkType("x", type,
-                            channels == 1 || CV_MAT_CN(type) == 1 || CV_MAT_CN(type) == channels,
-                            "one channel, or as many as the table has");
-    });
     const Expr entry = filtered(
-        {checked}, std::make_shared<TableNode>(given.reshape(1, static_cast<int>(given.total()))));
+        {x}, std::make_shared<TableNode>(given.reshape(1, static_cast<int>(given.total()))));
     const int depth = given.depth();
     return depth == CV_8U || depth == CV_16U ? inDepth(entry, depth) : entry;
 }

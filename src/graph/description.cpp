@@ -1,6 +1,6 @@
 // Nodes as text, for messages and for Pipeline::describe.
 
-#include "graph/builtin.hpp"
+#include "graph/composite.hpp"
 #include "graph/graph.hpp"
 #include "graph/operations.hpp"
 
@@ -82,8 +82,8 @@ std::string Graph::describe(const Node& node, int levels) const {
     for (const int number : node.arguments()) {
         images.push_back(describe(nodes[number], levels - 1));
     }
-    if (action.filter) {
-        return action.filter->call().name + bracketed(argumentsOf(action.filter->call(), images));
+    if (const Builtin::Call* call = callOf(action)) {
+        return call->name + bracketed(argumentsOf(*call, images));
     }
     constexpr size_t SHOWN_OPERANDS = 4;
     if (images.size() > SHOWN_OPERANDS) {

@@ -24,5 +24,6 @@ Number adaptiveLevel(const Number& c, int type, int depth) {
 }
 
 void checkGuidedRadius(const Arguments& arguments, int radius);
+void checkGuidedEps(const Arguments& arguments, double eps);
 
 }  // namespace cv::oclfilters

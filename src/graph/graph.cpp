@@ -79,6 +79,11 @@ private:
             graph_.measuresSize = true;
             return {action, {}, {withASize(operands[0])}, true};
         }
+        // The gray of a mean colour, say, is still a number for the whole image.
+        if (op == Op::FILTER && action.filter->inlineReach(CV_32F) == Size() &&
+            graph_.nodes[operands[0]].fitsAnySize && graph_.nodes[operands[0]].readsStatistic) {
+            return {action, std::move(operands), {}, true};
+        }
         if (op == Op::FILTER || op == Op::AT || readsTable(op)) {
             const auto scope =
                 op == Op::FILTER ? action.filter->scope() : Builtin::Scope::NEIGHBOURHOOD;
@@ -93,8 +98,7 @@ private:
                     {scalars, operands.end()},
                     op == Op::STATISTIC};
         }
-        if (op == Op::COMPOSITE &&
-            static_cast<const Composite&>(*action.filter).kind() == Composite::STATISTIC) {
+        if (op == Op::COMPOSITE && action.composite->kind == Composite::STATISTIC) {
             return {action, {}, std::move(operands), true};
         }
         const bool fitsAnySize =
@@ -123,13 +127,19 @@ private:
         }
         const Key key(action.op, action.op == Op::NUMBER ? keyOf(action.number) : 0, action.index,
                       action.offset.x, action.offset.y, node.operands, node.consulted,
-                      action.filter ? kindOf(action.filter->call()) : -1, node.fitsAnySize);
+                      callOf(action) != nullptr ? kindOf(*callOf(action)) : -1, node.fitsAnySize);
         const auto [entry, isNew] = distinct_.emplace(key, static_cast<int>(graph_.nodes.size()));
         if (isNew) {
             if (graph_.nodes.size() == limits::NODES) {
                 ARGUMENTS.refuse(format("the formula has more than %d nodes", limits::NODES));
             }
             addReach(node);
+            const Op op = node.action.op;
+            node.readsStatistic =
+                op == Op::STATISTIC ||
+                (op == Op::COMPOSITE && action.composite->kind == Composite::STATISTIC) ||
+                std::any_of(node.operands.begin(), node.operands.end(),
+                            [&](int operand) { return graph_.nodes[operand].readsStatistic; });
             graph_.nodes.push_back(std::move(node));
         }
         return entry->second;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "graph/node.hpp"
+#include "opencv2/oclfilters/error.hpp"
 
 namespace cv::oclfilters {
 
@@ -16,6 +17,7 @@ struct Graph {
         std::vector<int> consulted{};
         /// It reads no image, so its readers compute it at their own size, and it is never stored.
         bool fitsAnySize = false;
+        bool readsStatistic = false;
 
         // Known once the graph is typed.
         int channels = 1;
@@ -85,5 +87,15 @@ struct Graph {
 
 /// Throws with the place of the action, if it came from text.
 [[noreturn]] void refuseAt(const Action& action, const std::string& problem);
+
+/// Gives a refusal by `call` that place.
+template <class Call>
+auto refusingAt(const Action& action, const Call& call) {
+    try {
+        return call();
+    } catch (const ArgumentError& error) {
+        refuseAt(action, error.err);
+    }
+}
 
 }  // namespace cv::oclfilters

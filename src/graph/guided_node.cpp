@@ -141,9 +141,18 @@ void checkGuidedRadius(const Arguments& arguments, int radius) {
     }
 }
 
+void checkGuidedEps(const Arguments& arguments, double eps) {
+    if (!(eps >= 0 && eps <= FLT_MAX)) {
+        arguments.refuse(format("eps is %g; use a finite number from 0 up", eps));
+    }
+}
+
 Expr guided(const Expr& guide, const Expr& x, int radius, const Expr& eps) {
     const Arguments arguments("guided");
     checkGuidedRadius(arguments, radius);
+    if (const Action& given = ExprNode::of(eps).action; given.op == Op::NUMBER) {
+        checkGuidedEps(arguments, given.number);
+    }
     const auto rewrite = [=](const Values& operands, const std::vector<int>& types) {
         arguments.checkType("guide", types[0], CV_MAT_CN(types[0]) <= 4, "1 to 4 channels");
         arguments.checkType("eps", types[2], CV_MAT_CN(types[2]) == 1, "one channel");

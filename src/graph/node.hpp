@@ -12,6 +12,7 @@
 namespace cv::oclfilters {
 
 class Builtin;
+struct Composite;
 
 /// What a pipeline may ask for. docs/pipelines.md states the same numbers.
 namespace limits {
@@ -100,6 +101,7 @@ struct Action {
     Point offset{};
     std::string name{};  ///< A parameter's.
     std::shared_ptr<const Builtin> filter{};
+    std::shared_ptr<const Composite> composite{};
     TextPosition position{};
 };
 

@@ -43,10 +43,11 @@ struct Element : Matrix {
 struct Line : Matrix {
     static constexpr auto KIND = Signature::LINE;
 };
+template <int COLUMNS>
 struct Entries {
     static constexpr auto KIND = Signature::ENTRIES;
     using Type = const std::vector<Expr>&;
-    static std::vector<Expr> of(const Term& term) { return term.entries(); }
+    static std::vector<Expr> of(const Term& term) { return term.entries(COLUMNS); }
 };
 struct Flag {
     static constexpr auto KIND = Signature::INTEGER;
@@ -172,13 +173,13 @@ std::vector<Group> table() {
             "Adds pixels of one value on each side", "in, 0, 20, 0, 20, 114"),
     }},
     {"Warps", {
-        Takes<Image, Entries, Image, Image, Integer, Integer>::entry("warpAffine", warpAffine,
+        Takes<Image, Entries<3>, Image, Image, Integer, Integer>::entry("warpAffine", warpAffine,
             "x, matrix, width, height, method = INTER_LINEAR, border = BORDER_CONSTANT",
             "Moves, turns and scales by a matrix of 2 rows", "in, [[1, 0.2, -5], [0, 1, 0]], width(in), height(in)"),
-        Takes<Image, Entries, Image, Image, Integer, Integer>::entry("warpPerspective", warpPerspective,
+        Takes<Image, Entries<3>, Image, Image, Integer, Integer>::entry("warpPerspective", warpPerspective,
             "x, matrix, width, height, method = INTER_LINEAR, border = BORDER_CONSTANT",
             "The same by a matrix of 3 rows", "in, [[1, 0, 0], [0, 1, 0], [0, 0.001, 1]], 640, 480"),
-        Takes<Image, Entries, Image, Image, Integer, Integer>::entry("straighten", straighten,
+        Takes<Image, Entries<2>, Image, Image, Integer, Integer>::entry("straighten", straighten,
             "x, corners, width, height, method = INTER_LINEAR, border = BORDER_CONSTANT",
             "Fills the image with what lies within four corners, clockwise from the top left",
             "in, [[9, 4], [60, 8], [55, 44], [3, 40]], 210, 297"),

@@ -53,7 +53,7 @@ int Term::integer() const {
 }
 
 Mat_<double> Term::matrix() const {
-    if (std::holds_alternative<std::vector<Expr>>(value)) {
+    if (std::holds_alternative<Formulas>(value)) {
         refuseText(position, "expected a matrix of constant numbers, but found a formula in it");
     }
     if (!std::holds_alternative<Mat_<double>>(value)) {
@@ -62,9 +62,14 @@ Mat_<double> Term::matrix() const {
     return std::get<Mat_<double>>(value);
 }
 
-std::vector<Expr> Term::entries() const {
-    const auto* formulas = std::get_if<std::vector<Expr>>(&value);
-    return formulas != nullptr ? *formulas : entriesOf(matrix());
+std::vector<Expr> Term::entries(int columns) const {
+    const auto* given = std::get_if<Formulas>(&value);
+    const Formulas all = given != nullptr ? *given : Formulas{entriesOf(matrix()), matrix().cols};
+    if (all.columns != columns && all.columns != static_cast<int>(all.entries.size())) {
+        refuseText(position, format("expected rows of %d numbers, but found rows of %d", columns,
+                                    all.columns));
+    }
+    return all.entries;
 }
 
 int Term::side() const {

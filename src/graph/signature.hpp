@@ -10,9 +10,14 @@
 /// The values of the text form, and how a call's values become the arguments of a C++ function.
 namespace cv::oclfilters {
 
-/// Numbers stay doubles until they meet an image, as they do in C++. A matrix that holds
-/// formulas is a list of its entries.
-using Value = std::variant<double, Expr, Mat_<double>, std::vector<Expr>>;
+/// A matrix that holds formulas, row by row.
+struct Formulas {
+    std::vector<Expr> entries;
+    int columns;
+};
+
+/// Numbers stay doubles until they meet an image, as they do in C++.
+using Value = std::variant<double, Expr, Mat_<double>, Formulas>;
 
 /// A value, and where its text starts. Each accessor refuses a value of another kind.
 struct Term {
@@ -29,7 +34,8 @@ struct Term {
     [[nodiscard]] double number() const;
     [[nodiscard]] int integer() const;
     [[nodiscard]] Mat_<double> matrix() const;
-    [[nodiscard]] std::vector<Expr> entries() const;
+    /// Those of a matrix with this many columns, or with one row.
+    [[nodiscard]] std::vector<Expr> entries(int columns) const;
 
     /// The side of a structuring element.
     [[nodiscard]] int side() const;

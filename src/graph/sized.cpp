@@ -21,6 +21,12 @@ public:
     [[nodiscard]] Scope scope() const override { return rules_.scope; }
     [[nodiscard]] Sequence passes(const Use& use) const override { return rules_.passes(use); }
 
+    void check(const std::vector<int>& types) const override {
+        if (rules_.check) {
+            rules_.check(types);
+        }
+    }
+
     [[nodiscard]] Size2d size(Size argument, const Scalars& values) const override {
         for (size_t i = 0; i < values.size(); ++i) {
             scalars_[i].check(Arguments(call().name.c_str()), values[i]);

@@ -28,6 +28,7 @@ struct SizedRules {
     std::function<Sequence(const Builtin::Use& use)> passes;
     std::optional<int> ownType{};
     Builtin::Scope scope = Builtin::Scope::NEW_SIZE;
+    std::function<void(const std::vector<int>& types)> check{};
 };
 
 /// What is constant is refused here, and the rest when the sizes are known.

@@ -4,7 +4,7 @@
 
 #include "core/arguments.hpp"
 #include "cpu/depth.hpp"
-#include "graph/builtin.hpp"
+#include "graph/composite.hpp"
 #include "graph/graph.hpp"
 
 namespace cv::oclfilters {
@@ -119,12 +119,20 @@ void checkTable(const Graph& graph, const Graph::Node& lookUp, Size table) {
 
 Size filteredSize(const Graph::Node& node, const Graph::Sizes& known) {
     const Builtin& filter = *node.action.filter;
-    try {
+    return refusingAt(node.action, [&] {
         const Size2d size =
             filter.size(known.sizes[node.operands[0]], known.valuesOf(node.consulted));
         return Arguments(filter.call().name.c_str()).newSize("the new size", size, node.channels);
-    } catch (const ArgumentError& error) {
-        refuseAt(node.action, error.err);
+    });
+}
+
+void checkScalars(const Graph::Node& node, const Graph::Sizes& known) {
+    const Composite& composite = *node.action.composite;
+    const std::vector<double> values = known.valuesOf(node.arguments());
+    auto value = values.end() - static_cast<ptrdiff_t>(composite.scalars.size());
+    for (const Scalar& scalar : composite.scalars) {
+        refusingAt(node.action,
+                   [&] { scalar.check(Arguments(composite.call.name.c_str()), *value++); });
     }
 }
 
@@ -152,6 +160,9 @@ Graph::Sizes Graph::sized(const std::vector<Size>& inputSizes,
             checkTable(*this, node, known.sizes[node.operands.back()]);
         } else if (size.empty() && !node.fitsAnySize) {
             size = inputSizes.front();
+        }
+        if (node.action.composite) {
+            checkScalars(node, known);
         }
         if (size.width > Arguments::MAX_IMAGE_SIDE / node.channels) {
             refuse(node, format("has %d channels of %d pixels in a row; the limit is %d samples",

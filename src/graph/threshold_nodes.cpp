@@ -39,7 +39,8 @@ Expr threshold(const Expr& x, const Expr& thresh, const Expr& maxval, int type) 
                 thresholded(operands[0], depth < CV_32F ? floor(operands[1]) : operands[1],
                             operands[2], type),
                 depth);
-        });
+        },
+        Composite::BY_CHANNEL);
 }
 
 void checkAdaptive(const Arguments& arguments, double maxValue, int method, int type,
@@ -78,22 +79,23 @@ Expr adaptiveThreshold(const Expr& x, double maxValue, int adaptiveMethod, int t
     };
     return composite({"adaptiveThreshold",
                       {maxValue, 1.0 * adaptiveMethod, 1.0 * thresholdType, 1.0 * blockSize}},
-                     {x, C}, {}, rewrite);
+                     {x, C}, {}, rewrite, Composite::BY_CHANNEL);
 }
 
 Expr canny(const Expr& x, const Expr& threshold1, const Expr& threshold2, int apertureSize,
            bool L2gradient) {
     checkAperture(Arguments("canny"), apertureSize);
-    const Expr bytes =
-        ofCheckedType(x, "bytes", [](int type) { checkUnsigned("canny", type, false); });
+    const auto check = [](const std::vector<int>& types) {
+        checkUnsigned("canny", types[0], false);
+    };
     const auto passes = [=](const Builtin::Use& use) {
         return cannyPasses(use.size, CV_MAT_CN(use.argumentType),
                            {use.scalars[0], use.scalars[1], L2gradient, apertureSize});
     };
     return sized(
-        {bytes}, {"canny", {1.0 * apertureSize, L2gradient ? 1.0 : 0.0}},
+        {x}, {"canny", {1.0 * apertureSize, L2gradient ? 1.0 : 0.0}},
         {{"threshold1", Scalar::FINITE, threshold1}, {"threshold2", Scalar::FINITE, threshold2}},
-        {{}, sameSize, passes, CV_8U, Builtin::Scope::WHOLE_IMAGE});
+        {{}, sameSize, passes, CV_8U, Builtin::Scope::WHOLE_IMAGE, check});
 }
 
 }  // namespace cv::oclfilters

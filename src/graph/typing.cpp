@@ -17,9 +17,6 @@ int channelsOf(const Graph& graph, const Node& node) {
     int channels = node.action.op == Op::MERGE ? 0 : 1;
     for (const int operand : node.operands) {
         const int own = graph.nodes[operand].channels;
-        if (node.action.op == Op::FILTER) {
-            return node.action.filter->channels(own);
-        }
         if (node.action.op == Op::CHANNEL && node.action.index >= own) {
             graph.refuse(
                 node, format("takes channel %d of %d; they count from 0", node.action.index, own));
@@ -69,6 +66,10 @@ int storedDepthOf(const Graph& graph, const Node& node) {
 bool roundsItself(const Graph& graph, const Node& node, int depth, bool isShared) {
     if (node.action.op != Op::FILTER || node.depth != CV_32F || depth >= CV_32F ||
         node.action.filter->ownType()) {
+        return false;
+    }
+    // A pass of its own would need its argument as an image.
+    if (graph.nodes[node.operands[0]].fitsAnySize) {
         return false;
     }
     switch (outputOf(graph, node)) {
@@ -126,30 +127,29 @@ void numberMeasures(Graph& graph) {
     }
 }
 
+std::vector<int> typesOf(const Graph& graph, std::vector<int> nodes) {
+    for (int& node : nodes) {
+        node = graph.nodes[node].storedType();
+    }
+    return nodes;
+}
+
 /// The formula of a composite, for operands that stand for its arguments.
 Expr rewritten(const Graph& graph, const Node& node, const std::vector<Expr>& operands) {
-    const auto& composite = static_cast<const Composite&>(*node.action.filter);
-    std::vector<int> types = node.arguments();
-    types.resize(composite.images());
-    for (int& type : types) {
-        type = graph.nodes[type].storedType();
-    }
-    try {
-        return composite.rewrite()(operands, types);
-    } catch (const ArgumentError& error) {
-        refuseAt(node.action, error.err);
-    }
+    return refusingAt(node.action, [&] {
+        return node.action.composite->rewrite(operands, typesOf(graph, node.arguments()));
+    });
 }
 
 /// Types a composite by its formula for plain inputs. Returns how many nodes that has.
 size_t typeComposite(const Graph& graph, Node& node) {
-    std::vector<Expr> operands;
-    std::vector<int> types;
-    for (const int argument : node.arguments()) {
-        const auto place = static_cast<int>(types.size());
-        operands.push_back(place < node.action.filter->images() ? Expr::input(place)
-                                                                : Expr::param("scalar", 1));
-        types.push_back(graph.nodes[argument].storedType());
+    if (node.action.composite->kind == Composite::BY_CHANNEL) {
+        std::ignore = channelsOf(graph, node);
+    }
+    const std::vector<int> types = typesOf(graph, node.arguments());
+    std::vector<Expr> operands(types.size(), Expr::param("scalar", 1));
+    for (size_t i = 0; i + node.action.composite->scalars.size() < operands.size(); ++i) {
+        operands[i] = Expr::input(static_cast<int>(i));
     }
     const Graph own = Graph::of({rewritten(graph, node, operands)});
     const Graph typed = own.typed(types, -1);
@@ -157,6 +157,18 @@ size_t typeComposite(const Graph& graph, Node& node) {
     node.channels = result.channels;
     node.depth = node.storedDepth = result.depth;
     return own.nodes.size();
+}
+
+void typeFilter(const Graph& graph, Node& node) {
+    const Builtin& filter = *node.action.filter;
+    refusingAt(node.action, [&] { filter.check(typesOf(graph, node.operands)); });
+    if (const std::optional<int> type = filter.ownType()) {
+        node.channels = CV_MAT_CN(*type);
+        node.depth = node.storedDepth = CV_MAT_DEPTH(*type);
+    } else {
+        node.channels = filter.channels(graph.nodes[node.operands[0]].channels);
+        node.storedDepth = storedDepthOf(graph, node);
+    }
 }
 
 /// The same graph with its composites written out. `typed` has their arguments' types.
@@ -168,6 +180,7 @@ Graph writtenOut(const Graph& graph, const Graph& typed) {
             operands.push_back(values[argument]);
         }
         const Action& action = node.action;
+        // Rounding what a composite has rounded would cost a pass.
         const bool isNeedless = action.op == Op::TO_DEPTH && action.index != CV_32F &&
                                 graph.nodes[node.operands[0]].action.op == Op::COMPOSITE &&
                                 typed.nodes[node.operands[0]].depth == action.index;
@@ -211,10 +224,8 @@ Graph Graph::typed(const std::vector<int>& inputTypes, int resultDepth) const {
                 graph.refuse(
                     node, format("passes the limit of %d nodes, once written out", limits::NODES));
             }
-        } else if (const auto type =
-                       node.action.filter ? node.action.filter->ownType() : std::nullopt) {
-            node.channels = CV_MAT_CN(*type);
-            node.depth = node.storedDepth = CV_MAT_DEPTH(*type);
+        } else if (node.action.op == Op::FILTER) {
+            typeFilter(graph, node);
         } else {
             node.channels = channelsOf(graph, node);
             node.storedDepth = storedDepthOf(graph, node);

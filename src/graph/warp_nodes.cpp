@@ -71,7 +71,8 @@ Expr warped(const char* name, const Numbers& kind, const Expr& x, const std::vec
 }  // namespace
 
 std::vector<Expr> entriesOf(InputArray matrix) {
-    const Mat_<double> numbers = matrix.getMat().reshape(1);
+    const Mat_<double> numbers =
+        Arguments("entriesOf").imageOfAnyDepth("matrix", matrix).onHost().clone().reshape(1);
     return {numbers.begin(), numbers.end()};
 }
 
@@ -96,21 +97,23 @@ Expr sample(const Expr& x, const Expr& u, const Expr& v, int method, int border)
     const Arguments arguments("sample");
     const Sampler sampler = samplerOf(arguments, method, border);
     // The product keeps the map in floats, whatever u and v are stored as.
-    const Expr map = ofCheckedType(merge(u * 1, v), "positions", [=](int type) {
-        if (type != CV_32FC2) {
+    const Expr map = merge(u * 1, v);
+    const auto check = [=](const std::vector<int>& types) {
+        if (types[1] != CV_32FC2) {
             arguments.refuse(
-                format("u and v have %d channels together; use one each", CV_MAT_CN(type)));
+                format("u and v have %d channels together; use one each", CV_MAT_CN(types[1])));
         }
-    });
+    };
     const auto passes = [=](const Builtin::Use& use) {
         return Sequence::of(
             std::make_shared<Warp>(sampler, use.argumentSize, Warp::Positions::FLOAT_PAIRS, false,
                                    Shape{use.size, use.outputType}),
             2);
     };
-    return sized({x, map}, {"sampleAt", {1.0 * method, 1.0 * border}},
-                 {{"u", Scalar::SIDE, map.width()}, {"v", Scalar::SIDE, map.height()}},
-                 {always(outputOf(sampler)), givenSize, passes});
+    return sized(
+        {x, map}, {"sampleAt", {1.0 * method, 1.0 * border}},
+        {{"u", Scalar::SIDE, map.width()}, {"v", Scalar::SIDE, map.height()}},
+        {always(outputOf(sampler)), givenSize, passes, {}, Builtin::Scope::NEW_SIZE, check});
 }
 
 }  // namespace cv::oclfilters

@@ -99,8 +99,16 @@ BoundPipeline BoundPipeline::of(const Arguments& arguments, const Pipeline& pipe
         sizes.push_back(input.size);
     }
     const Plan& plan = impl.plan(arguments, std::move(types), ddepth);
-    return {plan.sequence(impl.ofEachInput(arguments, std::move(sizes)), pipeline.parameters_),
-            plan.graph().needsSizes() ? BORDER_ISOLATED : 0};
+    sizes = impl.ofEachInput(arguments, std::move(sizes));
+    try {
+        return {plan.sequence(sizes, pipeline.parameters_),
+                plan.graph().needsSizes() ? BORDER_ISOLATED : 0};
+    } catch (const ArgumentError&) {
+        // The plan has its composites written out. The graph as it was given says it in the
+        // caller's words.
+        std::ignore = impl.graph().sized(sizes, pipeline.parameters_);
+        throw;
+    }
 }
 
 BoundPipeline BoundPipeline::of(const Arguments& arguments, const Pipeline& pipeline,

@@ -224,6 +224,7 @@ void Job::computePasses(const Sources<Image>& inputs, const Targets<Image>& targ
 }
 
 void Job::compute(const Sources<Mat>& sources, const Targets<Mat>& targets) const {
+    const HostPool pool;
     if (!suitsSmallTiles()) {
         computePasses(sources, targets);
         return;
@@ -241,6 +242,7 @@ void Job::compute(const Sources<Mat>& sources, const Targets<Mat>& targets) cons
     }
     const double rowSamples = cost.density.area() * extent.width * CV_MAT_CN(result(0).type);
     cpu::forEachStrip(extent.height, rowSamples, tile.height, [&](Range strip) {
+        const HostPool stripsPool;
         const int height = ceilDiv(strip.size(), strip.size() / tile.height);
         for (int top = strip.start; top < strip.end; top += height) {
             cpu::forEachBand(extent.width, tile.width, [&](Range band) {

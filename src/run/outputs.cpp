@@ -16,7 +16,7 @@ Outputs::Outputs(const Arguments& arguments, OutputArray dst, const Placement& p
             format("dst is one image, but there are %d results; pass a vector of Mats or of UMats",
                    count()));
     }
-    if (!isList_ && dst.fixedType() && dst.type() != shape(0).type) {
+    if (count() == 1 && !isList_ && dst.fixedType() && dst.type() != shape(0).type) {
         arguments.refuse(format("dst holds only %s, but the result is %s; pass a plain Mat",
                                 typeToString(dst.type()).c_str(),
                                 typeToString(shape(0).type).c_str()));

@@ -11,12 +11,13 @@ namespace cv::oclfilters {
 class Outputs {
 public:
     /// Refuses one image for several results, and images that overlap. It changes nothing yet.
-    /// With `measured`, the last result is a single float, which goes there and not to `dst`.
+    /// With `measured`, the one result is a float, which goes there. `dst` then only picks the
+    /// backend.
     Outputs(const Arguments& arguments, OutputArray dst, const Placement& placement,
             Vec4f* measured = nullptr);
 
     [[nodiscard]] int count() const {
-        return placement_.job.resultCount() - (measured_ != nullptr ? 1 : 0);
+        return measured_ != nullptr ? 0 : placement_.job.resultCount();
     }
     /// It has room for the padding of a row on a device.
     [[nodiscard]] Vec4f* measured() const { return measured_; }

@@ -152,8 +152,8 @@ void run(const Arguments& arguments, Sequence sequence, const std::vector<Input>
     runOnEither(arguments, std::move(sequence), inputs, dst, borderType, nullptr);
 }
 
-float runAndMeasure(const Arguments& arguments, Sequence sequence, const std::vector<Input>& inputs,
-                    OutputArray dst) {
+float measure(const Arguments& arguments, Sequence sequence, const std::vector<Input>& inputs,
+              OutputArray dst) {
     Vec4f measured;
     runOnEither(arguments, std::move(sequence), inputs, dst, WHOLE_IMAGES, &measured);
     return measured[0];

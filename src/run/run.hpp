@@ -23,9 +23,9 @@ void run(const Arguments& arguments, Sequence sequence, const std::vector<Input>
 void run(const Arguments& arguments, const Operation& operation, const std::vector<Input>& inputs,
          OutputArray dst, int borderType);
 
-/// For whole images and two results. The second is a single float, which this waits for.
-float runAndMeasure(const Arguments& arguments, Sequence sequence, const std::vector<Input>& inputs,
-                    OutputArray dst);
+/// Waits for the single float that the passes give, on the backend that `dst` would have.
+float measure(const Arguments& arguments, Sequence sequence, const std::vector<Input>& inputs,
+              OutputArray dst);
 
 /// For a rare case that we have not built, which `call` computes on the CPU, mostly through
 /// imgproc.

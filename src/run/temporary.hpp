@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include <opencv2/core.hpp>
 
 #include "ocl/scratch.hpp"
@@ -11,14 +13,35 @@ namespace cv::oclfilters {
 template <class Image>
 class Temporary;
 
+/// While one of these lives, the thread's temporary Mats reuse each other's memory. The system
+/// would take it back and clear it again for each, which takes longer than most passes do.
+class HostPool {
+public:
+    HostPool();
+    HostPool(const HostPool&) = delete;
+    HostPool& operator=(const HostPool&) = delete;
+    ~HostPool();
+
+private:
+    friend class Temporary<Mat>;
+
+    HostPool* outer_;
+    std::vector<Mat> idle_;  ///< Smallest first.
+};
+
 template <>
 class Temporary<Mat> {
 public:
-    Temporary(Size size, int type) : image_(size, type) {}
+    Temporary(Size size, int type);
+    Temporary(const Temporary&) = delete;
+    Temporary& operator=(const Temporary&) = delete;
+    ~Temporary();
 
     [[nodiscard]] const Mat& image() const { return image_; }
 
 private:
+    HostPool* pool_;
+    Mat block_;
     Mat image_;
 };
 

@@ -27,8 +27,9 @@ void Dispatcher::submit(const Sources<Mat>& sources, const Targets<Mat>& targets
         tile.ticket = number;
         tile.share = pixelsIn(parts);
         lanes_.submit(std::move(tile));
-        // Enough wait that no lane is idle, and no more.
-        if (++outstanding_ > 4 * lanes_.count()) {
+        // Enough wait that no lane is idle, and no more. A tile that measures holds its own tables,
+        // and the budget has room for those of one to a lane.
+        if (++outstanding_ >= (tiled_.isLast() ? 4 * lanes_.count() + 1 : lanes_.count())) {
             collect();
         }
     }
@@ -76,8 +77,12 @@ Schedule::Schedule(const Arguments& arguments, const Job& job, Areas results,
     for (int phase = 0; phase < phases_.count(); ++phase) {
         const TiledJob tiled{phases_, phase, static_cast<int>(devices_.size()), isStreamed,
                              overlapCopyBytes};
-        tilings_.emplace_back(tiled, Tiling::choose(arguments, tiled, options.budget));
+        tilings_.emplace_back(tiled, Tiling::choose(tiled, options.budget));
     }
+    const auto& [tiled, largest] = *std::max_element(
+        tilings_.begin(), tilings_.end(),
+        [](const auto& a, const auto& b) { return a.second.bytes < b.second.bytes; });
+    largest.checkBudget(arguments, tiled, options.budget);
 }
 
 TileReport Schedule::run(const Feed& feed) {

@@ -132,8 +132,13 @@ Size preferredTile(const TiledJob& tiled, const Job::Grain& grain) {
 
 /// Why a job may need more memory than the caller expects.
 const char* remarkOn(const TiledJob& tiled) {
-    if (tiled.job.sequence().has(Access::WHOLE)) {
-        return ", because canny and sample need the whole image at once";
+    const Sequence& sequence = tiled.job.sequence();
+    const Areas regions = tiled.job.needs(tiled.results);
+    for (size_t pass = 0; pass < sequence.passes.size(); ++pass) {
+        if (!regions[sequence.inputs + pass].empty() &&
+            sequence.passes[pass].operation->access(0) == Access::WHOLE) {
+            return ", because canny and sample need the whole image at once";
+        }
     }
     if (tiled.overlapCopyBytes > 0) {
         return ", with a copy because dst overlaps src";
@@ -161,7 +166,7 @@ std::vector<Range> TiledJob::streamedRows(Range strip) const {
     return rows;
 }
 
-Tiling Tiling::choose(const Arguments& arguments, const TiledJob& tiled, size_t budget) {
+Tiling Tiling::choose(const TiledJob& tiled, size_t budget) {
     const Job::Grain grain = tiled.job.grain(tiled.results);
     // Copies to and from pinned memory take most of a lane's time, so there is one for each core or
     // two.
@@ -188,17 +193,21 @@ Tiling Tiling::choose(const Arguments& arguments, const TiledJob& tiled, size_t 
     }
     // Tiles any smaller would spend nearly all their time on their halos.
     shrinkTo(larger(grain.reach / 2, grain.covering({64, 4})));
-    if (const size_t needed = bytesNeeded(tiled, tiling); needed > budget) {
+    tiling.bytes = bytesNeeded(tiled, tiling);
+    return tiling;
+}
+
+void Tiling::checkBudget(const Arguments& arguments, const TiledJob& tiled, size_t budget) const {
+    if (bytes > budget) {
         const Size read = tiled.isStreamed
-                              ? Size(tiled.job.input(0).size.width, tiling.streamedRows.front())
-                              : tiling.room.inputs.front();
+                              ? Size(tiled.job.input(0).size.width, streamedRows.front())
+                              : room.inputs.front();
         arguments.refuse(format("budget is %zu bytes; the smallest %s of this pipeline reads %dx%d "
                                 "pixels and needs %zu%s",
                                 budget, tiled.isStreamed ? "strip" : "tile", read.width,
-                                read.height, needed, remarkOn(tiled)),
+                                read.height, bytes, remarkOn(tiled)),
                          ArgumentError::BUDGET_TOO_SMALL);
     }
-    return tiling;
 }
 
 }  // namespace cv::oclfilters

@@ -41,9 +41,12 @@ struct Tiling {
     int lanesPerDevice;
     TileRoom room{};
     std::vector<int> streamedRows{};  ///< The most that a strip holds of each input.
+    size_t bytes = 0;
 
-    /// The fastest that fits the budget. Refuses a budget that none does.
-    static Tiling choose(const Arguments& arguments, const TiledJob& tiled, size_t budget);
+    /// The fastest that fits the budget, or if none does the smallest.
+    static Tiling choose(const TiledJob& tiled, size_t budget);
+
+    void checkBudget(const Arguments& arguments, const TiledJob& tiled, size_t budget) const;
 };
 
 }  // namespace cv::oclfilters

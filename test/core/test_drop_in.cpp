@@ -42,6 +42,26 @@ TEST(DropIn, TakesAnyNegativeAnchorForTheCentre) {
     EXPECT_TRUE(sameBytes(onCpu(boxOf({3, 5}, -1, {-2, -7}), image), onCpu(boxOf({3, 5}), image)));
 }
 
+TEST(DropIn, ThresholdsBlobsAndMarksWithNaN) {
+    const Mat image = randomImage({20, 6}, CV_32FC1);
+    for (const Mat& given : {image, image.reshape(1, {2, 3, 20})}) {
+        Mat expected;
+        cv::threshold(given, expected, 5, NAN, THRESH_BINARY);
+        const Mat result = onCpu(thresholdOf(5, NAN, THRESH_BINARY), given);
+        ASSERT_EQ(result.size, expected.size);
+        EXPECT_TRUE(sameBytes(result.reshape(1, 1), expected.reshape(1, 1)));
+    }
+}
+
+TEST(DropIn, NamesAnOutputOfAnotherFixedType) {
+    Mat_<float> floats;
+    EXPECT_THAT(
+        [&] {
+            sharpen(randomImage({5, 4}, CV_8UC1), floats);
+        },
+        refusedWith("dst holds only CV_32FC1, but the result is CV_8UC1"));
+}
+
 TEST(DropIn, TakesAHintThatChangesNothing) {
     const Mat image = randomImage({23, 17}, CV_8UC1);
     Mat result;

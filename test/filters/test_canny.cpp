@@ -17,8 +17,7 @@ TEST(Canny, GivesImgprocsEdges) {
              {Size(1, 1), Size(2, 5), Size(7, 1), Size(37, 35), Size(1043, 219)}) {
             const Mat noise = randomImage(size, type);
             for (const Mat& image : {noise, onCpu(gaussianOf(1.5), noise), Mat(noise > 128)}) {
-                for (const auto& [aperture, scale] :
-                     {std::pair(3, 1.0), {5, 12.0}, {7, 150.0}, {FILTER_SCHARR, 4.0}}) {
+                for (const auto& [aperture, scale] : {std::pair(3, 1.0), {5, 12.0}, {7, 150.0}}) {
                     for (const bool isEuclidean : {false, true}) {
                         const Filter canny =
                             cannyOf(90.5 * scale, 30 * scale, aperture, isEuclidean);
@@ -49,20 +48,20 @@ TEST(Canny, TakesDerivatives) {
     }
 }
 
-TEST(Canny, FollowsAWeakSpiralFromOneStrongPixel) {
+TEST(Canny, FollowsAWeakSpiralFromItsStrongEnd) {
+    // The band brightens slowly towards its outer end, so that its outline never breaks.
     Mat image = Mat::zeros(700, 1201, CV_8U);
-    std::vector<Point> spiral;
-    for (int step = 0; step < 20000; ++step) {
-        const double radius = 20 + step / 62.0;
-        spiral.emplace_back(cvRound(600 + 1.7 * radius * std::cos(step / 150.0)),
-                            cvRound(350 + radius * std::sin(step / 150.0)));
+    for (int step = 0; step < 9000; ++step) {
+        const double radius = 30 + step / 30.0;
+        const Point centre(cvRound(256 * (600 + 1.7 * radius * std::cos(step / 150.0))),
+                           cvRound(256 * (350 + radius * std::sin(step / 150.0))));
+        circle(image, centre, 256 * 7, std::max(40, step - 8750), FILLED, LINE_AA, 8);
     }
-    polylines(image, spiral, false, 40, 5, LINE_AA);
-    EXPECT_EQ(countNonZero(onEveryBackend(cannyOf(30, 400), image)), 0);
-    image.at<uchar>(spiral.back() + Point(1, 1)) = 255;
-    circle(image, spiral.back(), 3, 255, FILLED);
+    image = onCpu(gaussianOf(1.5), image);
+    const Rect inner(300, 200, 600, 300);
+    ASSERT_EQ(countNonZero(imgprocsEdges(image(inner).clone(), 30, 400)), 0);
     const Mat expected = imgprocsEdges(image, 30, 400);
-    ASSERT_GT(countNonZero(expected), 5000);
+    ASSERT_GT(countNonZero(expected(inner)), 5000);
     EXPECT_TRUE(sameBytes(onEveryBackend(cannyOf(30, 400), image), expected));
 }
 

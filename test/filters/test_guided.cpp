@@ -112,6 +112,9 @@ TEST(GuidedFilter, RefusesBadArguments) {
                 refusedWith("guide is 9x8; it must be 8x8 like src"));
     EXPECT_THAT([&] { onCpu(guidedBy(Mat(8, 8, CV_8UC(5)), 1, 1), image); },
                 refusedWith("use 1 to 4 channels"));
+    EXPECT_THAT([] { Pipeline::parse("guided(in, in, 2, -5)"); }, refusedWith("eps is -5"));
+    EXPECT_THAT([&] { onCpu(formulaOf("guided(in, scale(in, 0.5), 2, 9)"), image); },
+                refusedWith("column 1: guided(in, scale(in, 0.5), 2, 9) combines 8x8 with 4x4"));
 }
 
 }  // namespace

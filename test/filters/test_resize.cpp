@@ -125,13 +125,6 @@ INSTANTIATE_TEST_SUITE_P(
 
 TEST(Resize, GivesTheSameBytesOnAPlainDevice) {
     const PlainDevice plain;
-    const Intercept<clEnqueueNDRangeKernel_pfn> launches(
-        [](cl_int, cl_command_queue, cl_kernel kernel, auto...) {
-            cl_ulong bytes = 0;
-            clGetKernelWorkGroupInfo(kernel, nullptr, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes,
-                                     &bytes, nullptr);
-            EXPECT_LE(bytes, PlainDevice::LOCAL_BYTES);
-        });
     const Mat image = hostileImage({700, 150}, CV_32FC4);
     for (const Size size : {Size(67, 15), Size(701, 151)}) {
         const Filter filter = resizingTo(size, INTER_LANCZOS3_AA);

@@ -166,6 +166,30 @@ TEST(Statistics, TakeARegionAsTheWholeImage) {
     EXPECT_TRUE(sameBytes(onCpu(stretch, image(region)), onCpu(stretch, image(region).clone())));
 }
 
+TEST(Statistics, FitAnySizeThroughGrayAndTables) {
+    const Mat image(30, 40, CV_8UC3, Scalar(50, 100, 200));
+    const Mat balanced = onCpu(formulaOf("x = scale(in, 0.5);  x * u8(gray(u8(meanOf(x)))) / "
+                                         "meanOf(x) + lut(minOf(x)[0] / 50, [7, 9])"),
+                               image);
+    EXPECT_TRUE(sameBytes(balanced, Mat(15, 20, CV_8UC3, Scalar::all(124 + 9))));
+}
+
+TEST(Statistics, NameABudgetThatDoesForEveryPhase) {
+    const Pipeline pipeline = Pipeline::parse("canny(equalize(in), 50, 150)");
+    const Mat image = patternImage({500, 300});
+    TileOptions options;
+    options.backend = BACKEND_CPU;
+    options.budget = 100;
+    Mat result;
+    try {
+        applyTiled(pipeline, image, result, options);
+    } catch (const ArgumentError& error) {
+        options.budget = std::stoul(error.err.substr(error.err.find("needs ") + 6));
+    }
+    applyTiled(pipeline, image, result, options);
+    EXPECT_TRUE(sameBytes(result, onCpu(applying(pipeline), image)));
+}
+
 TEST(Statistics, RefuseWhatTheyDoNotTake) {
     const Mat image = patternImage({9, 9});
     EXPECT_THAT([&] { onCpu(formulaOf("in > otsu(in / 2)"), image); },
@@ -174,6 +198,8 @@ TEST(Statistics, RefuseWhatTheyDoNotTake) {
                 refusedWith("x has depth CV_16U; round it with u8(x)"));
     EXPECT_THAT([] { Pipeline::parse("percentile(in, 101)"); },
                 refusedWith("p is 101; use 0 to 100"));
+    EXPECT_THAT([&] { onCpu(formulaOf("1 + percentile(in, width(in) * 20)"), image); },
+                refusedWith("column 5: percentile: p is 180"));
     EXPECT_THAT([] { Pipeline::parse("percentile(in, in)"); }, refusedWith("p depends on pixels"));
     EXPECT_THAT([] { Pipeline::parse("scale(in, 1 / maxOf(in))"); },
                 refusedWith("factor depends on pixels"));

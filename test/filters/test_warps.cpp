@@ -278,6 +278,14 @@ TEST(WarpNodes, EqualTheirFunctions) {
                 refusedWith("column 1: warpAffine: matrix is singular"));
 }
 
+TEST(WarpNodes, RefuseAMatrixOfAnotherShape) {
+    EXPECT_THAT([] { Pipeline::parse("warpAffine(in, [[1, 0], [0, 0], [1, 0]], 9, 9)"); },
+                refusedWith("expected rows of 3 numbers, but found rows of 2"));
+    EXPECT_THAT([] { Pipeline::parse("warpPerspective(in, [[1, 0, 0], [0, 1, 0]], 9, 9)"); },
+                refusedWith("matrix has 6 numbers; use 9"));
+    EXPECT_THAT([] { entriesOf(Mat()); }, refusedWith("matrix is empty"));
+}
+
 TEST(WarpNodes, StraightenBringsTheCornersHome) {
     const Mat_<Vec2f> result = onCpu(
         formulaOf("straighten(merge(col, row), [[9, 4], [60, 8], [55, 44], [3, 40]], 21, 31)"),

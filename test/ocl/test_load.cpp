@@ -1,6 +1,8 @@
 // Long and heavy use. On a processor's OpenCL the counts are a hundredth of those on a GPU.
 
 #include <malloc.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <thread>
 
@@ -98,6 +100,23 @@ TEST_F(Load, LeftQueuedLetsTheProcessExit) {
         std::exit(0);
     };
     EXPECT_EXIT(exitWhileBusy(), testing::ExitedWithCode(0), "");
+}
+
+TEST_F(Load, LeftQueuedLetsAForkedChildExit) {
+    for (int call = 0; call < 200; ++call) {
+        blur_(src_, dst_, BORDER_DEFAULT);
+    }
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        Mat gray;
+        toGray(Mat(2, 2, CV_8UC3, Scalar::all(7)), gray);
+        std::exit(gray.at<uchar>(0));
+    }
+    int status = 0;
+    ASSERT_EQ(waitpid(child, &status, 0), child);
+    EXPECT_PRED1(testing::ExitedWithCode(7), status);
+    finish();
 }
 
 }  // namespace

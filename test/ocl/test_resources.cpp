@@ -84,6 +84,21 @@ TEST_F(Resources, ReleaseScratchFreesWhatTheNextCallAllocates) {
     EXPECT_EQ(releases.calls(), 2);
 }
 
+TEST_F(Resources, ReleaseScratchFreesGeneratedProgramsAlone) {
+    const Pipeline pipeline = Pipeline::parse("in * in / 255");
+    sharpen(src_, dst_);
+    releaseScratch();
+    pipeline.apply(src_, dst_);
+    const Intercept<clReleaseProgram_pfn> releases;
+    releaseScratch();
+    EXPECT_EQ(releases.calls(), 1);
+    const Intercept<clBuildProgram_pfn> builds;
+    sharpen(src_, dst_);
+    EXPECT_EQ(builds.calls(), 0);
+    pipeline.apply(src_, dst_);
+    EXPECT_EQ(builds.calls(), 1);
+}
+
 void expectThreadsAgree(const UMat& shared, const Mat& sharedPixels, bool ownQueues) {
     const auto context = ocl::OpenCLExecutionContext::getCurrent();
     std::array<std::thread, 8> threads;

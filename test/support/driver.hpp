@@ -11,6 +11,8 @@
 #include <mutex>
 #include <type_traits>
 
+#include <gtest/gtest.h>
+
 #include "../../src/ocl/api.hpp"
 
 namespace cv::oclfilters::test {
@@ -147,7 +149,18 @@ private:
         }
     }
 
+    static void expectFit(cl_kernel kernel) {
+        cl_ulong bytes = 0;
+        clGetKernelWorkGroupInfo(kernel, nullptr, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes,
+                                 nullptr);
+        std::array<char, 64> name{};
+        clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
+        EXPECT_LE(bytes, LOCAL_BYTES) << name.data();
+    }
+
     Intercept<clGetDeviceInfo_pfn> answers_{understate};
+    Intercept<clEnqueueNDRangeKernel_pfn> launches_{
+        [](cl_int, cl_command_queue, cl_kernel kernel, auto...) { expectFit(kernel); }};
     ocl::OpenCLExecutionContextScope scope_;
 };
 

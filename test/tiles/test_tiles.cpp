@@ -167,6 +167,11 @@ TEST_F(Tiles, WorkInPlaceIfTheCopyFits) {
     options_.progress = [](double done) { return done < 0.5; };
     EXPECT_TRUE(applyTiled(blur_, pixels, pixels, options_).cancelled);
     EXPECT_TRUE(sameBytes(pixels, image_));
+    options_.progress = [](double done) {
+        return done < 1 ? true : throw std::range_error("late");
+    };
+    EXPECT_THROW(applyTiled(blur_, pixels, pixels, options_), std::range_error);
+    EXPECT_TRUE(sameBytes(pixels, image_));
     options_.progress = nullptr;
     applyTiled(blur_, pixels, pixels, options_);
     EXPECT_TRUE(sameBytes(pixels, whole(blur_, image_)));
@@ -253,6 +258,14 @@ TEST_F(SeveralDevices, ShareTheTiles) {
                   << " tiles\n";
     }
     EXPECT_TRUE(sameBytes(streamed(blur_, image_), whole(blur_, image_)));
+}
+
+TEST_F(SeveralDevices, AddUpTheirStatistics) {
+    options_.budget *= 2;
+    const Pipeline stretch = Pipeline::parse("128 + 50 * (in - meanOf(in)) / percentile(in, 70)");
+    const Mat image = randomImage({1500, 3000}, CV_8UC3);
+    EXPECT_TRUE(sameBytes(tiled(stretch, image), whole(stretch, image)));
+    EXPECT_THAT(report_.deviceTiles, Each(Gt(0)));
 }
 
 TEST_F(SeveralDevices, TakeTurnsOnAProcessor) {

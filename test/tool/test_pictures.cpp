@@ -106,6 +106,11 @@ TEST_F(ToolPictures, CarryAlphaThroughAChangeOfSize) {
     EXPECT_EQ(framed(20, 2)[3], 0);
     EXPECT_FALSE(succeeds("half.png out.png '2 * pyrDown(in)'"));
     EXPECT_THAT(printed_, testing::HasSubstr("use a step such as scale:0.5"));
+    const VImage shifted = filtered("half.png", "out.png", "sample:col+10,row");
+    EXPECT_EQ(shifted(38, 9), Pixel({200, 0, 0, 200}));
+    EXPECT_EQ(shifted(39, 9)[3], 0);
+    EXPECT_FALSE(succeeds("half.png out.png '2 * sample(in, col + 10, row)'"));
+    EXPECT_THAT(printed_, testing::HasSubstr("warps the colours but not the alpha"));
 }
 
 TEST_F(ToolPictures, KeepTheirProfileOrAreConvertedFromIt) {

@@ -47,6 +47,15 @@ TEST_F(ToolSteps, MayChangeTheSize) {
         difference(filtered("in.png", "out.png", "crop:3,2,20,10"), photo().crop(3, 2, 20, 10)), 0);
 }
 
+TEST_F(ToolSteps, MayMeasureThePicture) {
+    for (const char* file : {"in.png", "in.jpg"}) {
+        photo().write_to_file(file);
+        const VImage red = VImage::new_from_file(file).copy_memory()[0];
+        EXPECT_EQ(difference(filtered(file, "out.png", "'maxOf(in[2]) - in[2]'"), red.max() - red),
+                  0);
+    }
+}
+
 TEST_F(ToolSteps, TakeSaveOptions) {
     filtered("in.png", "fine.jpg[Q=95]", "sharpen");
     filtered("in.png", "coarse.jpg[Q=20]", "sharpen");

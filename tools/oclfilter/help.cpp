@@ -48,7 +48,7 @@ std::string helpOnSteps() {
     std::string text = cv::format("%-49sFor example:\n", "Steps:");
     std::string others;
     for (const OperationInfo& operation : cv::oclfilters::listOperations()) {
-        if (operation.group == "Filters" || operation.group == "Changes of size") {
+        if (matches(operation.group, "^(Filters|Changes of size|Tone)")) {
             text += line(usageOf(operation), stepOf(operation));
         } else {
             others +=

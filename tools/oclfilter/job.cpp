@@ -32,16 +32,24 @@ void addFingerprints(const cv::Mat& rows, Fingerprints& fingerprints) {
 }
 
 /// Each page is an image of its own, with its own borders.
-RunInfo filterPages(const Picture& picture, const std::string& name, const Pipeline& pipeline,
-                    TileOptions options, const RowSink& sink) {
+RunInfo filterPages(const Picture& picture, const std::function<Picture()>& open,
+                    const std::string& name, const Pipeline& pipeline, TileOptions options,
+                    const RowSink& sink) {
     ProgressBar bar;
+    // A decoder cannot go back, so each time that statistics read a page again has its own.
+    std::vector<Picture> readings{picture};
     for (size_t page = 0; page < picture.pages.size(); ++page) {
         options.progress = [&](double done) {
             bar.set((page + done) / picture.pages.size());
             return true;
         };
+        size_t started = 0;
         const auto source = [&](int top, cv::Mat& rows) {
-            inContext("cannot read " + name, [&] { readRows(picture.pages[page], top, rows); });
+            if (top == 0 && ++started > readings.size()) {
+                readings.push_back(open());
+            }
+            inContext("cannot read " + name,
+                      [&] { readRows(readings[started - 1].pages[page], top, rows); });
         };
         try {
             applyToRows(pipeline, picture.pageSize(), picture.type(), source, sink, options);
@@ -96,12 +104,13 @@ void Job::run(const FileName& input, const FileName& output) const {
     Fingerprints saved;
     RunInfo where{};
     const auto produce = [&](const RowSink& sink) {
-        where = filterPages(picture, name, pipeline, options, [&](int top, const cv::Mat& rows) {
-            if (verifies) {
-                addFingerprints(rows, saved);
-            }
-            sink(top, rows);
-        });
+        where =
+            filterPages(picture, open, name, pipeline, options, [&](int top, const cv::Mat& rows) {
+                if (verifies) {
+                    addFingerprints(rows, saved);
+                }
+                sink(top, rows);
+            });
     };
     relay({result.width, result.height * static_cast<int>(picture.pages.size())}, type, produce,
           [&](const vips::VImage& pixels) {
@@ -112,7 +121,7 @@ void Job::run(const FileName& input, const FileName& output) const {
         TileOptions onCpu = options;
         onCpu.backend = BACKEND_CPU;
         Fingerprints expected;
-        filterPages(open(), name, pipeline, onCpu,
+        filterPages(open(), open, name, pipeline, onCpu,
                     [&](int, const cv::Mat& rows) { addFingerprints(rows, expected); });
         if (saved != expected) {
             const auto row =

@@ -111,7 +111,9 @@ Steps::Layers Steps::appliedTo(Layers layers, double white, const OnResizing& on
             });
         };
         if (onResizing && isShort &&
-            matches(formula, R"(^\s*(resize|resizeLike|scale|pyrDown|pyrUp|crop|pad)\b)")) {
+            matches(
+                formula,
+                R"(^\s*(resize|resizeLike|scale|pyrDown|pyrUp|crop|pad|warpAffine|warpPerspective|straighten|sample)\b)")) {
             layers = onResizing(layers, formula, apply);
         } else {
             layers.colour = apply(layers.colour);
@@ -153,6 +155,13 @@ Pipeline Steps::pipelineFor(cv::Size size, int type, double white) const {
     const Layers result = appliedTo({inDepth(colour, depth), alpha}, white, carryAlpha);
     if (hasOwnAlpha(result.colour)) {
         return Pipeline(result.colour);
+    }
+    for (const std::string& step : steps_) {
+        if (matches(step, R"(\b(warpAffine|warpPerspective|straighten|sample)\s*\()")) {
+            throw std::runtime_error(
+                "a formula warps the colours but not the alpha; use a step such as "
+                "sample:col+2,row, which warps both");
+        }
     }
     if (Pipeline(result.colour).outputSize(size) != Pipeline(result.alpha).outputSize(size)) {
         throw std::runtime_error(

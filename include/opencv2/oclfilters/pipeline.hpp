@@ -74,8 +74,8 @@ public:
     CV_WRAP int outputType(int type, int ddepth, int result) const;
     CV_WRAP int outputType(const std::vector<int>& types, int ddepth, int result) const;
 
-    /** @brief How far an output pixel reads along each axis. If the formula changes size, this
-    exceeds any image. */
+    /** @brief How far an output pixel reads along each axis. If the formula changes size, warps, or
+     * takes a statistic or a table from an image, this exceeds any image. */
     CV_WRAP Size reach(int type) const;
     CV_WRAP Size reach(const std::vector<int>& types) const;
 

@@ -44,7 +44,7 @@ CV_EXPORTS void equalizeHist(InputArray src, OutputArray dst);
 /** @brief Takes the arguments of cv::threshold, and returns the threshold that it used.
 
 THRESH_OTSU takes 8UC1 and 16UC1, and picks the lowest threshold that maximises the variance between
-the classes. THRESH_TRIANGLE takes 8UC1. Either waits for the device, to return its choice.
+the classes. THRESH_TRIANGLE takes 8UC1. Either waits for the device to count, to return its choice.
 */
 template <int = 0>
 double threshold(InputArray src, OutputArray dst, double thresh, double maxval, int type) {

@@ -3,7 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "filters/box/float_box.hpp"
-#include "filters/separable/separable.hpp"
+#include "filters/separable/thin.hpp"
 #include "opencv2/oclfilters/linear.hpp"
 #include "run/run.hpp"
 
@@ -12,6 +12,28 @@ namespace {
 
 /// Up to here, summing each window of floats on its own is faster than sharing the sums.
 constexpr int MAX_DIRECT_SIDE = 15;
+
+std::vector<double> weightsOf(int taps, bool normalizes) {
+    std::vector<double> weights(taps, normalizes ? 1.0 / taps : 1.0);
+    return weights;
+}
+
+std::shared_ptr<const Operation> wideBoxOfFloats(const BoxWindow& window, int outputType) {
+    const auto along = [=](int axis, int type) {
+        const auto [size, anchor, normalizes] = window;
+        return std::make_shared<FloatBox>(
+            axis == 0 ? BoxWindow{{size.width, 1}, {anchor.x, 0}, normalizes}
+                      : BoxWindow{{1, size.height}, {0, anchor.y}, normalizes},
+            type);
+    };
+    const auto weights = [=](int axis) {
+        return std::pair(
+            weightsOf(axis == 0 ? window.size.width : window.size.height, window.normalizes),
+            axis == 0 ? window.anchor.x : window.anchor.y);
+    };
+    return std::make_shared<FoldedOnStrips>(std::make_shared<FloatBox>(window, outputType),
+                                            FoldedOnStrips::Parts{along, weights});
+}
 
 void apply(const char* function, InputArray src, OutputArray dst, int ddepth, Size ksize,
            Point anchor, bool normalize, int borderType) {
@@ -48,13 +70,11 @@ std::shared_ptr<const Operation> makeBox(const BoxWindow& window, int sourceDept
     // A running sum of floats would keep a NaN for ever, and lose all else to a huge value.
     const bool isSmall = std::max(window.size.width, window.size.height) <= MAX_DIRECT_SIDE;
     if (!isSmall && sourceDepth != CV_64F && CV_MAT_DEPTH(outputType) != CV_64F) {
-        return std::make_shared<FloatBox>(window, outputType);
+        return wideBoxOfFloats(window, outputType);
     }
-    const auto weights = [&](int taps) {
-        return std::vector<double>(taps, window.normalizes ? 1.0 / taps : 1.0);
-    };
     return std::make_shared<Separable>(
-        Separable::Kernel{weights(window.size.width), weights(window.size.height), window.anchor},
+        Separable::Kernel{weightsOf(window.size.width, window.normalizes),
+                          weightsOf(window.size.height, window.normalizes), window.anchor},
         outputType);
 }
 

@@ -4,6 +4,7 @@
 #include "cpu/depth.hpp"
 #include "cpu/strips.hpp"
 #include "filters/box/box.hpp"
+#include "filters/box/fold.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/box/box_cpu.cpp"
@@ -112,8 +113,14 @@ void moveColumns(const Sample* __restrict entering, const Sample* __restrict lea
 }
 
 template <class Prefix>
-void sumBand(const BoxWindow& window, Division division, IntegerBox::Divisor divisor,
+void sumBand(const BoxWindow& whole, Division division, IntegerBox::Divisor divisor,
              const Source<Mat>& source, const Target<Mat>& band) {
+    const Fold across =
+        Fold::of(whole.size.width, whole.anchor.x, source.whole.width, source.border);
+    const Fold down =
+        Fold::of(whole.size.height, whole.anchor.y, source.whole.height, source.border);
+    const BoxWindow window{{across.kept.size(), down.kept.size()},
+                           whole.anchor - Point(across.kept.start, down.kept.start)};
     Mat output = band.pixels;
     const size_t channels = output.channels();
     const int lineWidth = output.cols + window.size.width - 1;
@@ -122,7 +129,22 @@ void sumBand(const BoxWindow& window, Division division, IntegerBox::Divisor div
     const cpu::BorderedRows rows(source);
     std::vector<int> columns(lineWidth * channels + SPARE_LANES);
     std::vector<Prefix> prefixes(columns.size() + channels);
+    // Where each column that dropped taps show lies in the line.
+    std::vector<int> places(across.repeats.size());
+    for (int i = 0; !places.empty() && i < lineWidth; ++i) {
+        places[source.wholeAxisX().index(first.x + i)] = i;
+    }
 
+    for (int y = 0; y < static_cast<int>(down.repeats.size()); ++y) {
+        line.produce(columns.data(), channels, [&](int column, size_t count, int* sums) HWY_ATTR {
+            cpu::withIntegerSample(source.pixels.depth(), [&](auto sample) HWY_ATTR {
+                const auto* samples = reinterpret_cast<const decltype(sample)*>(rows.at(y, column));
+                for (size_t i = 0; i < count * channels; ++i) {
+                    sums[i] += down.repeats[y] * samples[i];
+                }
+            });
+        });
+    }
     for (int y = 1 - window.size.height; y < output.rows; ++y) {
         line.produce(columns.data(), channels, [&](int column, size_t count, int* sums) HWY_ATTR {
             const uchar* entering = rows.at(first.y + y + window.size.height - 1, column);
@@ -138,6 +160,17 @@ void sumBand(const BoxWindow& window, Division division, IntegerBox::Divisor div
         }
         line.complete(columns.data(), channels);
         sumPrefixes(columns.data(), lineWidth, channels, prefixes.data());
+        for (size_t channel = 0; !across.repeats.empty() && channel < channels; ++channel) {
+            // Every window ends past where the last one starts, so this changes only their ends.
+            Prefix repeated = 0;
+            for (size_t x = 0; x < across.repeats.size(); ++x) {
+                repeated += static_cast<Prefix>(across.repeats[x]) *
+                            columns[places[x] * channels + channel];
+            }
+            for (int x = 0; x < output.cols; ++x) {
+                prefixes[(window.size.width + x) * channels + channel] += repeated;
+            }
+        }
         const auto store = [&](auto sample) HWY_ATTR {
             storeRow(prefixes.data(), window.size.width * channels, division, divisor,
                      output.ptr<decltype(sample)>(y), output.cols * channels);

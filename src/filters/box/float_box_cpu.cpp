@@ -1,6 +1,7 @@
 #include "cpu/bordered_line.hpp"
 #include "cpu/convert.hpp"
 #include "cpu/depth.hpp"
+#include "cpu/prefetch.hpp"
 #include "cpu/strips.hpp"
 #include "filters/box/float_box.hpp"
 
@@ -34,7 +35,7 @@ HWY_INLINE void sumChunk(const RowAt& rowAt, Line line, float* totals, size_t co
 
 /// Sums the windows that start in one chunk. `tailAt` counts from the first row of their tails. The
 /// totals of the whole chunks, and the rows of `sums`, are `pitch` apart.
-template <class RowAt, class TailAt>
+template <bool PREFETCHES, class RowAt, class TailAt>
 HWY_INLINE void sumWindows(const RowAt& rowAt, const TailAt& tailAt, const float* totals, Line line,
                            float* sums, size_t pitch, size_t count) {
     const int wholeChunks = line.wholeChunks();
@@ -42,6 +43,10 @@ HWY_INLINE void sumWindows(const RowAt& rowAt, const TailAt& tailAt, const float
     forEachVector<float>(count, [=](auto d, size_t x) HWY_ATTR {
         using V = hn::Vec<decltype(d)>;
         const auto add = [&](const auto* row, V sum) HWY_ATTR {
+            // A processor does not follow this many rows by itself.
+            if constexpr (PREFETCHES) {
+                cpu::prefetch(row + x, 256);
+            }
             return fusedMulAdd(d, hn::Set(d, line.weight), loadAsFloats(d, row + x), sum);
         };
         const auto store = [&](int i, V sum) HWY_ATTR {
@@ -136,14 +141,15 @@ public:
           chunkSums_(CHUNK, turned_.cols) {}
 
     void compute() {
-        for (int chunk = 1; down_.wholeChunks() > 0 && chunk < totalsDown_.rows; ++chunk) {
-            forEachRun(
-                totalsDown_[chunk - 1], [&](int column, size_t count, float* totals) HWY_ATTR {
-                    sumChunk([rows = rowsFrom(chunk, column)](int i) HWY_ATTR { return rows[i]; },
-                             down_, totals, count);
+        for (int chunk = 0, totalled = 1; chunk < chunks_.height; ++chunk) {
+            // A chunk is totalled just after it has served as a tail, while it is still in cache.
+            for (; down_.wholeChunks() > 0 && totalled <= chunk + down_.wholeChunks(); ++totalled) {
+                forEachRun(totalsDown_[totalled - 1], [&](int column, size_t count,
+                                                          float* totals) HWY_ATTR {
+                    const auto rows = rowsFrom(totalled, column);
+                    sumChunk([&](int i) HWY_ATTR { return rows[i]; }, down_, totals, count);
                 });
-        }
-        for (int chunk = 0; chunk < chunks_.height; ++chunk) {
+            }
             sumDown(chunk);
             sumAcross();
             for (int i = 0; i < CHUNK; ++i) {
@@ -179,9 +185,9 @@ private:
         forEachRun(sums_[0], [&](int column, size_t count, float* sums) HWY_ATTR {
             const auto heads = rowsFrom(chunk, column);
             const auto tails = rowsFrom(chunk + 1 + down_.wholeChunks(), column);
-            sumWindows([&](int i) HWY_ATTR { return heads[i]; },
-                       [&](int i) HWY_ATTR { return tails[i]; },
-                       totalsDown_[chunk] + (sums - sums_[0]), down_, sums, sums_.cols, count);
+            sumWindows<true>(
+                [&](int i) HWY_ATTR { return heads[i]; }, [&](int i) HWY_ATTR { return tails[i]; },
+                totalsDown_[chunk] + (sums - sums_[0]), down_, sums, sums_.cols, count);
         });
         for (int i = 0; i < CHUNK; ++i) {
             line_.complete(sums_[i] + skipped_.x * channels_, channels_);
@@ -203,8 +209,8 @@ private:
             }
         }
         for (int chunk = 0; chunk < chunks_.width; ++chunk) {
-            sumWindows(pixelsFrom(chunk), pixelsFrom(chunk + 1 + across_.wholeChunks()),
-                       totalsAcross_[chunk], across_, chunkSums_[0], pitch, pitch);
+            sumWindows<false>(pixelsFrom(chunk), pixelsFrom(chunk + 1 + across_.wholeChunks()),
+                              totalsAcross_[chunk], across_, chunkSums_[0], pitch, pitch);
             transposeFloats(chunkSums_[0], CHUNK, sums_[0] + chunk * chunkSamples, sums_.cols,
                             chunkSamples, CHUNK);
         }

@@ -20,7 +20,10 @@ void checkThresholds(const Arguments& arguments, double threshold1, double thres
 }  // namespace
 
 Ridges::Ridges(Size size, int channels, const CannySettings& settings)
-    : image_(Point(), size), channels_(channels), isEuclidean_(settings.isEuclidean) {
+    : image_(Point(), size),
+      channels_(channels),
+      isEuclidean_(settings.isEuclidean),
+      fitsOneKernel_(channels == 1 && settings.aperture == 3) {
     const double scale = settings.aperture == WIDEST_APERTURE ? 1.0 / 16 : 1;
     const auto limitOf = [&](double threshold) {
         threshold *= scale;
@@ -31,9 +34,9 @@ Ridges::Ridges(Size size, int channels, const CannySettings& settings)
     };
     limits_ = {limitOf(std::min(settings.threshold1, settings.threshold2)),
                limitOf(std::max(settings.threshold1, settings.threshold2))};
-    for (int axis = 0; settings.aperture != 0 && axis < 2; ++axis) {
+    for (int axis = 0; settings.aperture && axis < 2; ++axis) {
         derivatives_.push_back(
-            Derivative::sobel(Arguments("Canny"), 1 - axis, axis, settings.aperture, scale)
+            Derivative::sobel(Arguments("Canny"), 1 - axis, axis, *settings.aperture, scale)
                 .operation(CV_8U, CV_16SC(channels)));
     }
 }
@@ -52,8 +55,8 @@ template <class Image>
 void Ridges::computeSteps(const Sources<Image>& sources, const Target<Image>& target) const {
     const Rect area = expanded(target.area(), {1, 1}) & image_;
     const auto markBy = [&](const Image& dx, const Image& dy) {
-        mark({dx, area.tl(), image_.size(), BORDER_CONSTANT},
-             {dy, area.tl(), image_.size(), BORDER_CONSTANT}, target);
+        mark({dx, area.tl(), image_.size(), BORDER_REPLICATE},
+             {dy, area.tl(), image_.size(), BORDER_REPLICATE}, target);
     };
     if (derivatives_.empty()) {
         return markBy(sources[0].part(area), sources[1].part(area));
@@ -73,7 +76,12 @@ void Ridges::compute(const Sources<Mat>& sources, const Target<Mat>& target) con
 
 void Ridges::compute(const Sources<device::Image>& sources,
                      const Target<device::Image>& target) const {
-    computeSteps(sources, target);
+    if (fitsOneKernel_) {
+        const Source<device::Image> image = sources.front().withBorder(BORDER_REPLICATE);
+        mark(image, image, target);
+    } else {
+        computeSteps(sources, target);
+    }
 }
 
 void checkAperture(const Arguments& arguments, int aperture) {
@@ -84,8 +92,8 @@ void checkAperture(const Arguments& arguments, int aperture) {
 }
 
 Sequence cannyPasses(Size size, int channels, const CannySettings& settings) {
-    Sequence passes = Sequence::of(std::make_shared<Ridges>(size, channels, settings),
-                                   settings.aperture == 0 ? 2 : 1);
+    Sequence passes =
+        Sequence::of(std::make_shared<Ridges>(size, channels, settings), settings.aperture ? 1 : 2);
     passes.chain(std::make_shared<Hysteresis>(size));
     return passes;
 }
@@ -113,7 +121,8 @@ void detail::Canny(InputArray dx, InputArray dy, OutputArray edges, double thres
     arguments.checkSameSize("dy", down.size(), "dx", across.size());
     checkThresholds(arguments, threshold1, threshold2);
     run(arguments,
-        cannyPasses(across.size(), across.channels(), {threshold1, threshold2, L2gradient, 0}),
+        cannyPasses(across.size(), across.channels(),
+                    {threshold1, threshold2, L2gradient, std::nullopt}),
         {across, down}, edges, WHOLE_IMAGES);
 }
 

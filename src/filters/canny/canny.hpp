@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/arguments.hpp"
 #include "core/sequence.hpp"
 
@@ -12,7 +14,7 @@ struct CannySettings {
     double threshold1;
     double threshold2;
     bool isEuclidean;
-    int aperture;  ///< 0 if the sources are the two derivatives.
+    std::optional<int> aperture;  ///< None if the sources are the two derivatives.
 };
 
 /// Marks the pixels whose gradient is steeper than on either side, in imgproc's integers.
@@ -38,7 +40,7 @@ private:
     template <class Image>
     void computeSteps(const Sources<Image>& sources, const Target<Image>& target) const;
 
-    /// The derivatives hold the target and a pixel around it, and have a constant border.
+    /// The derivatives hold the target and a pixel around it. A device may get the image for both.
     void mark(const Source<Mat>& dx, const Source<Mat>& dy, const Target<Mat>& target) const;
     void mark(const Source<device::Image>& dx, const Source<device::Image>& dy,
               const Target<device::Image>& target) const;
@@ -46,6 +48,7 @@ private:
     Rect image_;
     int channels_;
     bool isEuclidean_;
+    bool fitsOneKernel_;
     Limits limits_{};
     std::vector<std::shared_ptr<const Operation>> derivatives_;
 };

@@ -14,7 +14,9 @@ void Ridges::mark(const Source<device::Image>& dx, const Source<device::Image>& 
                                device::tileBytes(CV_8U, rows, WIDTH);
                     }));
     device::Variant variant(programs::RIDGES, "ridges");
-    variant.groupSize(128).define("IS_EUCLIDEAN", static_cast<int>(isEuclidean_));
+    variant.groupSize(128)
+        .define("IS_EUCLIDEAN", static_cast<int>(isEuclidean_))
+        .define("FROM_PIXELS", static_cast<int>(dx.pixels.depth() == CV_8U));
     device::describeSource(variant, dx,
                            device::isAligned(dx, target.origin.x, channels_) &&
                                device::isAligned(dy, target.origin.x, channels_));
@@ -24,6 +26,7 @@ void Ridges::mark(const Source<device::Image>& dx, const Source<device::Image>& 
         .source(dy, target.origin)
         .target(target.pixels)
         .value(limits_)
+        .value(image_.size())
         .overTiles(tile);
 }
 

@@ -1,6 +1,9 @@
 #include "filters/colour/colour_rows.hpp"
 
+#include <cstring>
+
 #include "cpu/depth.hpp"
+#include "cpu/prefetch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/colour/colour_rows.cpp"
@@ -13,46 +16,128 @@ HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
 namespace {
 
-/// The conversion is a copy, so that the compiler knows that no store changes it.
-template <Conversion::Kind KIND, class Sample>
-void convertRun(Conversion conversion, std::array<const void*, 3> from, std::array<void*, 3> to,
-                size_t count) {
-    using arithmetic::FLOATS;
-    constexpr size_t LANES = hn::MaxLanes(FLOATS);
-    // Four vectors of floats narrow to one of bytes.
-    constexpr size_t VECTORS = sizeof(Sample) == 1 ? 4 : 1;
-    conversion.depth = DataType<Sample>::depth;
-    for (size_t at = 0; at < count; at += VECTORS * LANES) {
-        std::array<std::array<arithmetic::Floats, VECTORS>, 3> results;
-        HWY_UNROLL(4)
-        for (size_t v = 0; v < VECTORS; ++v) {
-            const auto load = [&](int channel) HWY_ATTR {
-                return loadAsFloats(FLOATS,
-                                    static_cast<const Sample*>(from[channel]) + at + v * LANES);
-            };
-            const auto pixel =
-                colour::converted<KIND, value::Value>(conversion, {load(0), load(1), load(2)});
-            results[0][v] = pixel[0].lanes;
-            results[1][v] = pixel[1].lanes;
-            results[2][v] = pixel[2].lanes;
+using arithmetic::FLOATS;
+using arithmetic::WORDS;
+using cpu::PixelRow;
+using value::Value;
+
+template <class Sample>
+using Channels = std::array<hn::Vec<hn::ScalableTag<Sample>>, 3>;
+
+/// Passes each vector of pixels through `convert`. There is at least one, and the last may overlap.
+template <class Sample, class Convert>
+HWY_INLINE void forEachPixels(const Conversion& conversion, PixelRow source, Sample opaque,
+                              Sample* pixels, size_t count, const Convert& convert) {
+    constexpr size_t AHEAD = 2048;
+    const hn::ScalableTag<Sample> d;
+    const auto from = [&](size_t plane)
+                          HWY_ATTR { return static_cast<const Sample*>(source.starts[plane]); };
+    const bool swapsFirst = conversion.reads[0] == 2;
+    const bool swapsLast = conversion.picks[0] == 2;
+    const bool keepsAlpha = conversion.picks[3] != Conversion::OPAQUE_ALPHA;
+    const size_t channels = conversion.channels;
+    for (size_t next = 0; next < count; next += hn::Lanes(d)) {
+        const size_t i = std::min(next, count - hn::Lanes(d));
+        Channels<Sample> x;
+        auto alpha = hn::Set(d, opaque);
+        if (source.channels == 3) {
+            hn::LoadInterleaved3(d, from(0) + 3 * i, x[0], x[1], x[2]);
+        } else if (source.channels == 4) {
+            hn::LoadInterleaved4(d, from(0) + 4 * i, x[0], x[1], x[2], alpha);
+            alpha = keepsAlpha ? alpha : hn::Set(d, opaque);
+        } else if (source.channels == 1) {
+            x[0] = x[1] = x[2] = hn::LoadU(d, from(0) + i);
+        } else {
+            x = {hn::LoadU(d, from(0) + i), hn::LoadU(d, from(1) + i), hn::LoadU(d, from(2) + i)};
         }
-        HWY_UNROLL(3)
-        for (size_t channel = 0; channel < results.size(); ++channel) {
-            storeAsSamples(FLOATS, results[channel], static_cast<Sample*>(to[channel]) + at);
+        for (const size_t line : {0, 64}) {
+            cpu::prefetch(from(0) + source.channels * i, AHEAD + line);
+            cpu::prefetch(pixels + channels * i, AHEAD + line);
+        }
+        x = convert(swapsFirst ? Channels<Sample>{x[2], x[1], x[0]} : x);
+        x = swapsLast ? Channels<Sample>{x[2], x[1], x[0]} : x;
+        if (channels == 3) {
+            hn::StoreInterleaved3(x[0], x[1], x[2], d, pixels + 3 * i);
+        } else {
+            hn::StoreInterleaved4(x[0], x[1], x[2], alpha, d, pixels + 4 * i);
         }
     }
 }
 
+/// A lane of floats takes in turn each of the samples that lie in its word, so nothing moves
+/// between lanes.
+template <Conversion::Kind KIND, class Sample>
+HWY_INLINE Channels<Sample> convertedVector(const Conversion& conversion,
+                                            const Channels<Sample>& x) {
+    const hn::ScalableTag<Sample> d;
+    if constexpr (hn::MaxLanes(d) == hn::MaxLanes(FLOATS)) {
+        const auto y = colour::converted<KIND, Value>(
+            conversion, {toFloats(FLOATS, x[0]), toFloats(FLOATS, x[1]), toFloats(FLOATS, x[2])});
+        return {toSamples<Sample>(FLOATS, y[0].lanes), toSamples<Sample>(FLOATS, y[1].lanes),
+                toSamples<Sample>(FLOATS, y[2].lanes)};
+    } else {
+        constexpr int BITS = 8 * sizeof(Sample);
+        const auto mask = hn::Set(WORDS, (1U << BITS) - 1);
+        auto words = zeroVectors<3>(WORDS);
+        HWY_UNROLL(4)
+        for (int shift = 0; shift < 32; shift += BITS) {
+            const auto valueOf = [&](size_t channel) HWY_ATTR {
+                const auto bits =
+                    hn::And(hn::ShiftRightSame(hn::BitCast(WORDS, x[channel]), shift), mask);
+                return hn::ConvertTo(FLOATS, hn::BitCast(arithmetic::INTEGERS, bits));
+            };
+            const auto y =
+                colour::converted<KIND, Value>(conversion, {valueOf(0), valueOf(1), valueOf(2)});
+            HWY_UNROLL(3)
+            for (size_t channel = 0; channel < y.size(); ++channel) {
+                const auto bits = roundedBits<Sample>(FLOATS, y[channel].lanes);
+                words[channel] =
+                    hn::Or(words[channel],
+                           shift == 0 ? hn::And(bits, mask) : hn::ShiftLeftSame(bits, shift));
+            }
+        }
+        return {hn::BitCast(d, words[0]), hn::BitCast(d, words[1]), hn::BitCast(d, words[2])};
+    }
+}
+
+/// The conversion is a copy, so that the compiler knows that no store changes it.
+template <Conversion::Kind KIND, class Sample>
+HWY_FLATTEN void convertPixels(Conversion conversion, const PixelRow& source, void* pixels,
+                               size_t count) {
+    conversion.depth = DataType<Sample>::depth;
+    forEachPixels(conversion, source, static_cast<Sample>(conversion.white()),
+                  static_cast<Sample*>(pixels), count, [&](const Channels<Sample>& x) HWY_ATTR {
+                      return convertedVector<KIND, Sample>(conversion, x);
+                  });
+}
+
+void shufflePixels(const Conversion& conversion, const PixelRow& source, void* pixels,
+                   size_t count) {
+    cpu::withBits(conversion.depth, [&](auto opaque) HWY_ATTR {
+        using Bits = decltype(opaque);
+        cpu::withSample(conversion.depth, [&](auto white) {
+            white = static_cast<decltype(white)>(conversion.white());
+            std::memcpy(&opaque, &white, std::min(sizeof opaque, sizeof white));
+        });
+        forEachPixels(conversion, source, opaque, static_cast<Bits*>(pixels), count,
+                      [](const Channels<Bits>& x) HWY_ATTR { return x; });
+    });
+}
+
 }  // namespace
 
-void convertColours(const Conversion& conversion, std::array<const void*, 3> from,
-                    std::array<void*, 3> to, size_t count) {
+void convertVectors(const Conversion& conversion, const PixelRow& source, void* pixels,
+                    size_t count) {
+    if (conversion.kind == Conversion::SHUFFLE) {
+        return shufflePixels(conversion, source, pixels, count);
+    }
     if (conversion.depth == CV_16U) {
-        return convertRun<Conversion::MATRIX, uint16_t>(conversion, from, to, count);
+        return convertPixels<Conversion::MATRIX, uint16_t>(conversion, source, pixels, count);
     }
     colour::withKind(conversion.kind, [&](auto kind) HWY_ATTR {
-        (conversion.depth == CV_8U ? convertRun<kind(), uint8_t>
-                                   : convertRun<kind(), float>)(conversion, from, to, count);
+        (conversion.depth == CV_8U
+             ? convertPixels<kind(), uint8_t>
+             : convertPixels<kind(), float>)(conversion, source, pixels, count);
     });
 }
 
@@ -62,27 +147,25 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cv::oclfilters {
 
-HWY_EXPORT(convertColours);
+HWY_EXPORT(convertVectors);
 
-cpu::ColourRows::ColourRows(const Conversion& conversion)
-    : conversion_(conversion),
-      results_(CV_MAKETYPE(conversion.depth, 3), RUN),
-      opaque_(1, RUN, conversion.depth, Scalar(conversion.white())) {}
-
-void cpu::ColourRows::convert(const std::array<const void*, 4>& channels, void* pixels, int count) {
-    std::array<const void*, 4> given = channels;
-    if (conversion_.kind != Conversion::SHUFFLE) {
-        const std::array<int, 3>& reads = conversion_.reads;
-        HWY_DYNAMIC_DISPATCH(convertColours)
-        (conversion_, {channels[reads[0]], channels[reads[1]], channels[reads[2]]},
-         {results_[0], results_[1], results_[2]}, count);
-        given = {results_[0], results_[1], results_[2]};
+void cpu::convertRow(const Conversion& conversion, const PixelRow& source, void* pixels,
+                     size_t count) {
+    constexpr size_t WIDEST_VECTOR = 64;
+    const size_t sampleBytes = CV_ELEM_SIZE1(conversion.depth);
+    if (count * sampleBytes >= WIDEST_VECTOR) {
+        return HWY_DYNAMIC_DISPATCH(convertVectors)(conversion, source, pixels, count);
     }
-    std::array<const void*, 4> picked{};
-    std::transform(
-        conversion_.picks.begin(), conversion_.picks.end(), picked.begin(),
-        [&](int pick) { return pick == Conversion::OPAQUE_ALPHA ? opaque_.data : given[pick]; });
-    mergeChannels(picked.data(), pixels, conversion_.outputType(), count);
+    // A short row goes through copies that are long enough.
+    alignas(double) std::array<std::array<uchar, 4 * WIDEST_VECTOR>, 4> copies{};
+    for (size_t plane = 0; plane < (source.channels == PixelRow::APART ? 3 : 1); ++plane) {
+        std::memcpy(copies[plane].data(), source.starts[plane],
+                    count * sampleBytes * std::max(source.channels, 1));
+    }
+    HWY_DYNAMIC_DISPATCH(convertVectors)
+    (conversion, {{copies[0].data(), copies[1].data(), copies[2].data()}, source.channels},
+     copies[3].data(), WIDEST_VECTOR / sampleBytes);
+    std::memcpy(pixels, copies[3].data(), count * sampleBytes * conversion.channels);
 }
 
 }  // namespace cv::oclfilters

@@ -84,11 +84,12 @@ Conversion betweenSpaces(const Arguments& arguments, const char* name, const Cha
     arguments.checkType(name, type, CV_MAT_CN(type) == 3 || (!isBack && CV_MAT_CN(type) == 4),
                         isBack ? "3 channels with this code" : "3 or 4 channels with this code");
 
-    // Each kind that gives colours follows the one that takes them.
-    const int kind = isMatrix ? Conversion::MATRIX
-                              : Conversion::TO_HSV + change.space / 2 * 2 + (isBack ? 1 : 0);
-    Conversion conversion{static_cast<Conversion::Kind>(kind), depth,
-                          isBack ? colourChannels(arguments, dstCn, 3) : 3};
+    const Conversion::Kind kind =
+        isMatrix              ? Conversion::MATRIX
+        : change.space >= LAB ? (isBack ? Conversion::FROM_LAB : Conversion::TO_LAB)
+        : change.space >= HLS ? (isBack ? Conversion::FROM_HLS : Conversion::TO_HLS)
+                              : (isBack ? Conversion::FROM_HSV : Conversion::TO_HSV);
+    Conversion conversion{kind, depth, isBack ? colourChannels(arguments, dstCn, 3) : 3};
     if (change.isRgb) {
         isBack ? std::swap(conversion.picks[0], conversion.picks[2])
                : std::swap(conversion.reads[0], conversion.reads[2]);

@@ -29,6 +29,7 @@ struct Conversion {
     int depth;
     int channels;  ///< Of the result.
     /// The source's channels in the order in which the formula takes them, where colours are BGR.
+    /// This and the next only ever swap the first and the third.
     std::array<int, 3> reads{0, 1, 2};
     /// For each of the result's channels, one that the formula gives. A shuffle has no formula, and
     /// picks among the source's.

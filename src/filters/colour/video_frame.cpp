@@ -1,5 +1,6 @@
 #include "filters/colour/video_frame.hpp"
 
+#include "cpu/channels.hpp"
 #include "cpu/strips.hpp"
 #include "filters/colour/colour_rows.hpp"
 #include "ocl/launch.hpp"
@@ -125,7 +126,6 @@ Rect VideoFrame::needs(int source, Rect area) const {
 }
 
 void VideoFrame::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
-    constexpr int RUN = cpu::ColourRows::RUN;
     const auto bytesAt = [&](int source, const Plane& plane, int sample, int y) {
         const Point start = startOf(plane, y);
         return sources[source].pixels.ptr(start.y - sources[source].origin.y) +
@@ -133,10 +133,9 @@ void VideoFrame::compute(const Sources<Mat>& sources, const Target<Mat>& target)
     };
     cpu::forEachStrip(target, 2, [&](const Target<Mat>& strip) {
         Mat output = strip.pixels;
-        cpu::ColourRows colours(conversion_);
         const int firstPair = strip.origin.x / 2;
         const int pairs = ceilDiv(strip.area().br().x, 2) - firstPair;
-        cpu::ChannelRows planes(CV_8UC3, 2 * pairs + RUN);
+        cpu::ChannelRows planes(CV_8UC3, 2 * pairs);
         cpu::ChannelRows parts(CV_8UC4, pairs);
         // Spreads the samples of one plane over both pixels of each pair.
         const auto fill = [&](int channel, const void* even, const void* odd) {
@@ -156,19 +155,16 @@ void VideoFrame::compute(const Sources<Mat>& sources, const Target<Mat>& target)
                 fill(1, parts[u.firstByte], parts[u.firstByte]);
                 fill(2, parts[v.firstByte], parts[v.firstByte]);
             }
-            if (layout_.y.stride == 1) {
-                std::copy_n(bytesAt(0, layout_.y, 2 * firstPair, y), 2 * pairs,
-                            static_cast<uchar*>(planes[0]));
-            } else {
+            const auto spread = [&](int channel) {
+                return static_cast<const uchar*>(planes[channel]) + strip.origin.x % 2;
+            };
+            const bool isPacked = layout_.y.stride > 1;
+            if (isPacked) {
                 fill(0, parts[layout_.y.firstByte], parts[layout_.y.firstByte + 2]);
             }
-            for (int x = 0; x < output.cols; x += RUN) {
-                const auto from = [&](int channel) {
-                    return static_cast<const uchar*>(planes[channel]) + strip.origin.x % 2 + x;
-                };
-                colours.convert({from(0), from(1), from(2)}, output.ptr(y - strip.origin.y, x),
-                                std::min(RUN, output.cols - x));
-            }
+            const uchar* luma = isPacked ? spread(0) : bytesAt(0, layout_.y, strip.origin.x, y);
+            cpu::convertRow(conversion_, {{luma, spread(1), spread(2)}, cpu::PixelRow::APART},
+                            output.ptr(y - strip.origin.y), output.cols);
         }
     });
 }

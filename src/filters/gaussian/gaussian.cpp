@@ -7,7 +7,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "filters/gaussian/multirate.hpp"
-#include "filters/separable/separable.hpp"
+#include "filters/separable/thin.hpp"
 #include "opencv2/oclfilters/linear.hpp"
 #include "run/run.hpp"
 
@@ -73,6 +73,15 @@ AxisPlan planAxis(double sigma, const Accuracy& accuracy) {
     return {Spline(1), truncatedGaussian(sigma, accuracy.directTail)};
 }
 
+std::unique_ptr<Neighbourhood> blurOf(AxisPlan x, AxisPlan y, int outputType) {
+    auto kernel = Separable::Kernel::centred(std::move(x.weights), std::move(y.weights));
+    if (x.spline.factor() == 1 && y.spline.factor() == 1) {
+        return std::make_unique<Separable>(std::move(kernel), outputType);
+    }
+    return std::make_unique<Multirate>(Grid{std::move(x.spline), std::move(y.spline)},
+                                       std::move(kernel), outputType);
+}
+
 /// One axis of a Gaussian with a given size, by imgproc's rules.
 std::vector<double> sizedGaussian(const Arguments& arguments, const char* name, int side,
                                   double sigma, int depth) {
@@ -127,12 +136,20 @@ std::unique_ptr<Operation> makeGaussian(Size2d sigma, int accuracyDepth, int out
     const Accuracy& accuracy = accuracyDepth == CV_8U ? FOR_8_BITS : FOR_OTHER_DEPTHS;
     AxisPlan x = planAxis(sigma.width, accuracy);
     AxisPlan y = sigma.height == sigma.width ? x : planAxis(sigma.height, accuracy);
-    auto kernel = Separable::Kernel::centred(std::move(x.weights), std::move(y.weights));
     if (x.spline.factor() == 1 && y.spline.factor() == 1) {
-        return std::make_unique<Separable>(std::move(kernel), outputType);
+        return blurOf(std::move(x), std::move(y), outputType);
     }
-    return std::make_unique<Multirate>(Grid{std::move(x.spline), std::move(y.spline)},
-                                       std::move(kernel), outputType);
+    const auto along = [=](int axis, int type) {
+        const AxisPlan none{Spline(1), {1}};
+        return axis == 0 ? blurOf(x, none, type) : blurOf(none, y, type);
+    };
+    const auto weights = [=](int axis) {
+        const std::vector<double> all =
+            truncatedGaussian(axis == 0 ? sigma.width : sigma.height, accuracy.directTail);
+        return std::pair(all, static_cast<int>(all.size() / 2));
+    };
+    return std::make_unique<FoldedOnStrips>(blurOf(x, y, outputType),
+                                            FoldedOnStrips::Parts{along, weights});
 }
 
 void GaussianBlur(InputArray src, OutputArray dst, Size ksize, double sigmaX, double sigmaY,

@@ -86,7 +86,11 @@ void Grid::decimate(const Source<device::Image>& source, const Target<device::Im
 
 void Grid::interpolate(const device::Image& cells, const Target<device::Image>& target) const {
     const int groupSize = 128;
-    const Size tile(4 * groupSize, 32 / static_cast<int>(target.pixels.elemSize1()));
+    const int width = 4 * groupSize;
+    const Size tile(
+        width, device::rowsThatFit(32 / static_cast<int>(target.pixels.elemSize1()), [&](int rows) {
+            return device::tileBytes(target.pixels.depth(), rows, width);
+        }));
 
     device::Variant variant(programs::INTERPOLATE, "interpolate");
     variant.groupSize(groupSize)

@@ -48,7 +48,8 @@ using std::isfinite;
 using std::rint;
 
 #define INLINE inline
-#define UNROLL
+#define UNROLL _Pragma("GCC unroll 16")
+#define IN_BATCHES
 #define GLOBAL
 #define LOCAL
 #include "statistics/counters.cl"
@@ -57,6 +58,7 @@ using std::rint;
 #include "statistics/summaries.cl"
 #undef INLINE
 #undef UNROLL
+#undef IN_BATCHES
 #undef GLOBAL
 #undef LOCAL
 

@@ -55,6 +55,8 @@ private:
     [[nodiscard]] Rect withReflections(Rect area, Size whole) const {
         const Size cell = cellIn(whole);
         const Point end(cell.width * options_.grid.width, cell.height * options_.grid.height);
+        // The grid's last coordinate shows the pixel 2 * (side - 1) - (gridEnd - 1), and those
+        // before it show later ones.
         const auto along = [](int areaEnd, int side, int gridEnd) {
             return areaEnd + gridEnd >= 2 * side ? gridEnd : areaEnd;
         };

@@ -81,7 +81,8 @@ Range Sampler::reads(double low, double high, int length) const {
     if (border == BORDER_WRAP) {
         return to - from == last - first ? Range(from, to + 1) : Range(0, length);
     }
-    // A reflection can reach an edge on its way only if the way is long enough.
+    // Reflected, the coordinates run from `from` to `to` and turn at the edges. Going by the first
+    // pixel takes from + to steps, and likewise for the last.
     const int way = axis.period > 0 ? last - first : -1;
     return {from + to <= way ? 0 : std::min(from, to),
             2 * (length - 1) - from - to <= way ? length : std::max(from, to) + 1};

@@ -4,6 +4,7 @@
 
 #include "cpu/channels.hpp"
 #include "cpu/depth.hpp"
+#include "cpu/prefetch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/warp/windows.cpp"
@@ -141,6 +142,10 @@ namespace {
 
 constexpr size_t LENGTH = PositionRun::LENGTH;
 
+/// A processor does not foresee a path that crosses rows, and would wait for each line in turn. The
+/// next rows of the output mostly read what lies this far below a window.
+constexpr size_t ROWS_AHEAD = 2;
+
 /// Calls `visit` with the number as a constant if it is among these, and else with a constant 0.
 template <size_t... COMMON, class Visit>
 void withConstant(size_t number, const Visit& visit) {
@@ -187,11 +192,14 @@ void Windows::copyPixels(const PositionRun& run, int count, uchar* pixels) const
     for (int i = 0; i < count; ++i) {
         const unsigned x = run.pixels[0][i] - origin.x;
         const unsigned y = run.pixels[1][i] - origin.y;
-        const bool isInside = x < size.width && y < size.height;
-        std::memcpy(
-            pixels + i * bytes,
-            isInside ? first + y * step + x * bytes : pixelAt(run.pixels[0][i], run.pixels[1][i]),
-            bytes);
+        const uchar* from = nullptr;
+        if (HWY_LIKELY(x < size.width && y < size.height)) {
+            from = first + y * step + x * bytes;
+            prefetch(from, (1 + ROWS_AHEAD) * step);
+        } else {
+            from = pixelAt(run.pixels[0][i], run.pixels[1][i]);
+        }
+        std::memcpy(pixels + i * bytes, from, bytes);
     }
 }
 
@@ -239,6 +247,7 @@ void Windows::copyWindows(PositionRun& run, int count) {
             continue;
         }
         const uchar* from = first + y * step + x * pixelBytes;
+        prefetch(from, (TAPS + ROWS_AHEAD) * step);
         HWY_UNROLL(8)
         for (size_t row = 0; row < TAPS; ++row) {
             for (size_t word = 0; word < words; ++word) {

@@ -1,10 +1,13 @@
 // Evaluates a formula row by row. Each plane keeps only the rows that later stages still read, and
 // a row is computed in chunks whose values stay in the first-level cache.
 
+#include <map>
 #include <numeric>
 #include <optional>
 
 #include "cpu/bordered_line.hpp"
+#include "cpu/channels.hpp"
+#include "cpu/convert.hpp"
 #include "cpu/look_up.hpp"
 #include "cpu/strips.hpp"
 #include "pipeline/cpu/loops.hpp"
@@ -89,33 +92,58 @@ private:
     Mat_<float> values_;  ///< The last row stays blank.
 };
 
-/// Hands out rows of a source for a fixed range of columns, which may run past its edges.
+/// Hands out the channels of a source for a fixed range of columns, which may run past its edges.
 class SourceRows {
 public:
     SourceRows(const Source<Mat>& source, int left, int width)
-        : rows_(source), column_(left - source.origin.x), pixelBytes_(source.pixels.elemSize()) {
+        : rows_(source),
+          type_(source.pixels.type()),
+          column_(left - source.origin.x),
+          pixelBytes_(source.pixels.elemSize()),
+          channels_(type_, CV_MAT_CN(type_) > 1 ? cpu::cacheFriendlyPitch(CHUNK) : 1) {
         if (column_ < 0 || column_ + width > source.pixels.cols) {
             line_.emplace(source, left, width);
             extended_.resize(width * pixelBytes_);
         }
     }
 
-    const uchar* row(int y) {
-        if (!line_) {
-            return rows_.at(y, column_);
+    void startRow(int y) {
+        row_ = line_ ? extended_.data() : rows_.at(y, column_);
+        if (line_) {
+            line_->fill(extended_.data(), pixelBytes_, [&](int column, size_t count, uchar* out) {
+                std::copy_n(rows_.at(y, column), count * pixelBytes_, out);
+            });
         }
-        line_->fill(extended_.data(), pixelBytes_, [&](int column, size_t count, uchar* out) {
-            std::copy_n(rows_.at(y, column), count * pixelBytes_, out);
-        });
-        return extended_.data();
+    }
+
+    void startChunk(int x, int count) {
+        chunk_ = row_ + x * pixelBytes_;
+        if (CV_MAT_CN(type_) > 1) {
+            channels_.split(chunk_, count);
+        }
+    }
+
+    /// The chunk's values, in `room` unless they are floats already.
+    const float* channel(int number, float* room, int count) const {
+        const bool isSplit = CV_MAT_CN(type_) > 1;
+        const void* samples = isSplit ? channels_[number] : chunk_;
+        if (CV_MAT_DEPTH(type_) == CV_32F && (isSplit || count % cpu::LOOP_FLOATS == 0)) {
+            return static_cast<const float*>(samples);
+        }
+        cpu::widen(samples, CV_MAT_DEPTH(type_), room, count);
+        return room;
     }
 
 private:
     cpu::BorderedRows rows_;
+    int type_;
     int column_;
     size_t pixelBytes_;
+    cpu::ChannelRows channels_;
     std::optional<cpu::BorderedLine> line_;
     std::vector<uchar> extended_;
+    const uchar* row_ = nullptr;
+    const uchar* chunk_ = nullptr;
 };
 
 /// One stage over one band.
@@ -142,8 +170,12 @@ public:
                                 ? parameters[instruction.index]
                                 : sources.back().pixels.at<float>(instruction.index));
             } else if (instruction.op == Op::INPUT) {
-                steps_[i].source.emplace(sources[instruction.index], area.x + instruction.offset.x,
-                                         area.width);
+                const Point offset = instruction.offset;
+                steps_[i].source =
+                    &reads_
+                         .try_emplace({instruction.index, offset.x, offset.y},
+                                      sources[instruction.index], area.x + offset.x, area.width)
+                         .first->second;
             }
         }
     }
@@ -181,25 +213,28 @@ public:
 private:
     /// Where one instruction reads and writes in the current row.
     struct Step {
-        std::optional<SourceRows> source;
-        const uchar* sourceRow = nullptr;
+        const SourceRows* source = nullptr;
         const float* readRow = nullptr;
         float* planeRow = nullptr;
     };
 
     template <class Deliver>
     void computeRow(int y, std::vector<RollingPlane>& planes, const Deliver& deliver) {
+        for (auto& [read, rows] : reads_) {
+            rows.startRow(y + read[2]);
+        }
         for (size_t i = 0; i < steps_.size(); ++i) {
             const Instruction& instruction = stage_.code[i];
-            if (instruction.op == Op::INPUT) {
-                steps_[i].sourceRow = steps_[i].source->row(y + instruction.offset.y);
-            } else if (instruction.op == Op::AT) {
+            if (instruction.op == Op::AT) {
                 steps_[i].readRow =
                     planes[instruction.index].at(Point(area_.x, y) + instruction.offset);
             }
         }
         for (int x = 0; x < area_.width; x += CHUNK) {
             const int count = std::min(CHUNK, area_.width - x);
+            for (auto& [read, rows] : reads_) {
+                rows.startChunk(x, count);
+            }
             for (size_t i = 0; i < steps_.size(); ++i) {
                 values_[i] = computeChunk(i, x, y, count);
             }
@@ -218,15 +253,8 @@ private:
             return scratch_[chunks_[i]];
         case Op::AT:
             return step.readRow + x;
-        case Op::INPUT: {
-            const int type = sources_[instruction.index].pixels.type();
-            const uchar* pixels = step.sourceRow + x * size_t{1} * CV_ELEM_SIZE(type);
-            if (type == CV_32FC1 && count % cpu::LOOP_FLOATS == 0) {
-                return reinterpret_cast<const float*>(pixels);
-            }
-            cpu::loadChannel(pixels, type, instruction.channel, out, count);
-            return out;
-        }
+        case Op::INPUT:
+            return step.source->channel(instruction.channel, out, count);
         case Op::COLUMN: {
             const Axis axis = sources_.front().wholeAxisX();
             for (int n = 0; n < count; ++n) {
@@ -265,6 +293,7 @@ private:
     Rect area_;
     std::vector<int> chunks_;
     Mat_<float> scratch_;
+    std::map<std::array<int, 3>, SourceRows> reads_;  ///< By the source and the offset.
     std::vector<Step> steps_;
     std::vector<const float*> values_;
 };
@@ -274,6 +303,7 @@ void computeBand(const Formula& formula, const std::vector<double>& parameters,
     const Source<Mat>& frame = sources.front();
     std::vector<StageRows> stages;
     std::vector<RollingPlane> planes;
+    stages.reserve(formula.stages.size());
     for (const Stage& stage : formula.stages) {
         // A formula of periodic sources is periodic itself, so it needs no border of its own.
         const Rect wanted = expanded(band.area(), stage.margin);

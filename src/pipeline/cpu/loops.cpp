@@ -1,7 +1,6 @@
 #include "pipeline/cpu/loops.hpp"
 
 #include "cpu/channels.hpp"
-#include "cpu/convert.hpp"
 #include "cpu/depth.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -67,27 +66,6 @@ void sumUp(const Instruction& sum, const float* const* values, float* result, si
             hn::StoreU(hn::Add(sums[v], zero), FLOATS, result + at + v * LANES);
         }
     }
-}
-
-template <int CHANNELS, int CHANNEL, class Sample>
-void loadPacked(const Sample* pixels, int channel, float* values, size_t count) {
-    if constexpr (CHANNEL > 0) {
-        if (channel < CHANNEL) {
-            return loadPacked<CHANNELS, CHANNEL - 1>(pixels, channel, values, count);
-        }
-    }
-    forEachVector<float>(count, [=](auto d, size_t i) HWY_ATTR {
-        const hn::Rebind<Sample, decltype(d)> in;
-        std::array<hn::Vec<decltype(in)>, 4> v;
-        if constexpr (CHANNELS == 2) {
-            hn::LoadInterleaved2(in, pixels + 2 * i, v[0], v[1]);
-        } else if constexpr (CHANNELS == 3) {
-            hn::LoadInterleaved3(in, pixels + 3 * i, v[0], v[1], v[2]);
-        } else {
-            hn::LoadInterleaved4(in, pixels + 4 * i, v[0], v[1], v[2], v[3]);
-        }
-        hn::StoreU(toFloats(d, v[CHANNEL]), d, values + i);
-    });
 }
 
 }  // namespace
@@ -207,30 +185,6 @@ void lookUpFloats(const float* places, const cpu::Entries& entries, float* resul
     }
 }
 
-void loadOneOfSeveral(const void* pixels, int type, int channel, float* values, size_t count) {
-    if (type == CV_8UC4) {
-        const auto* bytes = static_cast<const uint8_t*>(pixels);
-        return forEachVector<float>(count, [=](auto d, size_t i) HWY_ATTR {
-            hn::StoreU(loadByteOfWords(d, bytes + 4 * i, channel), d, values + i);
-        });
-    }
-    cpu::withNativeSample(CV_MAT_DEPTH(type), [&](auto sample) HWY_ATTR {
-        const auto* samples = static_cast<const decltype(sample)*>(pixels);
-        switch (const size_t channels = CV_MAT_CN(type)) {
-        case 2:
-            return loadPacked<2, 1>(samples, channel, values, count);
-        case 3:
-            return loadPacked<3, 2>(samples, channel, values, count);
-        case 4:
-            return loadPacked<4, 3>(samples, channel, values, count);
-        default:
-            for (size_t i = 0; i < count; ++i) {
-                values[i] = samples[i * channels + channel];
-            }
-        }
-    });
-}
-
 }  // namespace cv::oclfilters::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -238,21 +192,12 @@ HWY_AFTER_NAMESPACE();
 namespace cv::oclfilters {
 
 HWY_EXPORT(applyToFloats);
-HWY_EXPORT(loadOneOfSeveral);
 HWY_EXPORT(storeHalves);
 HWY_EXPORT(lookUpFloats);
 
 void cpu::applyInstruction(const Instruction& instruction, const float* const* values,
                            float* result, size_t count) {
     HWY_DYNAMIC_DISPATCH(applyToFloats)(instruction, values, result, count);
-}
-
-void cpu::loadChannel(const void* pixels, int type, int channel, float* values, size_t count) {
-    if (CV_MAT_CN(type) == 1) {
-        widen(pixels, type, values, count);
-    } else {
-        HWY_DYNAMIC_DISPATCH(loadOneOfSeveral)(pixels, type, channel, values, count);
-    }
 }
 
 void cpu::storeChannels(const float* const* channels, void* pixels, int type, size_t count) {

@@ -26,8 +26,6 @@ struct Entries {
 /// Takes the entry nearest to each place. It rounds its count up as `applyInstruction` does.
 void lookUpNearest(const float* places, const Entries& entries, float* result, size_t count);
 
-void loadChannel(const void* pixels, int type, int channel, float* values, size_t count);
-
 /// Rounds and interleaves.
 void storeChannels(const float* const* channels, void* pixels, int type, size_t count);
 

@@ -65,7 +65,7 @@ Value matrixOf(const std::vector<Terms>& rows) {
         }
     }
     Mat_<double> matrix = matrixOfRows("matrix", numbers);
-    return isConstant ? Value(std::move(matrix)) : Value(std::move(entries));
+    return isConstant ? Value(std::move(matrix)) : Value(Formulas{std::move(entries), matrix.cols});
 }
 
 using Names = std::map<std::string, Value, std::less<>>;

@@ -44,7 +44,7 @@ INLINE int4 directionOf(int4 dx, int4 dy) {
     const int4 rise = as_int4(abs(dy) << 15);
     const uint4 shallow = abs(dx) * 13573;
     const int4 diagonal = (dx ^ dy) < 0 ? (int4)RISING : (int4)FALLING;
-    return rise < as_int4(shallow) ? (int4)ACROSS : rise > as_int4(shallow + (abs(dx) << 16)) ? (int4)DOWN : diagonal;
+    return rise < as_int4(shallow) ? (int4)ACROSS : select(diagonal, (int4)DOWN, rise > as_int4(shallow + (abs(dx) << 16)));
 }
 
 // The magnitudes one pixel to the left and to the right of a quad.
@@ -67,7 +67,7 @@ INLINE uchar4 marksOf(__local const int4* own, int4 direction, Limits limits) {
     const int4 second = isStraight ? (direction == ACROSS ? rightOf(own) : *below) : (direction == RISING ? leftOf(below) : rightOf(below));
     // Of two equal pixels in a row or a column, the first is the edge.
     const int4 isRidge = *own > limits.low && *own > first && (isStraight ? *own >= second : *own > second);
-    return convert_uchar4(isRidge & (*own > limits.high ? (int4)STRONG_EDGE : (int4)WEAK_EDGE));
+    return convert_uchar4(isRidge & select((int4)WEAK_EDGE, (int4)STRONG_EDGE, *own > limits.high));
 }
 
 // These two give the derivatives of the four pixels from `x` on, in each row of the window.

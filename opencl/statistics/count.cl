@@ -107,14 +107,14 @@ KERNEL void count(SOURCE_PARAMETERS(src), SourceLayout frame, PLAIN_PARAMETERS(s
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     const int2 corner = cell * cellSize - (int2)(frame.startX, frame.startY);
-    walk(&tally, src, frame, counted, max(corner, 0), min(corner + cellSize, walked));
+    walk(&tally, src, frame, counted, max(corner, (int2)0), min(corner + cellSize, walked));
     barrier(CLK_LOCAL_MEM_FENCE);
 
     for (int slot = get_local_id(0); slot < SLOTS; slot += GROUP_SIZE) {
         uint sum = COPIES > 0 ? 0 : counts[slot];
         UNROLL for (int copy = 0; copy < COPIES; ++copy) {
             // Each work-item starts at another copy, and so in another bank of local memory.
-            sum += counts[slot * COPIES + ((slot + copy) & (COPIES - 1))];
+            sum += counts[slot * COPIES + ((slot ^ copy) & (COPIES - 1))];
         }
         if (sum > 0) {
             addToBin(&tally, COPIES > 0 ? slot : owners[slot], sum);

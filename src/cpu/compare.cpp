@@ -21,9 +21,9 @@ template <class Sample, class Rule>
 void forEachSample(const Mat& first, const Mat& second, Mat& output, Rule rule) {
     const size_t count = output.cols * output.channels();
     for (int y = 0; y < output.rows; ++y) {
-        const Sample* __restrict a = first.ptr<Sample>(y);
-        const Sample* __restrict b = second.ptr<Sample>(y);
-        Sample* __restrict out = output.ptr<Sample>(y);
+        const auto* __restrict a = first.ptr<Sample>(y);
+        const auto* __restrict b = second.ptr<Sample>(y);
+        auto* __restrict out = output.ptr<Sample>(y);
         HWY_UNROLL(4)
         for (size_t i = 0; i < count; ++i) {
             out[i] = rule(a[i], b[i]);

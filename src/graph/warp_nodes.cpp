@@ -7,7 +7,7 @@ namespace cv::oclfilters {
 namespace {
 
 Sampler samplerOf(const Arguments& arguments, int method, int border) {
-    const Sampler sampler = Sampler::of(arguments, "method", method, border, {});
+    Sampler sampler = Sampler::of(arguments, "method", method, border, {});
     if (sampler.isTransparent) {
         arguments.refuse(
             "the border is BORDER_TRANSPARENT, but a formula has nothing behind it; use another, "

@@ -117,6 +117,7 @@ const Sequence::Pass& Phases::passOf(const Table& table) const {
 
 Job Phases::jobOf(Sequence sequence) const {
     std::vector<Shape> inputs;
+    inputs.reserve(sequence.inputs);
     for (int i = 0; i < sequence.inputs; ++i) {
         inputs.push_back(whole_.image(i < pictureCount() ? i : tables_[i - pictureCount()].image));
     }

@@ -176,7 +176,9 @@ TEST(Colour, ShufflesAndGraysAsImgprocDoes) {
     for (const int depth : {CV_8U, CV_16U, CV_32F}) {
         for (int code = COLOR_BGR2BGRA; code <= COLOR_RGBA2GRAY; ++code) {
             const bool takesGray = code == COLOR_GRAY2BGR || code == COLOR_GRAY2BGRA;
-            for (const int channels : takesGray ? std::vector{1} : std::vector{3, 4}) {
+            for (const int channels : takesGray               ? std::vector{1}
+                                      : code < COLOR_BGR2GRAY ? std::vector{1, 3, 4}
+                                                              : std::vector{3, 4}) {
                 const Mat image = randomImage({531, 3}, CV_MAKETYPE(depth, channels));
                 Mat expected;
                 cv::cvtColor(image, expected, code);
@@ -301,7 +303,7 @@ TEST(SrgbCurves, MatchTheirFormulasAndUndoEachOther) {
 
     const Mat_<float> values = converted(levels, CV_32F) / 16384 - 0.25;
     for (const auto& [text, curve] :
-         {std::pair("toLinear(in)", reference::toLinear), {"toSrgb(in)", reference::toSrgb}}) {
+         {std::pair("toLinear(in)", &reference::toLinear), {"toSrgb(in)", &reference::toSrgb}}) {
         const Mat_<float> result = onCpu(formulaOf(text), values);
         for (int i = 0; i < static_cast<int>(values.total()); ++i) {
             ASSERT_NEAR(result(i), curve(values(i)), 2e-6 * std::abs(curve(values(i))))

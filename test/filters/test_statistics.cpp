@@ -74,7 +74,7 @@ TEST(Statistics, TakeEachRankThatDoublesGive) {
 }
 
 TEST(Statistics, HoldAtTheEndsOfFloats) {
-    const auto of = [](const char* text, std::vector<float> values) {
+    const auto of = [](const char* text, const std::vector<float>& values) {
         return statisticOf(text, Mat(values))(0);
     };
     EXPECT_EQ(of("meanOf(in)", std::vector(999, 0.1F)), 0.1F);

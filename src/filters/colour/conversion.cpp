@@ -107,7 +107,9 @@ Conversion betweenSpaces(const Arguments& arguments, const char* name, const Cha
 Conversion shuffleOrGray(const Arguments& arguments, const char* name, int code, int type,
                          int dstCn) {
     const int sourceChannels = CV_MAT_CN(type);
-    const bool takesGray = code == COLOR_GRAY2BGR || code == COLOR_GRAY2BGRA;
+    // imgproc takes gray for a colour wherever it only reorders the channels.
+    const bool takesGray = code == COLOR_GRAY2BGR || code == COLOR_GRAY2BGRA ||
+                           (code < COLOR_BGR2GRAY && sourceChannels == 1);
     arguments.checkType(
         name, type, takesGray ? sourceChannels == 1 : sourceChannels == 3 || sourceChannels == 4,
         takesGray ? "1 channel with this code" : "3 or 4 channels with this code");

@@ -46,7 +46,8 @@ public:
                  const Target<device::Image>& target) const override;
 
 private:
-    VideoFrame(const Conversion& conversion, const Layout& layout, Size size, Vec2i pixelBytes)
+    VideoFrame(const Conversion& conversion, const Layout& layout, Size size,
+               const Vec2i& pixelBytes)
         : conversion_(conversion), layout_(layout), size_(size), pixelBytes_(pixelBytes) {}
 
     /// The byte and the row of the source where a row of pixels has its first sample.

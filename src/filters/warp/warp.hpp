@@ -23,8 +23,8 @@ public:
 
     /// The matrix takes the output to the source. Nearest-neighbour sampling keeps the source's
     /// type.
-    Warp(const Sampler& sampler, Size source, const Matx33d& matrix, Shape output)
-        : sampler_(sampler),
+    Warp(Sampler sampler, Size source, const Matx33d& matrix, Shape output)
+        : sampler_(std::move(sampler)),
           source_(source),
           output_(output),
           positions_(BlockMatrix::fitsFixedPoint(matrix, output.size)
@@ -33,8 +33,8 @@ public:
           matrix_(matrix) {}
 
     /// A relative map holds offsets from each pixel's own position.
-    Warp(const Sampler& sampler, Size source, Positions maps, bool isRelative, Shape output)
-        : sampler_(sampler),
+    Warp(Sampler sampler, Size source, Positions maps, bool isRelative, Shape output)
+        : sampler_(std::move(sampler)),
           source_(source),
           output_(output),
           positions_(maps),

@@ -45,4 +45,6 @@ std::vector<Job> toneJobs();
 std::vector<Job> pipelineJobs();
 std::vector<Job> jobs();
 
+void addWholeJobs();
+
 }  // namespace cv::oclfilters::perf

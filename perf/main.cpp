@@ -88,6 +88,7 @@ void addBenchmarks() {
             addJob(job, size);
         }
     }
+    addWholeJobs();
     addLargeImageBenchmarks();
     if (ocl::useOpenCL()) {
         // imgproc's temporaries cost it about 100 us each without the pool, which is off by

@@ -1,6 +1,7 @@
 #include <opencv2/imgproc.hpp>
 #include <opencv2/oclfilters.hpp>
 
+#include "../samples/recipes.hpp"
 #include "jobs.hpp"
 
 namespace cv::oclfilters::perf {
@@ -47,6 +48,14 @@ Job tenOperations() {
             })};
 }
 
+Job sepia() {
+    const Matx33f weights(Matx33d(0.131, 0.534, 0.272, 0.168, 0.686, 0.349, 0.189, 0.769, 0.393));
+    Job job{"pipeline_sepia_8UC3", CV_8UC3, formula(recipes::SEPIA),
+            [=](auto& src, auto&, auto& dst) { transform(src, dst, weights); }};
+    job.imgprocUsesDevice = false;
+    return job;
+}
+
 Job unsharpMasking() {
     return {"pipeline_unsharp_8UC3", CV_8UC3,
             formula("param amount = 1.5;  in + amount * (in - gaussian(in, 3))"),
@@ -75,7 +84,7 @@ Job edgeMagnitude() {
 }  // namespace
 
 std::vector<Job> pipelineJobs() {
-    return {grayAndSharpenWithAt(), tenOperations(), unsharpMasking(), edgeMagnitude()};
+    return {grayAndSharpenWithAt(), tenOperations(), sepia(), unsharpMasking(), edgeMagnitude()};
 }
 
 }  // namespace cv::oclfilters::perf

@@ -32,6 +32,7 @@ void RatioTable::ReportRuns(const std::vector<Run>& runs) {
 void RatioTable::Finalize() {
     printTable({"umat", "umat_imgproc", "umat_npp", "umat_copy", "umat_odd_width", "umat_region"});
     printTable({"mat", "mat_imgproc", "mat_copy", "mat_odd_width", "mat_region"});
+    printTable({"threads_8", "threads_1"});
     printTable({"bare_enqueue", "issue"});
     printTable({"pinned", "pageable"});
     printTable({"frames_pinned", "frames_transfers_only", "frames_pageable"});

@@ -1,6 +1,7 @@
 oclfilters_find_opencv(imgcodecs)
 
-foreach(sample gray blur sharpen custom recipes operations devices frames demo)
+foreach(sample gray blur sharpen custom recipes operations devices frames demo
+    scanner video editor microscopy)
   add_executable(example_oclfilters_${sample} ${sample}.cpp)
   target_link_libraries(example_oclfilters_${sample} PRIVATE oclfilters::oclfilters opencv_imgcodecs)
 endforeach()

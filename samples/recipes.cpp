@@ -1,12 +1,13 @@
-// Draws the pictures of docs/pipelines.md: each recipe's input beside its result.
+// Draws the pictures of docs/pipelines.md and docs/jobs.md: each recipe's input beside its result.
 
 #include "recipes.hpp"
 
 #include <filesystem>
 #include <iostream>
 
-#include "chart.hpp"
+#include "jobs.hpp"
 #include "picture.hpp"
+#include "scenes.hpp"
 
 namespace {
 
@@ -23,6 +24,34 @@ cv::Mat shown(const cv::Mat& image) {
     cv::Mat bytes;
     Pipeline::parse(text).apply(image, bytes, CV_8U);
     return bytes;
+}
+
+/// Side by side, and each as high as the other.
+void saveStrip(const std::filesystem::path& path, std::vector<cv::Mat> images) {
+    for (cv::Mat& image : images) {
+        Pipeline::parse("scale(in, 150 / height(in), INTER_CUBIC_AA)").apply(shown(image), image);
+    }
+    Picture strip;
+    cv::hconcat(images, strip.pixels);
+    strip.write(path, strip.pixels);
+}
+
+void saveJobs(const std::filesystem::path& folder) {
+    std::vector<cv::Mat> results;
+    const auto run = [&](const char* job, const std::vector<cv::Mat>& inputs) {
+        Pipeline::parse(job).apply(inputs, results);
+        return inputs.front();
+    };
+    const cv::Mat page = run(jobs::SCANNER, scenes::page({1920, 1080}));
+    saveStrip(folder / "scanner.jpg", {page, results[0]});
+    run(jobs::VIDEO, scenes::frame({1920, 1080}));
+    cv::Mat blob;
+    cv::merge(std::vector{results[2], results[1], results[0]}, blob);
+    saveStrip(folder / "video.jpg", {results[3], blob * 255, results[4]});
+    const cv::Mat photo = run(jobs::EDITOR, scenes::photo({1920, 1080}));
+    saveStrip(folder / "editor.jpg", {photo / 257, results[1]});
+    const cv::Mat slide = run(jobs::MICROSCOPY, scenes::slide({400, 300}));
+    saveStrip(folder / "microscopy.jpg", {slide / 257, results[0], results[1]});
 }
 
 }  // namespace
@@ -74,6 +103,7 @@ int main(int argc, char** argv) try {
     Pipeline letterbox = Pipeline::parse(recipes::LETTERBOX);
     letterbox.set("side", chart.rows);
     save("letterbox", letterbox, {chart});
+    saveJobs(folder);
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

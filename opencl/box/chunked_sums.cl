@@ -28,6 +28,14 @@ INLINE int sampleOf(Source src, int column) {
     return axisIndex(src.layout.x, src.layout.startX + column / SRC_CHANNELS) * SRC_CHANNELS + column % SRC_CHANNELS;
 }
 
+INLINE float sumOfChunk(Source src, __local const long* rows, int sample, float weight) {
+    float total = 0;
+    UNROLL for (int i = 0; i < CHUNK; ++i) {
+        total = fma(weight, sampleIn(src, rows[i], sample), total);
+    }
+    return total;
+}
+
 // The source's coordinates count from the first column, and from the first chunk.
 KERNEL void sumChunks(SOURCE_PARAMETERS(src), PLAIN_PARAMETERS(totals), Line line) {
     const Source src = SOURCE(src);
@@ -36,12 +44,7 @@ KERNEL void sumChunks(SOURCE_PARAMETERS(src), PLAIN_PARAMETERS(totals), Line lin
     barrier(CLK_LOCAL_MEM_FENCE);
     const int column = get_global_id(0);
     if (column < totalsLayout.samples) {
-        const int sample = sampleOf(src, column);
-        float total = 0;
-        UNROLL for (int i = 0; i < CHUNK; ++i) {
-            total = fma(line.weight, sampleIn(src, rows[i], sample), total);
-        }
-        PLAIN_ROW(float, PLAIN(totals), get_group_id(1))[column] = total;
+        PLAIN_ROW(float, PLAIN(totals), get_group_id(1))[column] = sumOfChunk(src, rows, sampleOf(src, column), line.weight);
     }
 }
 
@@ -68,8 +71,8 @@ KERNEL void sumWindows(SOURCE_PARAMETERS(src), PLAIN_PARAMETERS(totals), TARGET_
 
     const int wholeChunks = max(line.taps / CHUNK - 1, 0);
     const int firstTail = line.taps % CHUNK;
-    __local long heads[TILE_SPAN + CHUNK], tails[TILE_SPAN + CHUNK];
-    locateRows(src, top, TILE_SPAN + CHUNK, heads);
+    __local long heads[TILE_SPAN + NEAR_CHUNKS * CHUNK], tails[TILE_SPAN + CHUNK];
+    locateRows(src, top, TILE_SPAN + NEAR_CHUNKS * CHUNK, heads);
     locateRows(src, top + (wholeChunks + 1) * CHUNK, TILE_SPAN + CHUNK, tails);
     barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -95,7 +98,13 @@ KERNEL void sumWindows(SOURCE_PARAMETERS(src), PLAIN_PARAMETERS(totals), TARGET_
             UNROLL for (int i = CHUNK - 1; i >= 0; --i) {
                 sums[i] = head = fma(line.weight, sampleIn(src, heads[start + i], sample), head);
             }
-            const float whole = sumOfWholeChunks(PLAIN(totals), column, (top + start) / CHUNK, wholeChunks);
+            float whole = 0;
+            if (wholeChunks > NEAR_CHUNKS) {
+                whole = sumOfWholeChunks(PLAIN(totals), column, (top + start) / CHUNK, wholeChunks);
+            }
+            for (int chunk = 1; chunk <= wholeChunks && wholeChunks <= NEAR_CHUNKS; ++chunk) {
+                whole += sumOfChunk(src, heads + start + chunk * CHUNK, sample, line.weight);
+            }
             float tail = 0;
             for (int i = 0; i < firstTail; ++i) {
                 tail = fma(line.weight, sampleIn(src, tails[start + i], sample), tail);

@@ -1,6 +1,9 @@
 // Correctly rounded division and square root, which OpenCL leaves optional.
 
-#if HAS_EXACT_DIVIDE
+#ifndef DIVIDE_CL
+#define DIVIDE_CL
+
+#ifdef HAS_EXACT_DIVIDE
 
 INLINE float4 quotient(float4 a, float4 b) {
     return a / b;
@@ -88,5 +91,7 @@ INLINE float4 squareRoot(float4 x) {
     const float4 nearest = fma(-close, above, square) > 0.0f ? above : fma(-close, below, square) > 0.0f ? close : below;
     return x > 0.0f && x < INFINITY ? nearest * powerOfTwo(parts.exponent >> 1) : x < 0.0f ? NAN : x;
 }
+
+#endif
 
 #endif

@@ -1,5 +1,8 @@
 // An image or a table that a kernel reads or writes as it lies, with no border.
 
+#ifndef PLAIN_CL
+#define PLAIN_CL
+
 typedef struct {
     __global uchar* pixels;
     long step;
@@ -27,3 +30,5 @@ INLINE float sampleAt(__global const uchar* row, long index, int depth) {
         return ((__global const float*)row)[index];
     }
 }
+
+#endif

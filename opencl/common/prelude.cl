@@ -76,6 +76,26 @@ INLINE uint sampleBits(float value, int depth) {
     }
 }
 
+INLINE Quad quadOf(float4 values, int depth) {
+    if (depth == DEPTH_8U) {
+        // The compiler packs these bytes in fewer instructions than shifts would take.
+        return (Quad)(as_uint(convert_uchar4_sat_rte(values)), 0, 0, 0);
+    }
+    const uint4 bits = (uint4)(sampleBits(values.x, depth), sampleBits(values.y, depth),
+                               sampleBits(values.z, depth), sampleBits(values.w, depth));
+    return depth == DEPTH_32F ? bits : (Quad)(bits.even | bits.odd << 16, 0, 0);
+}
+
+INLINE void putSample(__global uchar* row, int index, uint bits, int depth) {
+    if (SAMPLE_BYTES(depth) == 1) {
+        row[index] = bits;
+    } else if (SAMPLE_BYTES(depth) == 2) {
+        ((__global ushort*)row)[index] = bits;
+    } else {
+        ((__global uint*)row)[index] = bits;
+    }
+}
+
 // The word that starts `bytes` bytes into `low` and goes on in `high`.
 INLINE uint straddle(uint low, uint high, int bytes) {
     return (uint)(upsample(high, low) >> (8 * bytes & 31));

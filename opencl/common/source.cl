@@ -1,6 +1,10 @@
 // Reads an image at any coordinate and any alignment. Borders are applied here and nowhere else.
 // A work-item reads a column at a time. The including program defines its height, COLUMN_ROWS.
 
+#ifdef HAS_BEFORE
+#include "common/joint.cl"
+#endif
+
 // The twins of these two are in src/core/border.hpp and src/ocl/launch.cpp.
 typedef struct {
     int origin, count, period, mirror;
@@ -19,12 +23,22 @@ typedef struct {
     int depth, channels;
     bool aligned;  // Whatever the kernel reads from a row is aligned: see loadQuads.
     uint4 blank;   // The bits of each channel beyond a constant border.
+#ifdef HAS_BEFORE
+    JointParameters parameters;
+#endif
 } Source;
 
-#define SOURCE_PARAMETERS(name) __global const uchar* restrict name##Buffer, SourceLayout name##Layout
-#define SOURCE_AS(name, depth, channels, aligned) \
-    {name##Buffer + name##Layout.offset, name##Layout, depth, channels, aligned, (uint4)0}
-#define SOURCE(name) SOURCE_AS(name, SRC_DEPTH, SRC_CHANNELS, SRC_ALIGNED)
+#define SOURCE_BUFFER(name) __global const uchar* restrict name##Buffer, SourceLayout name##Layout
+#define SOURCE_MEMBERS(name, depth, channels, aligned) \
+    name##Buffer + name##Layout.offset, name##Layout, depth, channels, aligned, (uint4)0
+
+#ifdef HAS_BEFORE
+#define SOURCE_PARAMETERS(name) SOURCE_BUFFER(name), JointParameters name##Parameters
+#define SOURCE(name) {SOURCE_MEMBERS(name, SRC_DEPTH, SRC_CHANNELS, false), name##Parameters}
+#else
+#define SOURCE_PARAMETERS SOURCE_BUFFER
+#define SOURCE(name) {SOURCE_MEMBERS(name, SRC_DEPTH, SRC_CHANNELS, SRC_ALIGNED)}
+#endif
 
 INLINE bool axisHolds(Axis axis, int coordinate) {
     return (uint)(coordinate - axis.origin) < (uint)axis.count;
@@ -182,6 +196,11 @@ INLINE void readColumns(Source src, int x, int count, __local const long* rows, 
     }
 }
 
+// A kernel that reads through this alone can have a formula before it: see pipeline/before.cl.
+INLINE void readColumn(Source src, int x, __local const long* rows, Quad* quads);
+
+#ifndef HAS_BEFORE
 INLINE void readColumn(Source src, int x, __local const long* rows, Quad* quads) {
     readColumns(src, x, 1, rows, quads);
 }
+#endif

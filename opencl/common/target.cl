@@ -6,43 +6,20 @@
 #define CHUNK_BYTES 16
 #define TILE_CHUNKS CEIL_DIV(TILE_WIDTH * DST_BYTES, CHUNK_BYTES)
 
-#ifdef BLEND_PARAMETERS
-#include "common/blend.cl"
-#define STAGES_FLOATS true
-#else
-#define STAGES_FLOATS (DST_DEPTH == DEPTH_32F)
-#endif
-
 typedef struct {
     __global uchar* pixels;  // The tile's first sample.
     long step;
     int x, y;         // Where the tile lies in the output, in samples and rows.
     int width, rows;  // How much of the tile the output covers.
     __local uint4* staged;
-#ifdef BLEND_PARAMETERS
-    Parameters parameters;
-#endif
 } Tile;
 
-#define PLAIN_TARGET_PARAMETERS(name) __global uchar* restrict name##Buffer, TargetLayout name##Layout
+#define TARGET_BUFFER(name) __global uchar* restrict name##Buffer, TargetLayout name##Layout
 
 // Rows are TILE_PITCH chunks apart. The spare chunk lets a shifted read run past the last row.
-#define DECLARE_PLAIN_TILE(tile, target)                    \
+#define DECLARE_TILE(tile, target)                          \
     __local uint4 tile##Staged[TILE_ROWS * TILE_PITCH + 1]; \
     Tile tile = groupTile(target##Buffer, target##Layout, tile##Staged)
-
-#ifdef BLEND_PARAMETERS
-#define TARGET_PARAMETERS(name) \
-    PLAIN_TARGET_PARAMETERS(name), __global const uchar* baseBuffer, TargetLayout base, Parameters parameters
-#define DECLARE_TILE(tile, target)                                                             \
-    DECLARE_PLAIN_TILE(tile, target);                                                          \
-    tile.parameters = parameters;                                                              \
-    stageBase(tile.staged, baseBuffer + base.offset + tile.y * base.step + tile.x * DST_BYTES, \
-              base.step, tile.width * DST_BYTES, tile.rows)
-#else
-#define TARGET_PARAMETERS PLAIN_TARGET_PARAMETERS
-#define DECLARE_TILE DECLARE_PLAIN_TILE
-#endif
 
 // For a group that writes several tiles in turn.
 INLINE Tile tileAt(__global uchar* buffer, TargetLayout layout, __local uint4* staged, int x, int y) {
@@ -62,18 +39,10 @@ INLINE Tile groupTile(__global uchar* buffer, TargetLayout layout, __local uint4
 
 INLINE void stageQuad(Tile tile, int quad, int row, float4 values) {
     __local uint4* samples = tile.staged + row * TILE_PITCH;
-#ifdef BLEND_PARAMETERS
-    values = blend(values, quadFloats(getQuad(samples, quad, DST_DEPTH), DST_DEPTH), tile.parameters);
-#endif
-    if (DST_DEPTH == DEPTH_8U) {
-        // The compiler packs these bytes in fewer instructions than shifts would take.
-        ((__local uchar4*)samples)[quad] = convert_uchar4_sat_rte(values);
-    } else if (DST_DEPTH == DEPTH_16F) {
+    if (DST_DEPTH == DEPTH_16F) {
         vstore_half4_rte(values, quad, (__local half*)samples);
     } else {
-        const uint4 bits = (uint4)(sampleBits(values.x, DST_DEPTH), sampleBits(values.y, DST_DEPTH),
-                                   sampleBits(values.z, DST_DEPTH), sampleBits(values.w, DST_DEPTH));
-        putQuad(samples, quad, DST_DEPTH == DEPTH_32F ? bits : (Quad)(bits.even | bits.odd << 16, 0, 0), DST_DEPTH);
+        putQuad(samples, quad, quadOf(values, DST_DEPTH), DST_DEPTH);
     }
 }
 
@@ -89,22 +58,12 @@ INLINE void stageBits(Tile tile, int x, int row, uint bits) {
 }
 
 INLINE void stageSample(Tile tile, int x, int row, float value) {
-#ifdef BLEND_PARAMETERS
-    value = blend(value, stagedSample(tile.staged + row * TILE_PITCH, x), tile.parameters).x;
-#endif
     stageBits(tile, x, row, sampleBits(value, DST_DEPTH));
 }
 
 // For a kernel that reads far more than it writes, which staging would only hold up.
 INLINE void storeSample(Tile tile, int x, int row, float value) {
-    __global uchar* out = tile.pixels + row * tile.step;
-    if (DST_BYTES == 1) {
-        out[x] = sampleBits(value, DST_DEPTH);
-    } else if (DST_BYTES == 2) {
-        ((__global ushort*)out)[x] = sampleBits(value, DST_DEPTH);
-    } else {
-        ((__global uint*)out)[x] = sampleBits(value, DST_DEPTH);
-    }
+    putSample(tile.pixels + row * tile.step, x, sampleBits(value, DST_DEPTH), DST_DEPTH);
 }
 
 // A row is a head of up to 15 bytes, whole aligned chunks, and a tail of up to 15 bytes.
@@ -137,8 +96,7 @@ INLINE void storeShiftedTile(Tile tile) {
     }
 }
 
-// Every work-item of the group calls this, last.
-INLINE void storeTile(Tile tile) {
+INLINE void storeStagedTile(Tile tile) {
     barrier(CLK_LOCAL_MEM_FENCE);
     const bool whole = TILE_WIDTH * DST_BYTES % CHUNK_BYTES == 0 && tile.width == TILE_WIDTH;
     if (!whole || ((size_t)tile.pixels | tile.step) % CHUNK_BYTES != 0) {
@@ -154,3 +112,15 @@ INLINE void storeTile(Tile tile) {
         }
     }
 }
+
+// Every work-item of the group calls storeTile, last. Any kernel that does can have a formula after
+// it: see pipeline/after.cl.
+#ifdef AFTER_SOURCE
+#include "common/joint.cl"
+INLINE void storeThroughJoint(Tile tile, Joint joint);
+#define TARGET_PARAMETERS(name) TARGET_BUFFER(name), JOINT_PARAMETERS
+#define storeTile(tile) storeThroughJoint(tile, JOINT)
+#else
+#define TARGET_PARAMETERS TARGET_BUFFER
+#define storeTile storeStagedTile
+#endif

@@ -60,7 +60,7 @@ KERNEL void interpolate(__global const float* restrict cells, int cellStep, TARG
                     sum = fma(weights[back], recent[back], sum);
                 }
                 // The CPU's sums add a delta of zero, which turns -0 into 0.
-                stageQuad(tile, quad, row, STAGES_FLOATS ? sum + 0.0f : sum);
+                stageQuad(tile, quad, row, DST_DEPTH == DEPTH_32F ? sum + 0.0f : sum);
             }
         }
     }

@@ -25,7 +25,7 @@ INLINE int3 originOf(Batch batch, int plane) {
 // Writes entries, or for 8U bins, four for each work-item. The source's coordinates count from the
 // first window's top left.
 KERNEL void gatherPlanes(SOURCE_PARAMETERS(src), __global uchar* planes, Batch batch) {
-    const Source src = SOURCE_AS(src, SRC_DEPTH, batch.channels, false);
+    const Source src = {SOURCE_MEMBERS(src, SRC_DEPTH, batch.channels, false)};
     const int first = 4 * get_global_id(0);
     const int plane = first >> 2 * batch.tileShift;
     if (plane >= batch.planes) {

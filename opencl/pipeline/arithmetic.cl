@@ -1,5 +1,8 @@
 // The arithmetic of formulas. The twin is src/cpu/arithmetic-inl.hpp, which gives the reasons.
 
+#ifndef ARITHMETIC_CL
+#define ARITHMETIC_CL
+
 #include "common/divide.cl"
 
 #define LOG2_E 1.44269502f
@@ -106,3 +109,5 @@ INLINE float4 power(float4 x, float4 y) {
     result = x < 0.0f && size < INFINITY && !whole ? NAN : result;
     return y == 0.0f || x == 1.0f ? 1.0f : result;
 }
+
+#endif

@@ -13,6 +13,7 @@
 #include "common/source.cl"
 #include "common/target.cl"
 #include "pipeline/arithmetic.cl"
+#include "pipeline/pixels.cl"
 #include "pipeline/tables.cl"
 
 #define TILE_PIXELS (TILE_WIDTH / DST_CHANNELS)
@@ -29,7 +30,7 @@ typedef float4 Plane[1 + WINDOW_ROWS * WINDOW_QUADS + 1];
 
 // A stage's last item may run past the window.
 #define DECLARE_SOURCE(name, number, depth, channels)                                    \
-    const Source name = SOURCE_AS(name, depth, channels, ALIGNED_SOURCES >> number & 1); \
+    const Source name = {SOURCE_MEMBERS(name, depth, channels, ALIGNED_SOURCES >> number & 1)}; \
     __local long name##Rows[WINDOW_ROWS + ITEM_ROWS - 1];                                \
     locateRows(name, tile.y - MARGIN_ROWS, WINDOW_ROWS + ITEM_ROWS - 1, name##Rows)
 
@@ -67,11 +68,9 @@ INLINE bool findItem(Tile tile, int2 margin, uint task, Item* item) {
 
 // Takes one row of what READ_SOURCE gave.
 INLINE float4 channelOf(Source src, const Quad* quads, int channel) {
-    float samples[16];
-    UNROLL for (int i = 0; i < src.channels; ++i) {
-        spread(quadFloats(quads[i * ITEM_ROWS], src.depth), samples + 4 * i);
-    }
-    return gather(samples + channel, src.channels);
+    float4 values[4];
+    splitQuads(quads, ITEM_ROWS, src.depth, src.channels, values);
+    return values[channel];
 }
 
 // For offsets past the window. Neighbouring work-items share their loads through the cache.
@@ -114,16 +113,16 @@ INLINE float4 readPlane(__local Plane* plane, Item item, int dx, int row) {
 
 INLINE void stagePixels(Tile tile, Item item, int row, const float4* channels) {
     float samples[4 * DST_CHANNELS];
-    UNROLL for (int i = 0; i < DST_CHANNELS; ++i) {
-        samples[i] = channels[i].x;
-        samples[i + DST_CHANNELS] = channels[i].y;
-        samples[i + 2 * DST_CHANNELS] = channels[i].z;
-        samples[i + 3 * DST_CHANNELS] = channels[i].w;
-    }
+    interleave(channels, DST_CHANNELS, samples);
     UNROLL for (int i = 0; i < DST_CHANNELS; ++i) {
         stageQuad(tile, (item.quad - MARGIN_QUADS) * DST_CHANNELS + i, item.row - MARGIN_ROWS + row,
                   gather(samples + 4 * i, 1));
     }
+}
+
+// Further results have no tile.
+INLINE void writeFurther(Plain image, int depth, int channels, Item item, int row, const float4* values) {
+    writePixels(image, depth, channels, (int2)(item.x, item.y + row), (int2)(image.samples / channels, image.rows), values);
 }
 
 // Gives a pixel outside the image its value by the border rule, if it lies between `low` and `high`.

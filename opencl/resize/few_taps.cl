@@ -30,7 +30,13 @@ KERNEL void fewTaps(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global con
     const Source src = SOURCE(src);
     const Table tableX = {wordsX + origin.x, pitch.x, TAPS_X};
     const Table tableY = {wordsY + origin.y, pitch.y, TAPS_Y};
+#ifdef AFTER_SOURCE
+    DECLARE_TILE(tile, dst);
+#define putValue stageSample
+#else
     const Tile tile = groupTile(dstBuffer, dstLayout, 0);
+#define putValue storeSample
+#endif
 
     FOR_EACH_TASK(x, tile.width / SRC_CHANNELS, TILE_WIDTH / SRC_CHANNELS) {
         const int output = (uint)tile.x / SRC_CHANNELS + x;
@@ -46,8 +52,11 @@ KERNEL void fewTaps(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global con
         }
         UNROLL for (int row = 0; row < TILE_ROWS && row < tile.rows; ++row) {
             UNROLL for (int channel = 0; channel < SRC_CHANNELS; ++channel) {
-                storeSample(tile, x * SRC_CHANNELS + channel, row, values[row][channel]);
+                putValue(tile, x * SRC_CHANNELS + channel, row, values[row][channel]);
             }
         }
     }
+#ifdef AFTER_SOURCE
+    storeTile(tile);
+#endif
 }

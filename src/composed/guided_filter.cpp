@@ -48,7 +48,7 @@ void guidedFilter(InputArray guide, InputArray src, OutputArray dst, int radius,
     // An image that guides itself needs fewer boxes, and gives the same bytes.
     const std::vector<Input> inputs =
         isSameImage(guiding, input) ? std::vector{input} : std::vector{input, guiding};
-    Recipe recipe{"guidedFilter", {}, depth, {1.0 * radius}};
+    Recipe recipe{"guidedFilter", {}, depth, {1.0 * radius}, backendFor(dst)};
     for (const Input& image : inputs) {
         recipe.inputTypes.push_back(image.type());
     }

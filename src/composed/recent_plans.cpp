@@ -13,7 +13,7 @@ std::shared_ptr<const Plan> recentPlan(Recipe recipe, const MakeFormula& formula
         const Recipe& other = entry.first;
         return std::string_view(other.function) == recipe.function &&
                other.inputTypes == recipe.inputTypes && other.resultDepth == recipe.resultDepth &&
-               other.constants == recipe.constants;
+               other.constants == recipe.constants && other.backend == recipe.backend;
     });
     if (known != recent.end()) {
         recent.splice(recent.begin(), recent, known);
@@ -21,7 +21,7 @@ std::shared_ptr<const Plan> recentPlan(Recipe recipe, const MakeFormula& formula
         const std::vector<Expr> parameters{Expr::param("first", 0), Expr::param("second", 0)};
         auto plan =
             std::make_shared<Plan>(Graph::of({formula(parameters[0], parameters[1])}, parameters),
-                                   recipe.inputTypes, recipe.resultDepth);
+                                   recipe.inputTypes, recipe.resultDepth, recipe.backend);
         recent.emplace_front(std::move(recipe), std::move(plan));
         recent.resize(std::min(recent.size(), KEPT));
     }
@@ -30,7 +30,7 @@ std::shared_ptr<const Plan> recentPlan(Recipe recipe, const MakeFormula& formula
 
 void Pointwise::compute(const Sources<device::Image>& sources,
                         const Target<device::Image>& target) const {
-    Recipe recipe{name(), {}, CV_MAT_DEPTH(outputType()), constants()};
+    Recipe recipe{name(), {}, CV_MAT_DEPTH(outputType()), constants(), BACKEND_OPENCL};
     std::vector<Size> sizes;
     for (const Source<device::Image>& source : sources) {
         recipe.inputTypes.push_back(source.pixels.type());

@@ -16,6 +16,7 @@ struct Recipe {
     std::vector<int> inputTypes;
     int resultDepth;
     std::vector<double> constants;
+    Backend backend;
 };
 
 /// The formula gets the two parameters that a plan's `sequence` takes.

@@ -1,31 +1,14 @@
 // The unsharp mask, which is a formula.
 
-#include <optional>
-
 #include "composed/recent_plans.hpp"
 #include "filters/gaussian/gaussian.hpp"
+#include "graph/formulas.hpp"
 #include "ocl/image.hpp"
 #include "opencv2/oclfilters/linear.hpp"
 #include "run/run.hpp"
 
 namespace cv::oclfilters {
 namespace {
-
-void check(const Arguments& arguments, double sigma, double amount, double threshold) {
-    if (!(sigma > 0 && sigma <= MAX_GAUSSIAN_SIGMA)) {
-        arguments.refuse(
-            format("sigma is %g; use a value above 0 and up to %g", sigma, MAX_GAUSSIAN_SIGMA));
-    }
-    arguments.checkFactor("amount", amount);
-    arguments.checkFinite("threshold", threshold);
-}
-
-Expr formulaOf(const Expr& x, double sigma, const Expr& amount,
-               const std::optional<Expr>& threshold) {
-    const Expr detail = x - gaussian(x, sigma);
-    const Expr sharpened = x + amount * detail;
-    return threshold ? select(abs(detail) < *threshold, x, sharpened) : sharpened;
-}
 
 /// The formula's end for 64F, which pipelines do not take. The sources are the image and its blur.
 class AddDetail final : public Neighbourhood {
@@ -63,17 +46,11 @@ private:
 
 }  // namespace
 
-Expr unsharp(const Expr& x, double sigma, double amount, double threshold) {
-    check(Arguments("unsharp"), sigma, amount, threshold);
-    return formulaOf(x, sigma, amount,
-                     threshold > 0 ? std::optional<Expr>(threshold) : std::nullopt);
-}
-
 void unsharpMask(InputArray src, OutputArray dst, double sigma, double amount, double threshold,
                  int borderType) {
     const Arguments arguments("unsharpMask");
     const Input input = arguments.image("src", src);
-    check(arguments, sigma, amount, threshold);
+    checkUnsharp(arguments, sigma, amount, threshold);
     if (input.depth() == CV_64F) {
         Sequence passes;
         const int blurred = passes.add(makeGaussian({sigma, sigma}, CV_64F, input.type()), {0});
@@ -82,12 +59,15 @@ void unsharpMask(InputArray src, OutputArray dst, double sigma, double amount, d
         return;
     }
     const bool hasThreshold = threshold > 0;
-    const auto plan = recentPlan(
-        {"unsharpMask", {input.type()}, input.depth(), {sigma, hasThreshold ? 1.0 : 0.0}},
-        [&](const Expr& gain, const Expr& least) {
-            return formulaOf(Expr::input(), sigma, gain,
-                             hasThreshold ? std::optional(least) : std::nullopt);
-        });
+    const auto plan =
+        recentPlan({"unsharpMask",
+                    {input.type()},
+                    input.depth(),
+                    {sigma, hasThreshold ? 1.0 : 0.0},
+                    backendFor(dst)},
+                   [&](const Expr& gain, const Expr& least) {
+                       return withDetailAdded(Expr::input(), sigma, gain, hasThreshold ? least : 0);
+                   });
     run(arguments, plan->sequence({input.size()}, {amount, threshold}), {input}, dst, borderType);
 }
 

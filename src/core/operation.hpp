@@ -11,7 +11,6 @@
 namespace cv::oclfilters {
 
 namespace device {
-struct Blend;
 struct Image;
 }  // namespace device
 
@@ -52,9 +51,18 @@ template <class Image>
 struct Target {
     Image pixels;
     Point origin;
-    const device::Blend* blend = nullptr;  ///< Only for an operation that takesBlend().
+    std::vector<Image> further{};  ///< The same rectangle of an operation's further outputs.
 
     [[nodiscard]] Rect area() const { return {origin.x, origin.y, pixels.cols, pixels.rows}; }
+
+    /// `part` is in whole-image coordinates.
+    [[nodiscard]] Target partAt(Rect part) const {
+        Target within{pixels(part - origin), part.tl(), further};
+        for (Image& image : within.further) {
+            image = image(part - origin);
+        }
+        return within;
+    }
 };
 
 template <class Image>
@@ -77,6 +85,18 @@ enum class Access {
     TABLE        ///< The same, but it is a short list of numbers and not a picture.
 };
 
+/// Where an operation's kernels can take in a formula that works pixel by pixel. See ocl/joint.hpp.
+struct Joints {
+    enum After {
+        NONE,
+        SAMPLES,  ///< Its tiles may split a pixel of three channels.
+        PIXELS
+    };
+
+    bool before = false;  ///< Only a Neighbourhood has this one.
+    After after = NONE;
+};
+
 /// A filter with its arguments and input type settled.
 ///
 /// The sources hold every pixel that the target needs, and never overlap it. Both backends do the
@@ -86,6 +106,9 @@ public:
     virtual ~Operation() = default;
 
     [[nodiscard]] virtual int outputType() const = 0;
+
+    /// The types of the images that it gives besides, which have the same size.
+    [[nodiscard]] virtual std::vector<int> furtherTypes() const { return {}; }
 
     /// The size of the whole result, given that of the first source.
     [[nodiscard]] virtual Size outputSize(Size source) const { return source; }
@@ -104,8 +127,7 @@ public:
     /// cache.
     [[nodiscard]] virtual Leases scratch(Size /*target*/) const { return {}; }
 
-    /// Whether its last kernel can apply a Target's blend. The target then has the blend's type.
-    [[nodiscard]] virtual bool takesBlend() const { return false; }
+    [[nodiscard]] virtual Joints joints() const { return {}; }
 
     virtual void compute(const Sources<Mat>& sources, const Target<Mat>& target) const = 0;
 

@@ -13,7 +13,19 @@ Sequence Sequence::of(std::shared_ptr<const Operation> operation, int inputs) {
 }
 
 int Sequence::add(std::shared_ptr<const Operation> operation, std::vector<int> sources) {
+    const auto further = static_cast<int>(operation->furtherTypes().size());
     passes.push_back({std::move(operation), std::move(sources)});
+    for (int output = 1; output <= further; ++output) {
+        passes.push_back({passes.back().operation, passes.back().sources, output});
+    }
+    return lastImage();
+}
+
+int Sequence::add(Pass pass, const std::vector<int>& renumbered) {
+    for (int& source : pass.sources) {
+        source = renumbered[source];
+    }
+    passes.push_back(std::move(pass));
     return lastImage();
 }
 

@@ -13,6 +13,8 @@ struct Sequence {
     struct Pass {
         std::shared_ptr<const Operation> operation;
         std::vector<int> sources;
+        /// An operation with further outputs has a pass for each, and the first computes them all.
+        int output = 0;
     };
 
     int inputs = 1;
@@ -27,6 +29,9 @@ struct Sequence {
     /// These two return the number of the last image that they add.
     int add(std::shared_ptr<const Operation> operation, std::vector<int> sources);
     int add(const Sequence& part, const std::vector<int>& sources);
+
+    /// Adds a pass of another sequence, whose images have these numbers here.
+    int add(Pass pass, const std::vector<int>& renumbered);
 
     /// Adds a pass that reads the last image.
     void chain(std::shared_ptr<const Operation> operation) {

@@ -19,7 +19,7 @@ void narrowChannels(const float* const* channels, void* pixels, int type, size_t
 class ChannelRows {
 public:
     ChannelRows(int type, int pixels)
-        : type_(type), samples_(Mat::zeros(CV_MAT_CN(type), pixels, CV_MAT_DEPTH(type))) {
+        : type_(type), samples_(CV_MAT_CN(type), pixels, CV_MAT_DEPTH(type)) {
         for (int channel = 0; channel < samples_.rows; ++channel) {
             rows_.push_back(samples_.ptr(channel));
         }

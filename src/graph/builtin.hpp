@@ -97,6 +97,9 @@ public:
         return std::nullopt;
     }
 
+    /// Whether the code that `expand` writes holds the filter's constants.
+    [[nodiscard]] virtual bool expandsToItsWeights() const { return false; }
+
     /// Writes the filter's arithmetic into a formula, all but the final rounding.
     virtual Channels expand(Expansion& /*formula*/, const Channels& argument) const {
         return argument;

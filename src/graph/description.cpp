@@ -2,6 +2,7 @@
 
 #include "graph/composite.hpp"
 #include "graph/graph.hpp"
+#include "graph/late.hpp"
 #include "graph/operations.hpp"
 
 namespace cv::oclfilters {
@@ -70,6 +71,8 @@ std::string Graph::describe(const Node& node, int levels) const {
         return tightOperand(0) + format("[%d]", action.index);
     case Op::STATISTIC:
         return describe(nodes[node.operands[0]], levels);
+    case Op::LATE:
+        return action.late->name() + "(...)";
     case Op::NEGATE:
         return "-" + tightOperand(0);
     default:

@@ -10,6 +10,11 @@ Expr node(Op op, std::vector<Expr> operands = {}, int index = 0) {
     return ExprNode::make({op, 0, index}, std::move(operands));
 }
 
+Expr asTest(const Expr& x) {
+    const Op op = ExprNode::of(x).action.op;
+    return op >= Op::LESS && op <= Op::NOT_EQUAL ? x : x != 0;
+}
+
 }  // namespace
 
 Expr::Expr(std::shared_ptr<const ExprNode> node) : node_(std::move(node)) {}
@@ -106,6 +111,18 @@ Expr log(const Expr& x) {
     return node(Op::LOG, {x});
 }
 
+Expr sin(const Expr& x) {
+    return node(Op::SIN, {x});
+}
+
+Expr cos(const Expr& x) {
+    return node(Op::COS, {x});
+}
+
+Expr atan2(const Expr& y, const Expr& x) {
+    return node(Op::ATAN2, {y, x});
+}
+
 Expr isnan(const Expr& x) {
     return node(Op::IS_NAN, {x});
 }
@@ -124,6 +141,10 @@ Expr operator*(const Expr& a, const Expr& b) {
 
 Expr operator/(const Expr& a, const Expr& b) {
     return node(Op::DIVIDE, {a, b});
+}
+
+Expr operator%(const Expr& a, const Expr& b) {
+    return node(Op::MODULO, {a, b});
 }
 
 Expr operator<(const Expr& a, const Expr& b) {
@@ -148,6 +169,22 @@ Expr operator==(const Expr& a, const Expr& b) {
 
 Expr operator!=(const Expr& a, const Expr& b) {
     return node(Op::NOT_EQUAL, {a, b});
+}
+
+Expr operator&&(const Expr& a, const Expr& b) {
+    return min(asTest(a), asTest(b));
+}
+
+Expr operator||(const Expr& a, const Expr& b) {
+    return max(asTest(a), asTest(b));
+}
+
+Expr operator!(const Expr& x) {
+    return x == 0;
+}
+
+Expr mix(const Expr& a, const Expr& b, const Expr& t) {
+    return a + t * (b - a);
 }
 
 Expr min(const Expr& a, const Expr& b) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "filters/colour/conversion.hpp"
 #include "graph/node.hpp"
 
@@ -8,6 +10,14 @@ namespace cv::oclfilters {
 
 /// The result is rounded to the conversion's depth.
 Expr converted(const Expr& x, const Conversion& conversion);
+
+/// The unsharp mask.
+Expr withDetailAdded(const Expr& x, double sigma, const Expr& amount, const Expr& threshold);
+void checkUnsharp(const Arguments& arguments, double sigma, double amount, double threshold);
+
+/// SIN, COS, ATAN2 and MODULO in plainer arithmetic, so that no backend needs code for them. The
+/// inputs stand for the operands.
+std::optional<Expr> spelledOut(Op op);
 
 /// `type` is one from THRESH_BINARY to THRESH_TOZERO_INV.
 Expr thresholded(const Expr& x, const Expr& level, const Expr& maxval, int type);

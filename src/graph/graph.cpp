@@ -8,6 +8,7 @@
 #include "core/arguments.hpp"
 #include "core/geometry.hpp"
 #include "graph/composite.hpp"
+#include "graph/late.hpp"
 #include "graph/text.hpp"
 
 namespace cv::oclfilters {
@@ -18,9 +19,12 @@ const Arguments ARGUMENTS("Pipeline");
 /// Lists an Expr's nodes, and merges those that compute the same.
 class Flattener {
 public:
-    void addResult(const Expr& result) {
+    void addResult(const Expr& result) { graph_.results.push_back(withASize(add(result))); }
+
+    /// Returns the number of its node. The formula must outlive this object.
+    int add(const Expr& formula) {
         // A stack of our own, since a sum over a window is a chain of thousands.
-        std::vector<const ExprNode*> pending{&ExprNode::of(result)};
+        std::vector<const ExprNode*> pending{&ExprNode::of(formula)};
         while (!pending.empty()) {
             const ExprNode* node = pending.back();
             std::vector<int> operands;
@@ -37,7 +41,7 @@ public:
                 pending.pop_back();
             }
         }
-        graph_.results.push_back(withASize(numbers_[&ExprNode::of(result)]));
+        return numbers_[&ExprNode::of(formula)];
     }
 
     int declare(const Action& parameter) {
@@ -61,11 +65,12 @@ public:
         return static_cast<int>(known.size()) - 1;
     }
 
+    [[nodiscard]] const Graph& graph() const { return graph_; }
     Graph take() { return std::move(graph_); }
 
 private:
     using Numbers = std::vector<int>;
-    using Key = std::tuple<Op, int64, int, int, int, Numbers, Numbers, int, bool>;
+    using Key = std::tuple<Op, int64, int, int, int, Numbers, Numbers, int, bool, const LateCall*>;
 
     static int64 keyOf(double number) {
         Cv64suf bits{};
@@ -78,6 +83,10 @@ private:
         if (isMeasure(op)) {
             graph_.measuresSize = true;
             return {action, {}, {withASize(operands[0])}, true};
+        }
+        if (op == Op::LATE) {
+            const auto settings = operands.end() - action.late->settings();
+            return {action, {operands.begin(), settings}, {settings, operands.end()}};
         }
         // The gray of a mean colour, say, is still a number for the whole image.
         if (op == Op::FILTER && action.filter->inlineReach(CV_32F) == Size() &&
@@ -127,7 +136,8 @@ private:
         }
         const Key key(action.op, action.op == Op::NUMBER ? keyOf(action.number) : 0, action.index,
                       action.offset.x, action.offset.y, node.operands, node.consulted,
-                      callOf(action) != nullptr ? kindOf(*callOf(action)) : -1, node.fitsAnySize);
+                      callOf(action) != nullptr ? kindOf(*callOf(action)) : -1, node.fitsAnySize,
+                      action.late.get());
         const auto [entry, isNew] = distinct_.emplace(key, static_cast<int>(graph_.nodes.size()));
         if (isNew) {
             if (graph_.nodes.size() == limits::NODES) {
@@ -180,6 +190,22 @@ private:
     std::map<std::pair<std::string, std::vector<int64>>, int> filters_;
 };
 
+void findSteering(Graph& graph) {
+    std::vector<bool> steers(graph.nodes.size());
+    for (size_t number = steers.size(); number-- > 0;) {
+        const Graph::Node& node = graph.nodes[number];
+        if (steers[number] && node.action.op == Op::PARAMETER) {
+            graph.steeringParameters.push_back(node.action.index);
+        }
+        graph.sizesSteer |= steers[number] && isMeasure(node.action.op);
+        if (steers[number] || node.action.op == Op::LATE) {
+            for (const int argument : steers[number] ? node.arguments() : node.consulted) {
+                steers[argument] = true;
+            }
+        }
+    }
+}
+
 }  // namespace
 
 Graph Graph::of(const std::vector<Expr>& results, const std::vector<Expr>& declared) {
@@ -194,7 +220,56 @@ Graph Graph::of(const std::vector<Expr>& results, const std::vector<Expr>& decla
     for (const Expr& result : results) {
         flattener.addResult(result);
     }
-    return flattener.take();
+    Graph graph = flattener.take();
+    findSteering(graph);
+    return graph;
+}
+
+Graph Graph::rebuilt(const std::function<Expr(const Node&, std::vector<Expr>)>& replace) const {
+    std::vector<Expr> formulas;
+    const auto formulasOf = [&](const std::vector<int>& numbers) {
+        std::vector<Expr> listed;
+        listed.reserve(numbers.size());
+        for (const int number : numbers) {
+            listed.push_back(formulas[number]);
+        }
+        return listed;
+    };
+    for (const Node& node : nodes) {
+        formulas.push_back(replace(node, formulasOf(node.arguments())));
+    }
+    std::vector<Expr> declared;
+    for (const Parameter& parameter : parameters) {
+        declared.push_back(Expr::param(parameter.name, parameter.value));
+    }
+    Graph graph = of(formulasOf(results), declared);
+    graph.inputs = inputs;
+    graph.measuresSize |= measuresSize;
+    return graph;
+}
+
+Graph Graph::settled(const std::vector<Size>& inputSizes, const std::vector<double>& values) const {
+    // A setting may measure what an earlier late call gave, so they are worked out as the graph
+    // grows.
+    Flattener settings;
+    Sizes known;
+    for (const Parameter& parameter : parameters) {
+        settings.declare({Op::PARAMETER, parameter.value, 0, {}, parameter.name});
+    }
+    return rebuilt([&](const Node& node, std::vector<Expr> arguments) {
+        if (node.action.op != Op::LATE) {
+            return ExprNode::make(node.action, std::move(arguments));
+        }
+        std::vector<int> numbers;
+        for (size_t i = node.operands.size(); i < arguments.size(); ++i) {
+            numbers.push_back(settings.add(arguments[i]));
+        }
+        settings.graph().sizeNewNodes(inputSizes, values, known);
+        const Expr made = refusingAt(node.action, [&] {
+            return node.action.late->make(arguments, known.valuesOf(numbers));
+        });
+        return placed(made, node.action.position, true);
+    });
 }
 
 void refuseAt(const Action& action, const std::string& problem) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -61,6 +62,12 @@ struct Graph {
     bool measuresSize = false;
     bool readsWholeImages = false;  ///< For a statistic or a table, say.
 
+    /// What its late calls depend on: the numbers of these parameters, and perhaps the sizes.
+    std::vector<int> steeringParameters;
+    bool sizesSteer = false;
+
+    [[nodiscard]] bool hasLateCalls() const { return sizesSteer || !steeringParameters.empty(); }
+
     /// Whether any pixel of a result may depend on any of an input.
     [[nodiscard]] bool reachesAnywhere() const { return changesSize || readsWholeImages; }
     /// If so, a region is a whole image.
@@ -68,6 +75,10 @@ struct Graph {
 
     /// Refuses a formula past the limits. `declared` are parameters that it may leave unused.
     static Graph of(const std::vector<Expr>& results, const std::vector<Expr>& declared = {});
+
+    /// The graph with its late calls made. Only such a one can be typed and sized.
+    [[nodiscard]] Graph settled(const std::vector<Size>& inputSizes,
+                                const std::vector<double>& values) const;
 
     /// The graph for these inputs, whose results are stored with this depth, or if it is negative
     /// with their own. A filter directly under a rounding has taken the rounding's depth, and
@@ -77,6 +88,14 @@ struct Graph {
     /// Refuses sizes that do not match, and those past the limits.
     [[nodiscard]] Sizes sized(const std::vector<Size>& inputSizes,
                               const std::vector<double>& values) const;
+
+    /// Goes on from the last node that `known` has.
+    void sizeNewNodes(const std::vector<Size>& inputSizes, const std::vector<double>& values,
+                      Sizes& known) const;
+
+    /// A graph in which `replace` gives each node's formula, from those of its arguments.
+    [[nodiscard]] Graph rebuilt(
+        const std::function<Expr(const Node&, std::vector<Expr>)>& replace) const;
 
     /// Throws with the node, and its place if it came from text.
     [[noreturn]] void refuse(const Node& node, const std::string& problem) const;

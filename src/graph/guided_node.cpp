@@ -73,7 +73,7 @@ double centreOf(int type) {
 Values centredChannels(const Expr& x, int type) {
     Values channels;
     for (int channel = 0; channel < CV_MAT_CN(type); ++channel) {
-        channels.push_back(x[channel] - centreOf(type));
+        channels.push_back(centreOf(type) == 0 ? x[channel] : x[channel] - centreOf(type));
     }
     return channels;
 }

@@ -9,6 +9,7 @@
 #include "filters/gray/gray.hpp"
 #include "filters/separable/separable.hpp"
 #include "graph/builtin.hpp"
+#include "graph/formulas.hpp"
 
 namespace cv::oclfilters {
 namespace {
@@ -59,6 +60,8 @@ public:
         return filter.isSmall() ? std::optional(filter.reach()) : std::nullopt;
     }
 
+    [[nodiscard]] bool expandsToItsWeights() const override { return true; }
+
     Channels expand(Expansion& formula, const Channels& argument) const override {
         const Mat_<double>& weights = kernel_.weights;
         Channels sums;
@@ -103,10 +106,38 @@ Expr gray(const Expr& x, int method, int order) {
 }
 
 Expr gaussian(const Expr& x, double sigmaX, double sigmaY) {
+    // Its depth is that of any other sigma, so that a slider does not change a result's type.
+    if (sigmaX == 0 && sigmaY <= 0) {
+        return x * 1;
+    }
     const Size2d sigma = gaussianSigma(Arguments("gaussian"), sigmaX, sigmaY);
     return filtered(
         x, {"gaussian", {sigma.width, sigma.height}}, Builtin::Output::ROUNDED_FLOATS,
         [=](int depth, int type) { return Sequence::of(makeGaussian(sigma, depth, type)); });
+}
+
+void checkUnsharp(const Arguments& arguments, double sigma, double amount, double threshold) {
+    if (!(sigma > 0 && sigma <= MAX_GAUSSIAN_SIGMA)) {
+        arguments.refuse(
+            format("sigma is %g; use a value above 0 and up to %g", sigma, MAX_GAUSSIAN_SIGMA));
+    }
+    arguments.checkFactor("amount", amount);
+    arguments.checkFinite("threshold", threshold);
+}
+
+Expr withDetailAdded(const Expr& x, double sigma, const Expr& amount, const Expr& threshold) {
+    if (sigma == 0) {
+        return gaussian(x, 0);
+    }
+    const double least = ExprNode::of(threshold).constant.value_or(1);
+    checkUnsharp(Arguments("unsharp"), sigma, ExprNode::of(amount).constant.value_or(1), least);
+    const Expr detail = x - gaussian(x, sigma);
+    const Expr sharpened = x + amount * detail;
+    return least > 0 ? select(abs(detail) < threshold, x, sharpened) : sharpened;
+}
+
+Expr unsharp(const Expr& x, double sigma, double amount, double threshold) {
+    return withDetailAdded(x, sigma, amount, threshold);
 }
 
 Expr blur(const Expr& x, int width, int height) {

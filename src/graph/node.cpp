@@ -7,15 +7,19 @@
 namespace cv::oclfilters {
 
 bool isInfix(Op op) {
-    return (op >= Op::ADD && op <= Op::DIVIDE) || (op >= Op::LESS && op <= Op::NOT_EQUAL);
+    return (op >= Op::ADD && op <= Op::MODULO) || (op >= Op::LESS && op <= Op::NOT_EQUAL);
 }
 
 Expr ExprNode::make(Action action, std::vector<Expr> operands) {
     int below = 0;
     bool readsOnlyScalars = true;
+    std::vector<double> constants;
     for (const Expr& operand : operands) {
         below = std::max(below, of(operand).height);
         readsOnlyScalars = readsOnlyScalars && of(operand).isScalar;
+        if (const std::optional<double> constant = of(operand).constant) {
+            constants.push_back(*constant);
+        }
     }
     if (below == limits::NODES) {
         Arguments("Expr").refuse(format("the formula has more than %d nodes", limits::NODES));
@@ -23,8 +27,19 @@ Expr ExprNode::make(Action action, std::vector<Expr> operands) {
     const Op op = action.op;
     const bool isScalar = op == Op::NUMBER || op == Op::PARAMETER || isMeasure(op) ||
                           (isArithmetic(op) && readsOnlyScalars);
+    std::optional<double> constant;
+    if (op == Op::NUMBER || (isArithmetic(op) && constants.size() == operands.size())) {
+        constant = op == Op::NUMBER ? action.number : evaluate(action, constants);
+    }
     return Expr(std::make_shared<const ExprNode>(
-        ExprNode{std::move(action), std::move(operands), below + 1, isScalar}));
+        ExprNode{std::move(action), std::move(operands), below + 1, isScalar, constant}));
+}
+
+Expr placed(const Expr& expr, TextPosition position, bool followsParameters) {
+    ExprNode node = ExprNode::of(expr);
+    node.action.position = position;
+    node.action.followsParameters = followsParameters;
+    return ExprNode::make(std::move(node.action), std::move(node.operands));
 }
 
 }  // namespace cv::oclfilters

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,11 +14,14 @@ namespace cv::oclfilters {
 
 class Builtin;
 struct Composite;
+struct LateCall;
 
 /// What a pipeline may ask for. docs/pipelines.md states the same numbers.
 namespace limits {
 constexpr int TEXT_BYTES = 1 << 18;
 constexpr int TEXT_NESTING = 100;
+/// Loops and functions may make a text as long as it could have been typed.
+constexpr int TEXT_TERMS = TEXT_BYTES;
 constexpr int TEXT_WEIGHTS = 1 << 22;
 constexpr int NODES = 4096;
 constexpr int NODE_CHANNELS = 1 << 16;
@@ -45,6 +49,8 @@ enum class Op {
     SQRT,
     EXP,
     LOG,
+    SIN,
+    COS,
     IS_NAN,
     TO_HALF,
     TO_DEPTH,
@@ -54,9 +60,11 @@ enum class Op {
     SUBTRACT,
     MULTIPLY,
     DIVIDE,
+    MODULO,
     MIN,
     MAX,
     POW,
+    ATAN2,
     LESS,
     LESS_EQUAL,
     GREATER,
@@ -73,6 +81,7 @@ enum class Op {
     MERGE,
     FILTER,
     COMPOSITE,  ///< It is written out in other nodes once its operands have types.
+    LATE,       ///< It is made once the parameters have values.
     // Only in a formula.
     SUM,
     LOOK_UP_CONSTANT
@@ -102,8 +111,13 @@ struct Action {
     std::string name{};  ///< A parameter's.
     std::shared_ptr<const Builtin> filter{};
     std::shared_ptr<const Composite> composite{};
+    std::shared_ptr<const LateCall> late{};
     TextPosition position{};
+    bool followsParameters = false;  ///< A late call made it, so its constants may keep changing.
 };
+
+/// The arithmetic of a size or a sigma. It is in double, which holds every size exactly.
+double evaluate(const Action& action, const std::vector<double>& operands);
 
 /// What an Expr points to.
 struct ExprNode {
@@ -112,11 +126,15 @@ struct ExprNode {
     int height;  ///< The longest chain of nodes from this one down.
     /// Made of numbers, parameters and sizes alone, so that it is known before any pixel is.
     bool isScalar;
+    std::optional<double> constant;  ///< Its value as a scalar, if it is made of numbers alone.
 
     /// Refuses a chain that no pipeline takes, before it is too long for its own destructors.
     static Expr make(Action action, std::vector<Expr> operands = {});
     static const ExprNode& of(const Expr& expr) { return *expr.node_; }
 };
+
+/// The same formula, as one that starts at this place in a text.
+Expr placed(const Expr& expr, TextPosition position, bool followsParameters = false);
 
 // What the library's own formulas may use besides. src/cpu/arithmetic-inl.hpp defines each.
 Expr mulAdd(const Expr& a, const Expr& b, const Expr& c);

@@ -5,6 +5,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "graph/formulas.hpp"
 #include "opencv2/oclfilters/operations.hpp"
 
 namespace cv::oclfilters {
@@ -99,12 +100,21 @@ NamedOperation node(const char* name, const Action& action, const char* paramete
     return {name, {parameters, {}}, make, help, example, action};
 }
 
-NamedOperation shape(const char* name, int kind, const char* help) {
-    const auto make = [=](const Terms& terms) -> Value {
-        return Mat_<double>(getStructuringElement(kind, {terms[0].side(), terms[1].side()}));
+/// The entry of a function that takes its arguments two at a time, from the left.
+NamedOperation chain(const char* name, Op op, const char* help, const char* example) {
+    const auto make = [=](const Terms& terms) {
+        Term all = terms.front();
+        for (size_t i = 1; i < terms.size(); ++i) {
+            all.value = combined(op, all, terms[i]);
+        }
+        return all.value;
     };
-    return {
-        name, {"width, height = width", {Signature::INTEGER, Signature::INTEGER}}, make, help, "9"};
+    return {name, {"a, ...", {}}, make, help, example, Action{op}};
+}
+
+NamedOperation shape(const char* name, int kind, const char* help) {
+    const auto make = [=](const Terms& terms) { return elementOf(kind, terms[0], terms[1]); };
+    return {name, {"width, height = width", {}}, make, help, "9"};
 }
 
 NamedOperation lookUp(const char* name, const char* help, const char* example) {
@@ -122,9 +132,9 @@ std::vector<Group> table() {
     return {
     {"Filters", {
         Takes<Image, Integer, Integer>::entry("gray", gray, "x, method = GRAY_BT601, order = ORDER_BGR",
-            "One gray channel, as toGray gives", "in, GRAY_BT709"),
+            "One gray channel with the weights of toGray, not yet rounded", "in, GRAY_BT709"),
         Takes<Image, Number, Number>::entry("gaussian", gaussian, "x, sigma, sigmaY = sigma",
-            "A Gaussian blur, as GaussianBlur gives with Size()", "in, 2.5"),
+            "A Gaussian blur, as GaussianBlur gives with Size(); a sigma of 0 does not blur", "in, 2.5"),
         Takes<Image, Integer, Integer>::entry("blur", blur, "x, width, height = width",
             "The mean of a window", "in, 15"),
         Takes<Image, Integer, Integer>::entry("boxSum", boxSum, "x, width, height = width",
@@ -135,7 +145,7 @@ std::vector<Group> table() {
             "Smooths a disc of diameter d, and keeps edges", "in, 9, 40, 3"),
         Takes<Image, Number>::entry("sharpen", sharpen, "x, amount = 1",
             "Sharpens with a 3x3 kernel", "in, 0.5"),
-        Takes<Image, Number, Number, Number>::entry("unsharp", unsharp, "x, sigma, amount = 1, threshold = 0",
+        Takes<Image, Number, Image, Image>::entry("unsharp", withDetailAdded, "x, sigma, amount = 1, threshold = 0",
             "Adds the detail that a Gaussian removes, as unsharpMask does", "in, 3, 1.5"),
         Takes<Image, Integer, Integer, Integer>::entry("sobel", sobel, "x, dx, dy, ksize = 3",
             "A derivative, as Sobel gives", "in, 1, 0"),
@@ -189,13 +199,13 @@ std::vector<Group> table() {
     }},
     {"Colour", {
         Takes<Image, Integer>::entry("cvtColor", cvtColor, "x, code: COLOR_",
-            "Converts colours, in the units of the depth of x", "in, COLOR_BGR2HSV"),
+            "Converts colours in the units of the depth of x, so round with u8 after a filter", "in, COLOR_BGR2HSV"),
         Takes<Image, Image, Integer>::entry("fromYuv", fromYuv, "y, uv, standard = YUV_BT601",
             "BGR from the two planes of an NV12 frame", "u8(resize(in[0], 64, 48)), u8(resize(merge(in[1], in[2]), 32, 24))"),
         Takes<Image>::entry("toLinear", toLinear, "x",
             "Light from sRGB values, where white is 1", "in / 255"),
         Takes<Image>::entry("toSrgb", toSrgb, "x",
-            "The way back", "in / 255"),
+            "sRGB values from light, where white is 1", "2 * toLinear(in / 255)"),
         lookUp("lut", "The entry nearest to x, in a matrix or an image of one row or column", "in / 64, [0, 40, 128, 215, 255]"),
     }},
     {"Tone, thresholds and edges", {
@@ -205,7 +215,7 @@ std::vector<Group> table() {
             "The same in each cell of a grid, with a limit on the contrast", "in, 2"),
         Takes<Image, Image, Image, Integer>::entry("threshold", threshold, "x, thresh, maxval = 255, type = THRESH_BINARY",
             "Compares with a level", "in, otsu(in)"),
-        Takes<Image, Number, Integer, Integer, Integer, Image>::entry("adaptiveThreshold", adaptiveThreshold,
+        Takes<Image, Image, Integer, Integer, Integer, Image>::entry("adaptiveThreshold", adaptiveThreshold,
             "x, maxValue, adaptiveMethod: ADAPTIVE_, thresholdType: THRESH_, blockSize, C",
             "Compares with the mean around each pixel, less C", "in, 255, ADAPTIVE_THRESH_MEAN_C, THRESH_BINARY, 15, 4"),
         Takes<Image, Image, Image, Integer, Flag>::entry("canny", canny, "x, threshold1, threshold2, apertureSize = 3, L2gradient = 0",
@@ -232,14 +242,20 @@ std::vector<Group> table() {
         node("sqrt", {Op::SQRT}, "x", "The square root, correctly rounded"),
         node("exp", {Op::EXP}, "x", "As in C, within 1e-5 relative", "in / 50"),
         node("log", {Op::LOG}, "x", "As in C, within 1e-5 relative", "in + 1"),
+        node("sin", {Op::SIN}, "x", "Of radians, within 1e-6 for x up to 1e5", "col / 9"),
+        node("cos", {Op::COS}, "x", "Of radians, within 1e-6 for x up to 1e5", "2 * pi * in / 255"),
+        node("atan2", {Op::ATAN2}, "y, x", "As in C, within 1e-6", "sobel(in, 0, 1), sobel(in, 1, 0)"),
         node("pow", {Op::POW}, "base, exponent", "As in C, within 1e-5 relative", "in, 0.9"),
         node("isnan", {Op::IS_NAN}, "x", "1 for NaN, and 0 for any other value"),
-        node("min", {Op::MIN}, "a, b", "The smaller, or a if either is NaN", "in, 200"),
-        node("max", {Op::MAX}, "a, b", "The larger, or a if either is NaN", "in, 50"),
+        chain("sum", Op::ADD, "The total, added from the left", "i = -1..1, in.at(i, 0) / 3"),
+        chain("min", Op::MIN, "The smallest; a NaN counts only in first place", "in, 200"),
+        chain("max", Op::MAX, "The largest; a NaN counts only in first place", "in[0], in[1], in[2]"),
+        Takes<Image, Image, Image>::entry("mix", mix, "a, b, t",
+            "The same as a + t * (b - a)", "gray(in), in, 1.5"),
         Takes<Image, Image, Image>::entry("clamp", clamp, "x, low, high",
             "The same as min(max(x, low), high)", "in, 50, 200"),
         node("select", {Op::SELECT}, "condition, then, otherwise",
-            "The last where the condition is 0, and elsewhere the second", "in > 128, in, 0"),
+            "Gives otherwise where the condition is 0, and then elsewhere", "in > 128, in, 0"),
     }},
     {"Channels and depths", {
         node("merge", {Op::MERGE}, "a, ...", "The channels of all the parts, in order", "in[2], in[1], in[0]"),
@@ -282,14 +298,12 @@ const NamedOperation* findOperation(std::string_view name) {
 
 std::string spelling(Op op, int index) {
     static const std::map<Op, const char*> SIGNS{
-        {Op::COLUMN, "col"},       {Op::ROW, "row"},
-        {Op::NEGATE, "-"},         {Op::ADD, "+"},
-        {Op::SUBTRACT, "-"},       {Op::MULTIPLY, "*"},
-        {Op::DIVIDE, "/"},         {Op::LESS, "<"},
-        {Op::LESS_EQUAL, "<="},    {Op::GREATER, ">"},
-        {Op::GREATER_EQUAL, ">="}, {Op::EQUAL, "=="},
-        {Op::NOT_EQUAL, "!="},     {Op::MULTIPLY_ADD, "fma"},
-        {Op::BITS_OF, "bitsOf"},   {Op::FROM_BITS, "fromBits"}};
+        {Op::COLUMN, "col"},     {Op::ROW, "row"},           {Op::NEGATE, "-"},
+        {Op::ADD, "+"},          {Op::SUBTRACT, "-"},        {Op::MULTIPLY, "*"},
+        {Op::DIVIDE, "/"},       {Op::MODULO, "%"},          {Op::LESS, "<"},
+        {Op::LESS_EQUAL, "<="},  {Op::GREATER, ">"},         {Op::GREATER_EQUAL, ">="},
+        {Op::EQUAL, "=="},       {Op::NOT_EQUAL, "!="},      {Op::MULTIPLY_ADD, "fma"},
+        {Op::BITS_OF, "bitsOf"}, {Op::FROM_BITS, "fromBits"}};
     if (const auto sign = SIGNS.find(op); sign != SIGNS.end()) {
         return sign->second;
     }

@@ -4,15 +4,17 @@
 #include <charconv>
 #include <cmath>
 
+#include <opencv2/imgproc.hpp>
+
 namespace cv::oclfilters {
 namespace {
 
 [[noreturn]] void refuseKind(const Term& term, const std::string& expected) {
-    const auto* number = std::get_if<double>(&term.value);
     refuseText(term.position, "expected " + expected + ", but found " +
-                                  (number != nullptr ? format("%g", *number)
+                                  (term.isConstant() ? format("%g", term.number())
                                    : term.isMatrix() ? "a matrix"
-                                                     : "an image or a parameter"));
+                                   : ExprNode::of(term.image()).isScalar ? "a parameter or a size"
+                                                                         : "an image"));
 }
 
 /// Returns what stands before the first `mark`, and leaves the rest after it.
@@ -22,7 +24,73 @@ std::string takeUpTo(std::string_view mark, std::string_view& text) {
     return std::string(before);
 }
 
+int sideOf(const Term& term) {
+    constexpr int MAX_SIDE = 1001;
+    if (term.integer() < 1 || term.integer() > MAX_SIDE) {
+        refuseKind(term, format("a side from 1 to %d", MAX_SIDE));
+    }
+    return term.integer();
+}
+
+/// A term for each parameter that was given one, and then any further ones.
+std::vector<std::optional<Term>> inPlaces(const Signature& signature, const std::string& function,
+                                          const Terms& terms) {
+    std::vector<std::string> names;
+    for (const Signature::Parameter& parameter : signature.parameters) {
+        names.push_back(parameter.name);
+    }
+    std::vector<std::optional<Term>> places(std::max(names.size(), terms.size()));
+    for (size_t i = 0; i < terms.size(); ++i) {
+        const std::string_view label = terms[i].label;
+        const size_t place =
+            label.empty() ? i : std::find(names.begin(), names.end(), label) - names.begin();
+        if (label.empty() && i > 0 && !terms[i - 1].label.empty()) {
+            refuseText(terms[i].position, "expected a name for this argument too, as in " +
+                                              function + signature.describe());
+        }
+        if (!label.empty() && place == names.size()) {
+            refuseText(terms[i].position, "expected an argument of " + function +
+                                              signature.describe() + ", but found " +
+                                              inQuotes(label) + suggestion(label, names));
+        }
+        if (places[place]) {
+            refuseText(terms[i].position,
+                       "expected each argument once, but found " + inQuotes(label) + " again");
+        }
+        places[place] = terms[i];
+    }
+    return places;
+}
+
 }  // namespace
+
+Value combined(Op op, const Term& a, const Term& b) {
+    if (a.isNumber() && b.isNumber()) {
+        switch (op) {
+        case Op::ADD:
+            return a.number() + b.number();
+        case Op::SUBTRACT:
+            return a.number() - b.number();
+        case Op::MULTIPLY:
+            return a.number() * b.number();
+        case Op::DIVIDE:
+            return a.number() / b.number();
+        default:
+            break;
+        }
+    }
+    return ExprNode::make({op}, {a.image(), b.image()});
+}
+
+Value elementOf(int shape, const Term& width, const Term& height) {
+    const auto isLate = [](const Term& side) {
+        return !side.isConstant() && !side.isMatrix() && ExprNode::of(side.image()).isScalar;
+    };
+    if (isLate(width) || isLate(height)) {
+        return Formulas{{width.image(), height.image()}, 2, shape};
+    }
+    return Mat_<double>(getStructuringElement(shape, {sideOf(width), sideOf(height)}));
+}
 
 Expr Term::image() const {
     if (isMatrix()) {
@@ -32,16 +100,15 @@ Expr Term::image() const {
 }
 
 bool Term::isConstant() const {
-    // A caller's name for a number comes as an Expr.
     const auto* given = std::get_if<Expr>(&value);
-    return isNumber() || (given != nullptr && ExprNode::of(*given).action.op == Op::NUMBER);
+    return isNumber() || (given != nullptr && ExprNode::of(*given).constant);
 }
 
 double Term::number() const {
     if (!isConstant()) {
         refuseKind(*this, "a constant number");
     }
-    return isNumber() ? std::get<double>(value) : ExprNode::of(image()).action.number;
+    return isNumber() ? std::get<double>(value) : ExprNode::of(image()).constant.value_or(0);
 }
 
 int Term::integer() const {
@@ -54,7 +121,8 @@ int Term::integer() const {
 
 Mat_<double> Term::matrix() const {
     if (std::holds_alternative<Formulas>(value)) {
-        refuseText(position, "expected a matrix of constant numbers, but found a formula in it");
+        refuseText(position,
+                   "expected a matrix of numbers, parameters and sizes, but found an image in it");
     }
     if (!std::holds_alternative<Mat_<double>>(value)) {
         refuseKind(*this, "a matrix such as [[1, 2], [3, 4]]");
@@ -65,19 +133,14 @@ Mat_<double> Term::matrix() const {
 std::vector<Expr> Term::entries(int columns) const {
     const auto* given = std::get_if<Formulas>(&value);
     const Formulas all = given != nullptr ? *given : Formulas{entriesOf(matrix()), matrix().cols};
+    if (all.shape) {
+        refuseText(position, "expected a matrix in brackets, but found an element for morphology");
+    }
     if (all.columns != columns && all.columns != static_cast<int>(all.entries.size())) {
         refuseText(position, format("expected rows of %d numbers, but found rows of %d", columns,
                                     all.columns));
     }
     return all.entries;
-}
-
-int Term::side() const {
-    constexpr int MAX_SIDE = 1001;
-    if (integer() < 1 || integer() > MAX_SIDE) {
-        refuseKind(*this, format("a side from 1 to %d", MAX_SIDE));
-    }
-    return integer();
 }
 
 std::string Signature::Parameter::spell(double value) const {
@@ -122,15 +185,28 @@ std::string Signature::describe() const {
     return bracketed(spelledOut());
 }
 
-Terms Signature::completed(const std::string& name, TextPosition position, Terms terms) const {
-    const size_t count = terms.size();
-    if (count < parameters.size() ? parameters[count].fallback.empty()
-                                  : count > parameters.size() && !isOpenEnded) {
-        refuseText(position, format("expected %s%s, but found %zu argument%s", name.c_str(),
-                                    describe().c_str(), count, count == 1 ? "" : "s"));
+Terms Signature::completed(const std::string& name, TextPosition position,
+                           const Terms& given) const {
+    const auto refuseCall = [&](const std::string& found) {
+        refuseText(position, "expected " + name + describe() + ", but found " + found);
+    };
+    const std::string count = format("%zu argument%s", given.size(), given.size() == 1 ? "" : "s");
+    if (given.size() > parameters.size() && !isOpenEnded) {
+        refuseCall(count);
     }
-    for (size_t i = count; i < parameters.size(); ++i) {
-        const std::string& fallback = parameters[i].fallback;
+    Terms terms;
+    for (const std::optional<Term>& term : inPlaces(*this, name, given)) {
+        if (term) {
+            terms.push_back(*term);
+            continue;
+        }
+        const Parameter& missing = parameters[std::min(terms.size(), parameters.size() - 1)];
+        const std::string& fallback = missing.fallback;
+        if (fallback.empty()) {
+            refuseCall(given.empty() || given.back().label.empty()
+                           ? count
+                           : "no " + inQuotes(missing.name));
+        }
         const auto earlier =
             std::find_if(parameters.begin(), parameters.end(),
                          [&](const Parameter& other) { return other.name == fallback; });
@@ -145,8 +221,8 @@ Terms Signature::completed(const std::string& name, TextPosition position, Terms
         if (parameters[i].family == "INTER_" && terms[i].isDigits) {
             refuseKind(terms[i], "a method, such as INTER_AREA, in " + name + describe());
         }
-        if (parameters[i].kind == ELEMENT && terms[i].isNumber()) {
-            terms[i].value = Mat_<double>(terms[i].side(), terms[i].side(), 1.0);
+        if (parameters[i].kind == ELEMENT && !terms[i].isMatrix()) {
+            terms[i].value = elementOf(MORPH_RECT, terms[i], terms[i]);
         }
     }
     return terms;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -14,6 +15,8 @@ namespace cv::oclfilters {
 struct Formulas {
     std::vector<Expr> entries;
     int columns;
+    /// If it has one, such as MORPH_RECT, the two entries are the sides of a structuring element.
+    std::optional<int> shape{};
 };
 
 /// Numbers stay doubles until they meet an image, as they do in C++.
@@ -23,7 +26,8 @@ using Value = std::variant<double, Expr, Mat_<double>, Formulas>;
 struct Term {
     Value value;
     TextPosition position;
-    bool isDigits = false;  ///< A number that is written out.
+    bool isDigits = false;     ///< A number that is written out.
+    std::string_view label{};  ///< Of an argument that is given by name.
 
     [[nodiscard]] bool isNumber() const { return std::holds_alternative<double>(value); }
     [[nodiscard]] bool isMatrix() const {
@@ -36,12 +40,15 @@ struct Term {
     [[nodiscard]] Mat_<double> matrix() const;
     /// Those of a matrix with this many columns, or with one row.
     [[nodiscard]] std::vector<Expr> entries(int columns) const;
-
-    /// The side of a structuring element.
-    [[nodiscard]] int side() const;
 };
 
 using Terms = std::vector<Term>;
+
+/// One operation on two terms. Numbers are added, subtracted, multiplied and divided in double.
+Value combined(Op op, const Term& a, const Term& b);
+
+/// A structuring element, whose sides may be formulas.
+Value elementOf(int shape, const Term& width, const Term& height);
 
 /// The names of options, such as INTER_AREA.
 const std::map<std::string, int, std::less<>>& optionNames();
@@ -75,14 +82,18 @@ struct Signature {
     /// that `kinds` does not reach are images.
     Signature(std::string_view text, const std::vector<Kind>& kinds);
 
+    [[nodiscard]] Kind kindAt(size_t place) const {
+        return parameters[std::min(place, parameters.size() - 1)].kind;
+    }
+
     /// Each parameter's name, with its fallback.
     [[nodiscard]] std::vector<std::string> spelledOut() const;
     [[nodiscard]] std::string describe() const;
 
-    /// Adds the fallbacks, and turns a number that stands for an element into its matrix. Refuses
-    /// too few terms and too many.
+    /// Puts named terms in their places, adds the fallbacks, and turns a number that stands for an
+    /// element into its matrix. Refuses too few terms and too many.
     [[nodiscard]] Terms completed(const std::string& name, TextPosition position,
-                                  Terms terms) const;
+                                  const Terms& given) const;
 };
 
 }  // namespace cv::oclfilters

@@ -69,8 +69,8 @@ void Scalar::check(const Arguments& arguments) const {
         arguments.refuse(format(
             "%s depends on pixels; make it of numbers, parameters, width() and height()", name));
     }
-    if (node.action.op == Op::NUMBER) {
-        check(arguments, node.action.number);
+    if (node.constant) {
+        check(arguments, *node.constant);
     }
 }
 

@@ -1,70 +1,11 @@
 // Gives each node of a graph its size, and each scalar its value.
 
-#include <cmath>
-
 #include "core/arguments.hpp"
-#include "cpu/depth.hpp"
 #include "graph/composite.hpp"
 #include "graph/graph.hpp"
 
 namespace cv::oclfilters {
 namespace {
-
-/// In double, which holds every size exactly.
-double evaluate(const Action& action, const std::vector<double>& operands) {
-    const double a = operands.front();
-    const double b = operands[operands.size() / 2];
-    switch (action.op) {
-    case Op::NEGATE:
-        return -a;
-    case Op::ABS:
-        return std::abs(a);
-    case Op::FLOOR:
-        return std::floor(a);
-    case Op::ROUND:
-        return std::rint(a);
-    case Op::SQRT:
-        return std::sqrt(a);
-    case Op::EXP:
-        return std::exp(a);
-    case Op::LOG:
-        return std::log(a);
-    case Op::TO_HALF: {
-        Mat half;
-        Mat(1, 1, CV_64F, a).convertTo(half, CV_16F);
-        return Mat_<double>(half)(0);
-    }
-    case Op::TO_DEPTH:
-        return cpu::asStored(a, action.index);
-    case Op::ADD:
-        return a + b;
-    case Op::SUBTRACT:
-        return a - b;
-    case Op::MULTIPLY:
-        return a * b;
-    case Op::DIVIDE:
-        return a / b;
-    case Op::MIN:
-        return std::min(a, b);
-    case Op::MAX:
-        return std::max(a, b);
-    case Op::POW:
-        return std::pow(a, b);
-    case Op::SELECT:
-        return a != 0 ? b : operands.back();
-    default:
-        break;
-    }
-    const Op op = action.op;
-    const bool holds = op == Op::IS_NAN          ? std::isnan(a)
-                       : op == Op::LESS          ? a < b
-                       : op == Op::LESS_EQUAL    ? a <= b
-                       : op == Op::GREATER       ? a > b
-                       : op == Op::GREATER_EQUAL ? a >= b
-                       : op == Op::EQUAL         ? a == b
-                                                 : a != b;
-    return holds ? 1 : 0;
-}
 
 double valueOf(const Graph::Node& node, const Graph::Sizes& known,
                const std::vector<double>& parameters) {
@@ -150,7 +91,14 @@ std::vector<double> Graph::Sizes::valuesOf(const std::vector<int>& operands) con
 Graph::Sizes Graph::sized(const std::vector<Size>& inputSizes,
                           const std::vector<double>& values) const {
     Sizes known;
-    for (const Node& node : nodes) {
+    sizeNewNodes(inputSizes, values, known);
+    return known;
+}
+
+void Graph::sizeNewNodes(const std::vector<Size>& inputSizes, const std::vector<double>& values,
+                         Sizes& known) const {
+    while (known.sizes.size() < nodes.size()) {
+        const Node& node = nodes[known.sizes.size()];
         const bool hasOwnSize = node.action.filter && node.action.filter->needsSizes();
         Size size =
             hasOwnSize ? filteredSize(node, known) : commonSize(*this, node, known, inputSizes);
@@ -171,7 +119,6 @@ Graph::Sizes Graph::sized(const std::vector<Size>& inputSizes,
         known.sizes.push_back(size);
         known.values.push_back(valueOf(node, known, values));
     }
-    return known;
 }
 
 }  // namespace cv::oclfilters

@@ -31,10 +31,12 @@ int typingMistakes(std::string_view typed, std::string_view meant) {
             }
         }
     }
-    // A name that is cut short or drawn out, such as gauss or GaussianBlur, is one mistake.
+    // A name that is cut short or drawn out, such as gauss or GaussianBlur, is one mistake. So is
+    // an option with no family, such as BGR2HSV.
     const size_t common = std::min(a.size(), b.size());
     const bool isStem = common >= 4 && a.compare(0, common, b, 0, common) == 0;
-    return std::min(cost[a.size()][b.size()], isStem ? 1 : INT_MAX);
+    const bool lacksFamily = b.find('_') != std::string::npos && b.substr(b.find('_') + 1) == a;
+    return std::min(cost[a.size()][b.size()], isStem || lacksFamily ? 1 : INT_MAX);
 }
 
 }  // namespace
@@ -44,6 +46,9 @@ std::string TextPosition::describe() const {
 }
 
 void refuseText(TextPosition position, const std::string& problem) {
+    if (position.line == 0) {
+        Arguments("Expr").refuse(problem);
+    }
     Arguments("Pipeline::parse")
         .refuse(position.describe() + ": " + problem, ArgumentError::BAD_TEXT);
 }
@@ -72,11 +77,17 @@ std::string bracketed(const std::vector<std::string>& arguments) {
     return "(" + text + ")";
 }
 
-std::string nearestName(std::string_view typed, const std::vector<std::string>& known) {
-    std::vector<int> mistakes(known.size());
-    std::transform(known.begin(), known.end(), mistakes.begin(),
-                   [&](const std::string& name) { return typingMistakes(typed, name); });
-    return known[std::min_element(mistakes.begin(), mistakes.end()) - mistakes.begin()];
+std::string suggestion(std::string_view typed, const std::vector<std::string>& known) {
+    // One mistake for every four letters is a slip, and more make another word.
+    int fewest = static_cast<int>(std::min(typed.size(), SHOWN_CHARACTERS) + 1) / 4 + 1;
+    std::string text;
+    for (const std::string& name : known) {
+        if (const int mistakes = typingMistakes(typed, name); mistakes < fewest) {
+            fewest = mistakes;
+            text = "; the nearest is " + inQuotes(name);
+        }
+    }
+    return text;
 }
 
 }  // namespace cv::oclfilters

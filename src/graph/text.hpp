@@ -15,7 +15,7 @@ struct TextPosition {
     [[nodiscard]] std::string describe() const;
 };
 
-/// Throws an ArgumentError of BAD_TEXT.
+/// Throws an ArgumentError of BAD_TEXT, or with no position one of BAD_VALUE.
 [[noreturn]] void refuseText(TextPosition position, const std::string& problem);
 
 unsigned bitsOf(float number);
@@ -29,7 +29,7 @@ std::string inQuotes(std::string_view name);
 /// As the arguments of a call: in brackets, and between commas.
 std::string bracketed(const std::vector<std::string>& arguments);
 
-/// The name that the fewest typing mistakes turn into `typed`. `known` is not empty.
-std::string nearestName(std::string_view typed, const std::vector<std::string>& known);
+/// The end of a message that offers the name that was most likely meant. Empty if none is near.
+std::string suggestion(std::string_view typed, const std::vector<std::string>& known);
 
 }  // namespace cv::oclfilters

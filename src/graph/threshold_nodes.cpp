@@ -61,10 +61,10 @@ void checkAdaptive(const Arguments& arguments, double maxValue, int method, int 
     }
 }
 
-Expr adaptiveThreshold(const Expr& x, double maxValue, int adaptiveMethod, int thresholdType,
+Expr adaptiveThreshold(const Expr& x, const Expr& maxValue, int adaptiveMethod, int thresholdType,
                        int blockSize, const Expr& C) {
-    checkAdaptive(Arguments("adaptiveThreshold"), maxValue, adaptiveMethod, thresholdType,
-                  blockSize);
+    checkAdaptive(Arguments("adaptiveThreshold"), ExprNode::of(maxValue).constant.value_or(0),
+                  adaptiveMethod, thresholdType, blockSize);
     const auto rewrite = [=](const std::vector<Expr>& operands, const std::vector<int>& types) {
         const int depth = CV_MAT_DEPTH(types[0]);
         const Expr image = inDepth(operands[0], depth);
@@ -73,13 +73,13 @@ Expr adaptiveThreshold(const Expr& x, double maxValue, int adaptiveMethod, int t
                               ? blur(image, blockSize)
                               : sepConvolve(image, weights, weights);
         return inDepth(thresholded(image - inDepth(mean, depth),
-                                   adaptiveLevel(operands[1], thresholdType, depth),
-                                   std::max(maxValue, 0.0), thresholdType),
+                                   adaptiveLevel(operands[2], thresholdType, depth),
+                                   max(operands[1], 0), thresholdType),
                        depth);
     };
-    return composite({"adaptiveThreshold",
-                      {maxValue, 1.0 * adaptiveMethod, 1.0 * thresholdType, 1.0 * blockSize}},
-                     {x, C}, {}, rewrite, Composite::BY_CHANNEL);
+    return composite(
+        {"adaptiveThreshold", {1.0 * adaptiveMethod, 1.0 * thresholdType, 1.0 * blockSize}},
+        {x, maxValue, C}, {}, rewrite, Composite::BY_CHANNEL);
 }
 
 Expr canny(const Expr& x, const Expr& threshold1, const Expr& threshold2, int apertureSize,

@@ -173,32 +173,16 @@ void typeFilter(const Graph& graph, Node& node) {
 
 /// The same graph with its composites written out. `typed` has their arguments' types.
 Graph writtenOut(const Graph& graph, const Graph& typed) {
-    std::vector<Expr> values;
-    for (const Node& node : graph.nodes) {
-        std::vector<Expr> operands;
-        for (const int argument : node.arguments()) {
-            operands.push_back(values[argument]);
-        }
+    return graph.rebuilt([&](const Node& node, std::vector<Expr> operands) {
         const Action& action = node.action;
         // Rounding what a composite has rounded would cost a pass.
         const bool isNeedless = action.op == Op::TO_DEPTH && action.index != CV_32F &&
                                 graph.nodes[node.operands[0]].action.op == Op::COMPOSITE &&
                                 typed.nodes[node.operands[0]].depth == action.index;
-        values.push_back(action.op == Op::COMPOSITE ? rewritten(typed, node, operands)
-                         : isNeedless               ? operands[0]
-                                                    : ExprNode::make(action, operands));
-    }
-    std::vector<Expr> results;
-    for (const int result : graph.results) {
-        results.push_back(values[result]);
-    }
-    std::vector<Expr> parameters;
-    for (const Graph::Parameter& parameter : graph.parameters) {
-        parameters.push_back(Expr::param(parameter.name, parameter.value));
-    }
-    Graph written = Graph::of(results, parameters);
-    written.inputs = graph.inputs;
-    return written;
+        return action.op == Op::COMPOSITE ? rewritten(typed, node, operands)
+               : isNeedless               ? operands[0]
+                                          : ExprNode::make(action, std::move(operands));
+    });
 }
 
 }  // namespace

@@ -20,6 +20,8 @@ inline void checkNativeDepth(int depth) {
     }
 }
 
+struct Joint;
+
 /// A view of pixels in a device buffer, with Mat's names so that code can be written for both.
 /// It owns nothing: the Stream that gave it out keeps the buffer alive.
 struct Image {
@@ -29,7 +31,8 @@ struct Image {
     int cols = 0;
     int rows = 0;
     int pixelType = 0;
-    size_t hostAddress = 0;  ///< Of a buffer that wraps host memory, and is only as aligned.
+    size_t hostAddress = 0;        ///< Of a buffer that wraps host memory, and is only as aligned.
+    const Joint* joint = nullptr;  ///< If it only stands in for an image.
 
     static Image of(const UMat& image, void* buffer) {
         return {buffer,

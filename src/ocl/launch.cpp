@@ -6,7 +6,7 @@
 
 #include "core/geometry.hpp"
 #include "ocl/api.hpp"
-#include "ocl/blend.hpp"
+#include "ocl/joint.hpp"
 
 namespace cv::oclfilters::device {
 namespace {
@@ -72,21 +72,19 @@ bool isAligned(const Source<Image>& source, int x, int quads) {
 void describeSource(Variant& variant, const Source<Image>& source, bool aligned) {
     variant.define("SRC_DEPTH", source.pixels.depth())
         .define("SRC_CHANNELS", source.pixels.channels())
-        .define("SRC_ALIGNED", static_cast<int>(aligned));
+        .define("SRC_ALIGNED", static_cast<int>(aligned && source.pixels.joint == nullptr));
+    if (const Joint* before = source.pixels.joint) {
+        variant.append(before->program).define("HAS_BEFORE", 1).divideExactly();
+    }
 }
 
-void describeTile(Variant& variant, int depth, Size tile, int capacity) {
-    variant.define("DST_DEPTH", depth)
+void describeTile(Variant& variant, const Image& target, Size tile, int capacity) {
+    variant.define("DST_DEPTH", target.depth())
         .define("TILE_WIDTH", tile.width)
         .define("TILE_ROWS", tile.height)
-        .define("TILE_PITCH", chunksPerRow(depth, capacity));
-}
-
-void describeBlend(Variant& variant, const Target<Image>& target) {
-    if (const Blend* blend = target.blend) {
-        variant.append(blend->program)
-            .define("BLEND_PARAMETERS", blend->parameterRoom())
-            .divideExactly();
+        .define("TILE_PITCH", chunksPerRow(target.depth(), capacity));
+    if (const Joint* after = target.joint) {
+        variant.append(after->program).define("AFTER_SOURCE", after->source).divideExactly();
     }
 }
 
@@ -104,6 +102,12 @@ Launch::Launch(const Variant& variant)
       groupSize_(variant.groupSize()) {}
 
 Launch& Launch::source(const Source<Image>& source, Point start) {
+    if (const Joint* before = source.pixels.joint) {
+        Source<Image> raw = source;
+        raw.pixels = before->images.front()(Joint::areaOf(source.pixels));
+        return this->source(raw, start)
+            .weights(before->parameters->data(), before->parameters->size(), Joint::MAX_PARAMETERS);
+    }
     return buffer(source.pixels.buffer)
         .value(layoutOf(source, source.axisX(), source.axisY(), start));
 }
@@ -118,16 +122,20 @@ Launch& Launch::plain(const Image& image) {
 
 Launch& Launch::target(const Image& image) {
     targetSamples_ = Size(image.cols * image.channels(), image.rows);
-    return plain(image);
+    plain(image);
+    return image.joint != nullptr ? joint(*image.joint, Joint::areaOf(image)) : *this;
 }
 
-Launch& Launch::target(const Target<Image>& blended) {
-    target(blended.pixels);
-    if (const Blend* blend = blended.blend) {
-        plain(blend->base)
-            .weights(blend->parameters, blend->parameterCount, blend->parameterRoom());
+Launch& Launch::joint(const Joint& after, Rect area) {
+    for (int i = 0; i < Joint::MAX_IMAGES; ++i) {
+        // The kernel ignores those that the formula does not have.
+        const Image& image = after.images[std::min<size_t>(i, after.images.size() - 1)];
+        plain(i >= after.tables.start && i < after.tables.end ? image : image(area));
     }
-    return *this;
+    return (after.constants->empty() ? buffer(after.images.back().buffer)
+                                     : constant(after.constants))
+        .value(after.origin + area.tl())
+        .weights(after.parameters->data(), after.parameters->size(), Joint::MAX_PARAMETERS);
 }
 
 Launch& Launch::weights(const double* values, size_t count, size_t room) {

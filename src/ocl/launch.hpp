@@ -23,10 +23,7 @@ void describeSource(Variant& variant, const Source<Image>& source, bool aligned)
 
 /// Defines DST_DEPTH and the tile that opencl/common/target.cl stages: `tile.width` samples, of
 /// which each row has room for `capacity`.
-void describeTile(Variant& variant, int depth, Size tile, int capacity);
-
-/// Adds the target's blend, if it has one.
-void describeBlend(Variant& variant, const Target<Image>& target);
+void describeTile(Variant& variant, const Image& target, Size tile, int capacity);
 
 /// Defines ADDS_DELTA. Adding zero matters only to a float output, where it turns -0 into 0.
 void describeDelta(Variant& variant, double delta, int depth);
@@ -68,9 +65,6 @@ public:
     /// Fills TARGET_PARAMETERS.
     Launch& target(const Image& image);
 
-    /// The same, with the blend that describeBlend added.
-    Launch& target(const Target<Image>& blended);
-
     /// Fills WEIGHTS(room) with `count` weights and then zeros. OpenCL promises only 1024 bytes
     /// for all of a kernel's arguments.
     Launch& weights(const double* values, size_t count, size_t room);
@@ -100,6 +94,9 @@ public:
     void overTasks(double tasks, int rows = 1);
 
 private:
+    /// Fills JOINT_PARAMETERS, for this part of its stand-in.
+    Launch& joint(const Joint& after, Rect area);
+
     /// Skips the driver when the argument already has these bytes, as most do in a loop.
     Launch& setValue(const void* bytes, size_t size);
     Launch& set(const void* bytes, size_t size);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 #include <mutex>
+#include <set>
 
 #include "ocl/stream.hpp"
 
@@ -25,17 +26,26 @@ public:
     /// The program is empty if it does not build.
     ocl::Program build(const ocl::ProgramSource& source, const String& options, bool isGenerated,
                        String& log) {
-        // Threads that want one program then build it once. OpenCV's first build also has a race.
-        const std::lock_guard lock(mutex_);
         ocl::Context& context = ocl::Context::getDefault();
+        // Threads that want one program then build it once. OpenCV's first build also has a race.
+        // One that has been built is only looked up, which must not wait for another thread's
+        // compiler.
+        const Key key(context.ptr(), std::hash<std::string>()(source.source() + options));
+        std::unique_lock building(buildMutex_, std::defer_lock);
+        if (!wasBuilt(key)) {
+            building.lock();
+        }
         ocl::Program program = context.getProg(source, options, log);
+        const std::lock_guard lock(mutex_);
         if (program.empty()) {
             // OpenCV would remember the failure for good.
             context.unloadProg(program);
-        } else if (isGenerated) {
-            generated_.remove_if(
-                [&](const auto& old) { return old.second.ptr() == program.ptr(); });
-            generated_.emplace_front(context, program);
+            return program;
+        }
+        built_.insert(key);
+        if (isGenerated) {
+            generated_.remove_if([&](const Generated& old) { return old.key == key; });
+            generated_.push_front({key, context, program});
             unloadAllBut(MAX_GENERATED_PROGRAMS);
         }
         return program;
@@ -47,14 +57,30 @@ public:
     }
 
 private:
+    using Key = std::pair<void*, size_t>;
+
+    struct Generated {
+        Key key;
+        ocl::Context context;
+        ocl::Program program;
+    };
+
+    bool wasBuilt(const Key& key) {
+        const std::lock_guard lock(mutex_);
+        return built_.count(key) > 0;
+    }
+
     void unloadAllBut(size_t kept) {
         for (; generated_.size() > kept; generated_.pop_back()) {
-            generated_.back().first.unloadProg(generated_.back().second);
+            built_.erase(generated_.back().key);
+            generated_.back().context.unloadProg(generated_.back().program);
         }
     }
 
+    std::mutex buildMutex_;
     std::mutex mutex_;
-    std::list<std::pair<ocl::Context, ocl::Program>> generated_;  ///< The newest first.
+    std::set<Key> built_;
+    std::list<Generated> generated_;  ///< The newest first.
 };
 
 }  // namespace
@@ -65,8 +91,12 @@ Variant& Variant::groupSize(int preferred) {
 }
 
 Variant& Variant::divideExactly() {
+    // A filter and the formulas that are joined to it may each ask.
+    if (dividesExactly_) {
+        return *this;
+    }
     dividesExactly_ = Stream::current().limits().dividesExactly;
-    return define("HAS_EXACT_DIVIDE", static_cast<int>(dividesExactly_));
+    return dividesExactly_ ? define("HAS_EXACT_DIVIDE", 1) : *this;
 }
 
 size_t Variant::hash() const {
@@ -91,8 +121,11 @@ Kernel& KernelCache::get(const Variant& variant) {
     entry.lastUse = ++uses_;
     if (entry.kernel.handle.empty() && isWorthATry(entry.failedCalls)) {
         // With an empty hash OpenCV hashes the text itself, so the disk cache is never stale.
-        const ocl::ProgramSource source("oclfilters", entry.program + entry.suffix,
-                                        String(variant.program_.text).append(variant.suffix_.text),
+        const ocl::ProgramSource source("oclfilters",
+                                        entry.program + entry.suffixes[0] + entry.suffixes[1],
+                                        String(variant.program_.text)
+                                            .append(variant.suffixes_[0].text)
+                                            .append(variant.suffixes_[1].text),
                                         "");
         const ocl::Program program =
             Builder::instance().build(source, variant.options(), entry.isGenerated, entry.log);
@@ -132,17 +165,19 @@ KernelCache::Entry& KernelCache::entryOf(const Variant& variant) {
     for (auto [known, end] = entries_.equal_range(hash); known != end; ++known) {
         Entry& entry = known->second;
         if (entry.macros == variant.macros_ && entry.kernelName == variant.kernel_ &&
-            entry.program == variant.program_.name && entry.suffix == variant.suffix_.name) {
+            entry.program == variant.program_.name &&
+            entry.suffixes[0] == variant.suffixes_[0].name &&
+            entry.suffixes[1] == variant.suffixes_[1].name) {
             return entry;
         }
     }
     Entry entry{std::string(variant.program_.name),
-                std::string(variant.suffix_.name),
+                {std::string(variant.suffixes_[0].name), std::string(variant.suffixes_[1].name)},
                 variant.kernel_,
                 variant.macros_,
                 {},
                 {},
-                variant.program_.isGenerated || variant.suffix_.isGenerated};
+                variant.program_.isGenerated || !variant.suffixes_[0].name.empty()};
     dropOldGenerated(MAX_GENERATED_PROGRAMS);
     return entries_.emplace(hash, std::move(entry))->second;
 }

@@ -32,9 +32,9 @@ public:
     /// Sets GROUP_SIZE to `preferred`, or to less on a device that takes less.
     Variant& groupSize(int preferred);
 
-    /// Adds source to the end of the program.
+    /// Adds a generated formula to the end of the program.
     Variant& append(const Program& suffix) {
-        suffix_ = suffix;
+        suffixes_.at(suffixes_[0].name.empty() ? 0 : 1) = suffix;
         return *this;
     }
 
@@ -46,13 +46,13 @@ public:
 
 private:
     friend class KernelCache;
-    using Macros = std::array<std::pair<const char*, int>, 20>;
+    using Macros = std::array<std::pair<const char*, int>, 24>;
 
     [[nodiscard]] size_t hash() const;
     [[nodiscard]] std::string options() const;
 
     Program program_;
-    Program suffix_;
+    std::array<Program, 2> suffixes_;
     const char* kernel_;
     Macros macros_{};
     size_t macroCount_ = 0;
@@ -87,7 +87,7 @@ public:
 private:
     struct Entry {
         std::string program;
-        std::string suffix;
+        std::array<std::string, 2> suffixes;
         const char* kernelName;
         Variant::Macros macros;
         Kernel kernel;

@@ -6,6 +6,7 @@
 #include "core/input.hpp"
 #include "core/sequence.hpp"
 #include "opencv2/oclfilters/pipeline.hpp"
+#include "opencv2/oclfilters/runtime.hpp"
 
 namespace cv::oclfilters {
 
@@ -15,11 +16,11 @@ struct BoundPipeline {
     int borderFlags;    ///< BORDER_ISOLATED if its regions are whole images.
 
     static BoundPipeline of(const Arguments& arguments, const Pipeline& pipeline,
-                            const std::vector<Shape>& inputs, int ddepth);
+                            const std::vector<Shape>& inputs, int ddepth, Backend backend);
 
     /// Also drops the inputs past the last that is read.
     static BoundPipeline of(const Arguments& arguments, const Pipeline& pipeline,
-                            std::vector<Input>& inputs, int ddepth);
+                            std::vector<Input>& inputs, int ddepth, Backend backend);
 };
 
 }  // namespace cv::oclfilters

@@ -1,11 +1,13 @@
 #include "opencv2/oclfilters/pipeline.hpp"
 
-#include <map>
+#include <list>
 #include <mutex>
+
+#include <opencv2/core/ocl.hpp>
 
 #include "graph/text.hpp"
 #include "pipeline/bound.hpp"
-#include "pipeline/parse/parser.hpp"
+#include "pipeline/parse/script.hpp"
 #include "pipeline/plan/plan.hpp"
 #include "run/run.hpp"
 
@@ -14,6 +16,8 @@ namespace cv::oclfilters {
 namespace {
 
 const Size ANY_IMAGE(Arguments::MAX_IMAGE_SIDE, Arguments::MAX_IMAGE_SIDE);
+/// It stands in where a question names no size, and a sigma or a window depends on one.
+const Size USUAL_IMAGE(1920, 1080);
 
 }  // namespace
 
@@ -43,6 +47,27 @@ public:
         return given;
     }
 
+    [[nodiscard]] size_t numberOf(const char* function, const String& parameter) const {
+        const std::vector<String> names = parameterNames();
+        const auto found = std::find(names.begin(), names.end(), parameter);
+        if (found == names.end()) {
+            const std::string nearest = suggestion(parameter, names);
+            Arguments(function).refuse("there is no parameter " + inQuotes(parameter) +
+                                       (names.empty()     ? "; declare it with param"
+                                        : nearest.empty() ? " among " + bracketed(names)
+                                                          : nearest));
+        }
+        return found - names.begin();
+    }
+
+    [[nodiscard]] std::vector<String> parameterNames() const {
+        std::vector<String> names;
+        for (const Graph::Parameter& parameter : graph_.parameters) {
+            names.push_back(parameter.name);
+        }
+        return names;
+    }
+
     void checkResult(const Arguments& arguments, int result) const {
         if (result < 0 || result >= static_cast<int>(graph_.results.size())) {
             arguments.refuse(
@@ -50,7 +75,25 @@ public:
         }
     }
 
-    const Plan& plan(const Arguments& arguments, std::vector<int> types, int ddepth = -1) const {
+    [[nodiscard]] Graph settled(const std::vector<Size>& sizes,
+                                const std::vector<double>& parameters) const {
+        return graph_.hasLateCalls() ? graph_.settled(sizes, parameters) : graph_;
+    }
+
+    [[nodiscard]] std::vector<Size> usualSizes() const {
+        return std::vector(graph_.inputs, USUAL_IMAGE);
+    }
+
+    /// For a question that names no sizes.
+    std::shared_ptr<const Plan> plan(const Arguments& arguments, const std::vector<int>& types,
+                                     const std::vector<double>& parameters, int ddepth = -1) const {
+        return plan(arguments, types, usualSizes(), parameters, ddepth, BACKEND_OPENCL);
+    }
+
+    std::shared_ptr<const Plan> plan(const Arguments& arguments, std::vector<int> types,
+                                     const std::vector<Size>& sizes,
+                                     const std::vector<double>& parameters, int ddepth,
+                                     Backend backend) const {
         types = ofEachInput(arguments, std::move(types));
         for (int i = 0; i < graph_.inputs; ++i) {
             if (const int depth = CV_MAT_DEPTH(types[i]); !isNative(depth)) {
@@ -68,8 +111,21 @@ public:
                 "the output has depth %s; a pipeline gives CV_8U, CV_16U, CV_16S, CV_16F or CV_32F",
                 depthToString(depth)));
         }
+        Key key{types, depth, backend, graph_.sizesSteer ? sizes : std::vector<Size>(), {}};
+        for (const int parameter : graph_.steeringParameters) {
+            std::get<std::vector<double>>(key).push_back(parameters[parameter]);
+        }
         const std::lock_guard lock(mutex_);
-        return plans_.try_emplace({types, depth}, graph_, types, depth).first->second;
+        const auto known = std::find_if(plans_.begin(), plans_.end(),
+                                        [&](const auto& entry) { return entry.first == key; });
+        if (known != plans_.end()) {
+            plans_.splice(plans_.begin(), plans_, known);
+        } else {
+            plans_.emplace_front(std::move(key), std::make_shared<Plan>(settled(sizes, parameters),
+                                                                        types, depth, backend));
+            plans_.resize(std::min(plans_.size(), KEPT_PLANS));
+        }
+        return plans_.front().second;
     }
 
     /// For a graph that keeps its size, whose operations are the same for any.
@@ -79,6 +135,11 @@ public:
     }
 
 private:
+    /// The types, the output's depth, the backend, and the sizes and values that late calls read.
+    using Key = std::tuple<std::vector<int>, int, Backend, std::vector<Size>, std::vector<double>>;
+    /// A slider on a sigma makes a plan for each of its values.
+    static constexpr size_t KEPT_PLANS = 32;
+
     static bool isNative(int depth) {
         return depth == CV_8U || depth == CV_16U || depth == CV_16S || depth == CV_32F;
     }
@@ -86,11 +147,11 @@ private:
     Graph graph_;
     bool keepsDepths_;
     mutable std::mutex mutex_;
-    mutable std::map<std::pair<std::vector<int>, int>, Plan> plans_;
+    mutable std::list<std::pair<Key, std::shared_ptr<const Plan>>> plans_;  ///< The newest first.
 };
 
 BoundPipeline BoundPipeline::of(const Arguments& arguments, const Pipeline& pipeline,
-                                const std::vector<Shape>& inputs, int ddepth) {
+                                const std::vector<Shape>& inputs, int ddepth, Backend backend) {
     const Pipeline::Impl& impl = *pipeline.impl_;
     std::vector<int> types;
     std::vector<Size> sizes;
@@ -98,27 +159,28 @@ BoundPipeline BoundPipeline::of(const Arguments& arguments, const Pipeline& pipe
         types.push_back(input.type);
         sizes.push_back(input.size);
     }
-    const Plan& plan = impl.plan(arguments, std::move(types), ddepth);
     sizes = impl.ofEachInput(arguments, std::move(sizes));
+    const auto plan =
+        impl.plan(arguments, std::move(types), sizes, pipeline.parameters_, ddepth, backend);
     try {
-        return {plan.sequence(sizes, pipeline.parameters_),
-                plan.graph().needsSizes() ? BORDER_ISOLATED : 0};
+        return {plan->sequence(sizes, pipeline.parameters_),
+                plan->graph().needsSizes() ? BORDER_ISOLATED : 0};
     } catch (const ArgumentError&) {
         // The plan has its composites written out. The graph as it was given says it in the
         // caller's words.
-        std::ignore = impl.graph().sized(sizes, pipeline.parameters_);
+        std::ignore = impl.settled(sizes, pipeline.parameters_).sized(sizes, pipeline.parameters_);
         throw;
     }
 }
 
 BoundPipeline BoundPipeline::of(const Arguments& arguments, const Pipeline& pipeline,
-                                std::vector<Input>& inputs, int ddepth) {
+                                std::vector<Input>& inputs, int ddepth, Backend backend) {
     std::vector<Shape> shapes;
     shapes.reserve(inputs.size());
     for (const Input& input : inputs) {
         shapes.push_back({input.size(), input.type()});
     }
-    BoundPipeline bound = of(arguments, pipeline, shapes, ddepth);
+    BoundPipeline bound = of(arguments, pipeline, shapes, ddepth, backend);
     inputs.erase(inputs.begin() + bound.sequence.inputs, inputs.end());
     return bound;
 }
@@ -138,30 +200,53 @@ Pipeline::Pipeline(const std::vector<Expr>& results)
     : Pipeline(std::make_shared<Impl>(Graph::of(results), true)) {}
 
 Pipeline Pipeline::parse(const String& text) {
-    const Script script = parseScript(text);
+    const Script script = Script::of(text);
     return Pipeline(std::make_shared<Impl>(Graph::of(script.results, script.parameters),
                                            script.results.size() > 1));
 }
 
 void Pipeline::set(const String& parameter, double value) {
-    std::vector<std::string> names;
-    for (const Graph::Parameter& known : impl_->graph().parameters) {
-        if (known.name == parameter) {
-            parameters_[names.size()] = value;
-            return;
-        }
-        names.push_back(known.name);
+    parameters_[impl_->numberOf("Pipeline::set", parameter)] = value;
+}
+
+double Pipeline::get(const String& parameter) const {
+    return parameters_[impl_->numberOf("Pipeline::get", parameter)];
+}
+
+std::vector<String> Pipeline::parameters() const {
+    return impl_->parameterNames();
+}
+
+void Pipeline::prepare(const std::vector<Size>& sizes, const std::vector<int>& types, int ddepth,
+                       int borderType) const {
+    const Arguments arguments("Pipeline::prepare");
+    if (sizes.size() != types.size()) {
+        arguments.refuse(
+            format("there are %zu sizes and %zu types; pass one of each for every input",
+                   sizes.size(), types.size()));
     }
-    Arguments("Pipeline::set")
-        .refuse("there is no parameter " + inQuotes(parameter) +
-                (names.empty() ? "; declare it with param"
-                               : "; the nearest is " + inQuotes(nearestName(parameter, names))));
+    std::vector<UMat> blanks;
+    for (size_t i = 0; i < impl_->ofEachInput(arguments, sizes).size(); ++i) {
+        arguments.checkSize("an input", sizes[i], CV_MAT_CN(types[i]));
+    }
+    // Some drivers compile a kernel only when it first runs, so nothing less than a run will do.
+    for (int i = 0; i < inputCount() && ocl::useOpenCL(); ++i) {
+        Mat(Mat::zeros(sizes[i], types[i])).copyTo(blanks.emplace_back());
+    }
+    if (std::vector<UMat> results; !blanks.empty()) {
+        apply(blanks, results, ddepth, borderType);
+        finish();
+    }
+}
+
+void Pipeline::prepare(Size size, int type, int ddepth, int borderType) const {
+    prepare(std::vector(inputCount(), size), std::vector(inputCount(), type), ddepth, borderType);
 }
 
 void Pipeline::apply(InputArrayOfArrays src, OutputArray dst, int ddepth, int borderType) const {
     const Arguments arguments("Pipeline::apply");
     std::vector<Input> inputs = arguments.images("src", src);
-    BoundPipeline bound = BoundPipeline::of(arguments, *this, inputs, ddepth);
+    BoundPipeline bound = BoundPipeline::of(arguments, *this, inputs, ddepth, backendFor(dst));
     run(arguments, std::move(bound.sequence), inputs, dst, borderType | bound.borderFlags);
 }
 
@@ -180,39 +265,55 @@ Size Pipeline::outputSize(const std::vector<Size>& inputs, int result) const {
     for (const Size size : sizes) {
         arguments.checkSize("an input", size, 1);
     }
-    return impl_->graph().sized(sizes, parameters_).sizes[impl_->graph().results[result]];
+    const Graph graph = impl_->settled(sizes, parameters_);
+    return graph.sized(sizes, parameters_).sizes[graph.results[result]];
 }
 
 int Pipeline::outputType(const std::vector<int>& types, int ddepth, int result) const {
     const Arguments arguments("Pipeline::outputType");
     impl_->checkResult(arguments, result);
-    return impl_->plan(arguments, types, ddepth).resultType(result);
+    return impl_->plan(arguments, types, parameters_, ddepth)->resultType(result);
 }
 
 Size Pipeline::reach(const std::vector<int>& types) const {
-    const Plan& plan = impl_->plan(Arguments("Pipeline::reach"), types);
-    return plan.graph().reachesAnywhere() ? ANY_IMAGE : impl_->anySequence(plan).reach();
+    const auto plan = impl_->plan(Arguments("Pipeline::reach"), types, parameters_);
+    return plan->graph().reachesAnywhere() || impl_->graph().sizesSteer
+               ? ANY_IMAGE
+               : impl_->anySequence(*plan).reach();
 }
 
 Size Pipeline::alignment(const std::vector<int>& types) const {
-    const Plan& plan = impl_->plan(Arguments("Pipeline::alignment"), types);
-    if (plan.graph().needsSizes()) {
+    const auto plan = impl_->plan(Arguments("Pipeline::alignment"), types, parameters_);
+    if (plan->graph().needsSizes()) {
         return ANY_IMAGE;
     }
-    const Size steps = impl_->anySequence(plan).alignment();
-    return {plan.uses(Op::COLUMN) ? ANY_IMAGE.width : steps.width,
-            plan.uses(Op::ROW) ? ANY_IMAGE.height : steps.height};
+    const Size steps = impl_->anySequence(*plan).alignment();
+    return {plan->uses(Op::COLUMN) ? ANY_IMAGE.width : steps.width,
+            plan->uses(Op::ROW) ? ANY_IMAGE.height : steps.height};
 }
 
-String Pipeline::describe(const std::vector<int>& types) const {
-    const Plan& plan = impl_->plan(Arguments("Pipeline::describe"), types);
-    const std::string passes = plan.describe();
-    if (plan.graph().reachesAnywhere()) {
-        return (plan.graph().changesSize ? "changes size\n" : "reads whole images\n") + passes;
+String Pipeline::describe(const std::vector<int>& types, const std::vector<Size>& sizes) const {
+    const Arguments arguments("Pipeline::describe");
+    const std::vector<Size> taken =
+        sizes.empty() ? impl_->usualSizes() : impl_->ofEachInput(arguments, sizes);
+    for (const Size size : taken) {
+        arguments.checkSize("an input", size, 1);
+    }
+    const auto plan = impl_->plan(arguments, types, taken, parameters_, -1, BACKEND_OPENCL);
+    const Graph& graph = plan->graph();
+    // The usual size may be one that the formula refuses.
+    const std::string passes =
+        plan->describe(graph.reachesAnywhere() && sizes.empty() ? sizes : taken, parameters_);
+    if (graph.reachesAnywhere()) {
+        return (graph.changesSize ? "changes size\n" : "reads whole images\n") + passes;
     }
     return format("reach %dx%d, alignment %dx%d\n", reach(types).width, reach(types).height,
                   alignment(types).width, alignment(types).height) +
            passes;
+}
+
+String Pipeline::describe(const std::vector<int>& types) const {
+    return describe(types, {});
 }
 
 Size Pipeline::outputSize(Size input, int result) const {

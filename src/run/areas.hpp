@@ -53,6 +53,16 @@ Areas areasOf(const Targets<Image>& targets) {
     return areas;
 }
 
+/// One for each output of an operation.
+template <class Image>
+Targets<Image> targetsOf(const Target<Image>& target) {
+    Targets<Image> targets{{target.pixels, target.origin}};
+    for (const Image& further : target.further) {
+        targets.push_back({further, target.origin});
+    }
+    return targets;
+}
+
 /// Each part is empty, or lies inside its target.
 inline Targets<Mat> partsOf(Targets<Mat> targets, const Areas& parts) {
     for (size_t i = 0; i < targets.size(); ++i) {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "cpu/strips.hpp"
+#include "run/small_tiles.hpp"
 #include "run/temporary.hpp"
 
 namespace cv::oclfilters {
@@ -47,8 +47,9 @@ void computePeriodic(const Operation& operation, Sources<Image> sources,
                 moveOver(operation.needs(i, part), sources[i]);
             }
         }
-        operation.compute(
-            sources, {target.pixels(part + lengthOf(periods, whole) - target.origin), part.tl()});
+        Target<Image> inside = target.partAt(part + lengthOf(periods, whole));
+        inside.origin = part.tl();
+        operation.compute(sources, inside);
     });
 }
 
@@ -61,13 +62,19 @@ Size Job::Grain::covering(Size pixels) const {
 
 Job::Job(Sequence sequence, std::vector<Shape> inputs, int border)
     : sequence_(std::move(sequence)), shapes_(std::move(inputs)), border_(border) {
-    for (const auto& [operation, sources] : sequence_.passes) {
+    for (const auto& [operation, sources, output] : sequence_.passes) {
         shapes_.push_back(
-            {operation->outputSize(shapes_[sources.front()].size), operation->outputType()});
+            {operation->outputSize(shapes_[sources.front()].size),
+             output == 0 ? operation->outputType() : operation->furtherTypes()[output - 1]});
     }
     if (sequence_.results.empty()) {
         sequence_.results.push_back(sequence_.lastImage());
     }
+}
+
+bool Job::isFurther(int image) const {
+    return image >= inputCount() && image <= sequence_.lastImage() &&
+           sequence_.passes[image - inputCount()].output > 0;
 }
 
 Areas Job::needs(const Areas& results) const {
@@ -76,9 +83,16 @@ Areas Job::needs(const Areas& results) const {
         regions[sequence_.results[i]] |= results[i];
     }
     for (int image = sequence_.lastImage(); image >= 0; --image) {
+        if (isFurther(image)) {
+            regions[image - 1] |= regions[image];
+            continue;
+        }
         regions[image] = withHalo(regions[image], shapes_[image].size, border_);
         if (image < inputCount()) {
             continue;
+        }
+        for (int further = image + 1; isFurther(further); ++further) {
+            regions[further] = regions[image];
         }
         const Sequence::Pass& pass = sequence_.passes[image - inputCount()];
         forEachPeriod(regions[image], shapes_[image].size, [&](Rect part, Point periods) {
@@ -95,7 +109,7 @@ Areas Job::needs(const Areas& results) const {
 }
 
 Areas Job::picturesIn(Areas regions) const {
-    for (const auto& [operation, sources] : sequence_.passes) {
+    for (const auto& [operation, sources, output] : sequence_.passes) {
         for (int i = 0; i < static_cast<int>(sources.size()); ++i) {
             if (operation->access(i) == Access::TABLE) {
                 regions[sources[i]] = {};
@@ -103,19 +117,6 @@ Areas Job::picturesIn(Areas regions) const {
         }
     }
     return regions;
-}
-
-bool Job::suitsSmallTiles() const {
-    for (const auto& [operation, sources] : sequence_.passes) {
-        for (int i = 0; i < static_cast<int>(sources.size()); ++i) {
-            const Access access = operation->access(i);
-            if (access == Access::WHOLE ||
-                (access != Access::ALONG_AXES && sources[i] >= inputCount())) {
-                return false;
-            }
-        }
-    }
-    return sequence_.passes.size() > 1;
 }
 
 Job::Grain Job::grain(const Areas& results) const {
@@ -145,7 +146,11 @@ Job::Grain Job::grain(const Areas& results) const {
 std::vector<int> Job::lastUses() const {
     std::vector<int> uses(shapes_.size());
     for (int pass = 0; pass < static_cast<int>(sequence_.passes.size()); ++pass) {
-        uses[inputCount() + pass] = pass;
+        // A result that is computed with another may be needed further out than its target.
+        const int image = inputCount() + pass;
+        uses[image] = isFurther(image) || isFurther(image + 1)
+                          ? static_cast<int>(sequence_.passes.size())
+                          : pass;
         for (const int source : sequence_.passes[pass].sources) {
             uses[source] = pass;
         }
@@ -155,7 +160,7 @@ std::vector<int> Job::lastUses() const {
 
 Leases Job::scratch(const std::vector<Size>& regions) const {
     const std::vector<int> lastUse = lastUses();
-    std::vector<int> endingAt(sequence_.passes.size());
+    std::vector<int> endingAt(sequence_.passes.size() + 1);
     Leases live;
     Leases most;
     for (int pass = 0; pass < static_cast<int>(sequence_.passes.size()); ++pass) {
@@ -187,31 +192,44 @@ void Job::computePasses(const Sources<Image>& inputs, const Targets<Image>& targ
     Sources<Image> images = inputs;
     images.resize(shapes_.size());
 
+    // A result is computed in place, unless other passes need more of it than its target.
+    const auto ownTarget = [&](int image) {
+        int own = 0;
+        while (own < resultCount() &&
+               (sequence_.results[own] != image || targets[own].area() != regions[image])) {
+            ++own;
+        }
+        return own;
+    };
+    const auto placeOf = [&](int image) {
+        const int own = ownTarget(image);
+        const Image& pixels =
+            own < resultCount()
+                ? targets[own].pixels
+                : temporaries[image].emplace(regions[image].size(), shapes_[image].type).image();
+        images[image] = {pixels, regions[image].tl(), shapes_[image].size, border_};
+        return pixels;
+    };
+
     for (int number = 0; number < static_cast<int>(sequence_.passes.size()); ++number) {
         const Sequence::Pass& pass = sequence_.passes[number];
         const int image = inputCount() + number;
-        if (const Rect region = regions[image]; !region.empty()) {
-            // A result is computed in place, unless later passes need more of it than its target.
-            int own = 0;
-            while (own < resultCount() &&
-                   (sequence_.results[own] != image || targets[own].area() != region)) {
-                ++own;
+        const Rect region = regions[image];
+        if (!region.empty() && pass.output == 0) {
+            Target<Image> target{placeOf(image), region.tl()};
+            for (int further = image + 1; isFurther(further); ++further) {
+                target.further.push_back(placeOf(further));
             }
-            const Image& pixels =
-                own < resultCount()
-                    ? targets[own].pixels
-                    : temporaries[image].emplace(region.size(), shapes_[image].type).image();
             Sources<Image> sources;
             for (const int source : pass.sources) {
                 sources.push_back(images[source]);
             }
-            computePeriodic(*pass.operation, std::move(sources), {pixels, region.tl()},
-                            shapes_[image].size);
-            images[image] = {pixels, region.tl(), shapes_[image].size, border_};
-            for (int i = 0; i < resultCount(); ++i) {
-                if (i != own && sequence_.results[i] == image && !targets[i].area().empty()) {
-                    copyPixels(pixels(targets[i].area() - region.tl()), targets[i].pixels);
-                }
+            computePeriodic(*pass.operation, std::move(sources), target, shapes_[image].size);
+        }
+        for (int i = 0; i < resultCount(); ++i) {
+            if (sequence_.results[i] == image && i != ownTarget(image) &&
+                !targets[i].area().empty()) {
+                copyPixels(images[image].part(targets[i].area()), targets[i].pixels);
             }
         }
         for (const int source : pass.sources) {
@@ -225,32 +243,12 @@ void Job::computePasses(const Sources<Image>& inputs, const Targets<Image>& targ
 
 void Job::compute(const Sources<Mat>& sources, const Targets<Mat>& targets) const {
     const HostPool pool;
-    if (!suitsSmallTiles()) {
-        computePasses(sources, targets);
-        return;
-    }
-    // Tiles keep the intermediates in cache, but each computes its own halo. Where that would be
-    // much, the threads take each pass together instead.
-    constexpr int TILE_PER_REACH = 8;
-    const Areas areas = areasOf(targets);
-    const Size extent = extentOf(areas);
-    const Grain cost = grain(areas);
-    const Size tile = larger(cost.reach * TILE_PER_REACH, cost.covering({2048, 16}));
-    if (extent.height / tile.height < getNumThreads()) {
-        computePasses(sources, targets);
-        return;
-    }
-    const double rowSamples = cost.density.area() * extent.width * CV_MAT_CN(result(0).type);
-    cpu::forEachStrip(extent.height, rowSamples, tile.height, [&](Range strip) {
-        const HostPool stripsPool;
-        const int height = ceilDiv(strip.size(), strip.size() / tile.height);
-        for (int top = strip.start; top < strip.end; top += height) {
-            cpu::forEachBand(extent.width, tile.width, [&](Range band) {
-                const Rect part(band.start, top, band.size(), std::min(height, strip.end - top));
-                computePasses(sources, partsOf(targets, partsOf(areas, part)));
-            });
-        }
-    });
+    const std::optional<Job> tiled = withSmallTiles(*this);
+    (tiled ? *tiled : *this).computeInTurn(sources, targets);
+}
+
+void Job::computeInTurn(const Sources<Mat>& sources, const Targets<Mat>& targets) const {
+    computePasses(sources, targets);
 }
 
 void Job::compute(const Sources<device::Image>& sources,

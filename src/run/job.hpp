@@ -49,12 +49,15 @@ public:
     void compute(const Sources<device::Image>& sources,
                  const Targets<device::Image>& targets) const;
 
+    /// The same, where each pass ends before the next begins.
+    void computeInTurn(const Sources<Mat>& sources, const Targets<Mat>& targets) const;
+
 private:
+    /// Whether the pass before this image's computes it too.
+    [[nodiscard]] bool isFurther(int image) const;
+
     /// Empties the regions of tables, whose size says nothing about the cost of a pixel.
     [[nodiscard]] Areas picturesIn(Areas regions) const;
-
-    /// Whether passes gain from taking turns on small tiles, and repeat little for each.
-    [[nodiscard]] bool suitsSmallTiles() const;
 
     /// For each image the last pass that reads it, or else the one that gives it.
     [[nodiscard]] std::vector<int> lastUses() const;

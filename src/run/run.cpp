@@ -135,7 +135,7 @@ void runOnEither(const Arguments& arguments, Sequence sequence, const std::vecto
                  OutputArray dst, int borderType, Vec4f* measured) {
     const Placement placement = Placement::of(arguments, std::move(sequence), inputs, borderType);
     const Outputs outputs(arguments, dst, placement, measured);
-    if (outputs.areUMats() && ocl::useOpenCL()) {
+    if (backendFor(dst) == BACKEND_OPENCL) {
         runOnDevice(arguments, placement, inputs, outputs);
         return;
     }
@@ -146,6 +146,10 @@ void runOnEither(const Arguments& arguments, Sequence sequence, const std::vecto
 }
 
 }  // namespace
+
+Backend backendFor(OutputArray dst) {
+    return (dst.isUMat() || dst.isUMatVector()) && ocl::useOpenCL() ? BACKEND_OPENCL : BACKEND_CPU;
+}
 
 void run(const Arguments& arguments, Sequence sequence, const std::vector<Input>& inputs,
          OutputArray dst, int borderType) {
@@ -178,7 +182,7 @@ void runOnHost(const Arguments& arguments, const char* cause, const Input& input
         }
         arguments.refuse(format("%s, which says: %s", cause, error.err.c_str()));
     }
-    if (dst.isUMat() && ocl::useOpenCL()) {
+    if (backendFor(dst) == BACKEND_OPENCL) {
         reportFallback(arguments.function(), cause);
     } else {
         reportCpuRun(cause);

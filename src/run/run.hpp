@@ -8,8 +8,12 @@
 #include "core/arguments.hpp"
 #include "core/input.hpp"
 #include "core/sequence.hpp"
+#include "opencv2/oclfilters/runtime.hpp"
 
 namespace cv::oclfilters {
+
+/// Where a call with this output runs, unless the device fails.
+Backend backendFor(OutputArray dst);
 
 /// The border type for passes that read nothing past the image's edge, or bring their own border.
 constexpr int WHOLE_IMAGES = BORDER_REPLICATE | BORDER_ISOLATED;

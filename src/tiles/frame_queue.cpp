@@ -85,7 +85,8 @@ public:
         const Feedback feedback = fillInFedInputs(arguments, images);
         std::vector<Input> inputs = images.size() == 1 ? arguments.images("frame", images.front())
                                                        : arguments.images("frame", images);
-        BoundPipeline bound = BoundPipeline::of(arguments, pipeline_, inputs, ddepth_);
+        BoundPipeline bound =
+            BoundPipeline::of(arguments, pipeline_, inputs, ddepth_, backendOf(devices_));
         Placement placement =
             Placement::of(arguments, std::move(bound.sequence), inputs,
                           borderType_ | bound.borderFlags | (feedback.to ? BORDER_ISOLATED : 0));

@@ -11,6 +11,7 @@
 #include <opencv2/core/ocl.hpp>
 
 #include "core/arguments.hpp"
+#include "opencv2/oclfilters/runtime.hpp"
 #include "tiles/tile.hpp"
 #include "tiles/tiling.hpp"
 
@@ -71,5 +72,9 @@ private:
 /// The devices that a caller's list stands for: the current one if it is empty, and none on the
 /// CPU.
 Devices devicesToUse(const Arguments& arguments, int backend, const Devices& listed);
+
+inline Backend backendOf(const Devices& used) {
+    return used.empty() ? BACKEND_CPU : BACKEND_OPENCL;
+}
 
 }  // namespace cv::oclfilters

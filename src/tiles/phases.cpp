@@ -62,7 +62,7 @@ Phases::Phases(const Job& job, Areas results) : whole_(job) {
     Sequence pictures{all.inputs + static_cast<int>(tables_.size())};
     for (int image = all.inputs; image <= all.lastImage(); ++image) {
         if (const Sequence::Pass& pass = all.passes[image - all.inputs]; renumbered_[image] < 0) {
-            renumbered_[image] = pictures.add(pass.operation, renumbered(pass.sources));
+            renumbered_[image] = pictures.add(pass, renumbered_);
         }
     }
 

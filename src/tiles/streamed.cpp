@@ -157,7 +157,9 @@ TileReport applyToRows(const Pipeline& pipeline, const std::vector<Size>& sizes,
         shapes.push_back({sizes[i], types[i]});
     }
     arguments.checkBorder(options.borderType);
-    BoundPipeline bound = BoundPipeline::of(arguments, pipeline, shapes, options.ddepth);
+    BoundPipeline bound =
+        BoundPipeline::of(arguments, pipeline, shapes, options.ddepth,
+                          backendOf(devicesToUse(arguments, options.backend, options.devices)));
     shapes.resize(bound.sequence.inputs);
     const Job job(std::move(bound.sequence), shapes, options.borderType & ~BORDER_ISOLATED);
     if (static_cast<int>(sinks.size()) != job.resultCount()) {

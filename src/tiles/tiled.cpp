@@ -13,7 +13,9 @@ TileReport applyTiled(const Pipeline& pipeline, InputArrayOfArrays src, OutputAr
                       const TileOptions& options) {
     const Arguments arguments("applyTiled");
     std::vector<Input> inputs = arguments.images("src", src);
-    BoundPipeline bound = BoundPipeline::of(arguments, pipeline, inputs, options.ddepth);
+    BoundPipeline bound =
+        BoundPipeline::of(arguments, pipeline, inputs, options.ddepth,
+                          backendOf(devicesToUse(arguments, options.backend, options.devices)));
     const Placement placement = Placement::of(arguments, std::move(bound.sequence), inputs,
                                               options.borderType | bound.borderFlags);
     const Outputs outputs(arguments, dst, placement);

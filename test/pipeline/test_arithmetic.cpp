@@ -103,7 +103,7 @@ TEST(Arithmetic, DividesAndTakesRootsExactlyOnAPlainDevice) {
     EXPECT_TRUE(sameBytes(
         onDevice(formulaOf("merge(in[0] / in[1], sqrt(in[0]))"), pairs),
         formulaOver<Vec2f>(pairs, [](float a, float b) { return Vec2f(a / b, std::sqrt(a)); })));
-    EXPECT_THAT(options, testing::HasSubstr("HAS_EXACT_DIVIDE=0"));
+    EXPECT_THAT(options, testing::Not(testing::HasSubstr("HAS_EXACT_DIVIDE")));
 }
 
 TEST(Arithmetic, RoundsAsC) {

@@ -49,9 +49,9 @@ std::string formulaOf(const std::string& step) {
     // The constant of gray:bt709 or morphology:open,5 needs no prefix and no capitals.
     if (matches(step, R"(^(?i)(gray:(bt\d+|average)|morphology:[a-z]+)\b)")) {
         const size_t end = std::min(arguments.find(','), arguments.size());
-        arguments.replace(
-            0, end,
-            (step.front() == 'g' ? "GRAY_" : "MORPH_") + cv::toUpperCase(arguments.substr(0, end)));
+        arguments.replace(0, end,
+                          (g_ascii_tolower(step.front()) == 'g' ? "GRAY_" : "MORPH_") +
+                              cv::toUpperCase(arguments.substr(0, end)));
     }
     return step.substr(0, colon) + "(in, " + arguments + ")";
 }

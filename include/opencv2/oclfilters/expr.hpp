@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <type_traits>
 #include <vector>
 
 #include <opencv2/core.hpp>
@@ -38,7 +39,7 @@ public:
     /** @brief One of the images that Pipeline::apply receives. */
     static Expr input(int index = 0);
 
-    /** @brief A number that Pipeline::set can change with no new build. */
+    /** @brief A number that Pipeline::set can change. */
     static Expr param(const String& name, double value);
 
     /** @brief Reads the text of Pipeline::parse as a part of a larger formula.
@@ -85,6 +86,8 @@ CV_EXPORTS Expr operator+(const Expr& a, const Expr& b);
 CV_EXPORTS Expr operator-(const Expr& a, const Expr& b);
 CV_EXPORTS Expr operator*(const Expr& a, const Expr& b);
 CV_EXPORTS Expr operator/(const Expr& a, const Expr& b);
+/** @brief The remainder, which has the sign of b. */
+CV_EXPORTS Expr operator%(const Expr& a, const Expr& b);
 CV_EXPORTS Expr sqrt(const Expr& x);
 CV_EXPORTS Expr abs(const Expr& x);
 CV_EXPORTS Expr floor(const Expr& x);
@@ -99,6 +102,13 @@ CV_EXPORTS Expr log(const Expr& x);
 CV_EXPORTS Expr pow(const Expr& base, const Expr& exponent);
 //! @}
 
+//! @name In radians and within 1e-6, for angles up to 1e5
+//! @{
+CV_EXPORTS Expr sin(const Expr& x);
+CV_EXPORTS Expr cos(const Expr& x);
+CV_EXPORTS Expr atan2(const Expr& y, const Expr& x);
+//! @}
+
 //! @name Tests, which give 0 or 1
 //! @{
 CV_EXPORTS Expr operator<(const Expr& a, const Expr& b);
@@ -108,6 +118,10 @@ CV_EXPORTS Expr operator>=(const Expr& a, const Expr& b);
 CV_EXPORTS Expr operator==(const Expr& a, const Expr& b);
 CV_EXPORTS Expr operator!=(const Expr& a, const Expr& b);
 CV_EXPORTS Expr isnan(const Expr& x);
+/** @brief Any value but 0 counts as true. */
+CV_EXPORTS Expr operator&&(const Expr& a, const Expr& b);
+CV_EXPORTS Expr operator||(const Expr& a, const Expr& b);
+CV_EXPORTS Expr operator!(const Expr& x);
 //! @}
 
 /** @brief `otherwise` where the condition is 0, and `then` elsewhere. */
@@ -117,6 +131,19 @@ CV_EXPORTS Expr select(const Expr& condition, const Expr& then, const Expr& othe
 CV_EXPORTS Expr min(const Expr& a, const Expr& b);
 CV_EXPORTS Expr max(const Expr& a, const Expr& b);
 CV_EXPORTS Expr clamp(const Expr& x, const Expr& low, const Expr& high);
+
+template <class... Rest>
+Expr min(const Expr& a, const Expr& b, const Expr& c, const Rest&... rest) {
+    return min(min(a, b), c, Expr(rest)...);
+}
+
+template <class... Rest>
+Expr max(const Expr& a, const Expr& b, const Expr& c, const Rest&... rest) {
+    return max(max(a, b), c, Expr(rest)...);
+}
+
+/** @brief `a + t * (b - a)`. */
+CV_EXPORTS Expr mix(const Expr& a, const Expr& b, const Expr& t);
 
 /** @brief Rounds and saturates as storing into an image of that depth does.
 
@@ -141,7 +168,7 @@ Expr merge(const Expr& first, const Expr& second, const Rest&... rest) {
 //! @{
 /** @brief As toGray. */
 CV_EXPORTS Expr gray(const Expr& x, int method = GRAY_BT601, int order = ORDER_BGR);
-/** @brief As GaussianBlur with Size(). */
+/** @brief As GaussianBlur with Size(). A sigma of 0 does not blur. */
 CV_EXPORTS Expr gaussian(const Expr& x, double sigmaX, double sigmaY = 0);
 CV_EXPORTS Expr sharpen(const Expr& x, double amount = 1);
 /** @brief As filter2D: the kernel lies on the image as it is written, and is not flipped. */
@@ -166,6 +193,43 @@ CV_EXPORTS Expr morphology(const Expr& x, int op, InputArray element, int iterat
 CV_EXPORTS Expr bilateral(const Expr& x, int d, double sigmaColor, double sigmaSpace);
 /** @brief As guidedFilter, with the border of Pipeline::apply. */
 CV_EXPORTS Expr guided(const Expr& guide, const Expr& x, int radius, const Expr& eps);
+//! @}
+
+namespace detail {
+CV_EXPORTS Expr morphologyOfSquare(const Expr& x, int op, const Expr& side, int iterations);
+template <class Side>
+using IfNumber = std::enable_if_t<std::is_convertible<Side, Expr>::value>;
+}  // namespace detail
+
+/** @name The same filters, for a slider
+A sigma or a window is any formula of numbers, parameters, width() and height(), and a window is
+then rounded. A bad value is refused when the pipeline runs. Through Expr::parse, every other number
+that a filter takes may be such a formula too.
+@{ */
+CV_EXPORTS Expr gaussian(const Expr& x, const Expr& sigmaX, const Expr& sigmaY = 0);
+CV_EXPORTS Expr sharpen(const Expr& x, const Expr& amount);
+CV_EXPORTS Expr blur(const Expr& x, const Expr& width, const Expr& height = 0);
+CV_EXPORTS Expr boxSum(const Expr& x, const Expr& width, const Expr& height = 0);
+CV_EXPORTS Expr unsharp(const Expr& x, const Expr& sigma, const Expr& amount = 1,
+                        const Expr& threshold = 0);
+CV_EXPORTS Expr median(const Expr& x, const Expr& ksize);
+CV_EXPORTS Expr bilateral(const Expr& x, const Expr& d, const Expr& sigmaColor,
+                          const Expr& sigmaSpace);
+CV_EXPORTS Expr guided(const Expr& guide, const Expr& x, const Expr& radius, const Expr& eps);
+
+/** @brief The element is a square, whose side is a number or a formula. */
+template <class Side, class = detail::IfNumber<Side>>
+Expr morphology(const Expr& x, int op, const Side& side, int iterations = 1) {
+    return detail::morphologyOfSquare(x, op, side, iterations);
+}
+template <class Side, class = detail::IfNumber<Side>>
+Expr erode(const Expr& x, const Side& side, int iterations = 1) {
+    return detail::morphologyOfSquare(x, MORPH_ERODE, side, iterations);
+}
+template <class Side, class = detail::IfNumber<Side>>
+Expr dilate(const Expr& x, const Side& side, int iterations = 1) {
+    return detail::morphologyOfSquare(x, MORPH_DILATE, side, iterations);
+}
 //! @}
 
 /** @name Changes of size
@@ -260,7 +324,7 @@ CV_EXPORTS Expr triangle(const Expr& x);
 CV_EXPORTS Expr threshold(const Expr& x, const Expr& thresh, const Expr& maxval = 255,
                           int type = THRESH_BINARY);
 /** @brief It takes the border of Pipeline::apply, where the function has BORDER_REPLICATE. */
-CV_EXPORTS Expr adaptiveThreshold(const Expr& x, double maxValue, int adaptiveMethod,
+CV_EXPORTS Expr adaptiveThreshold(const Expr& x, const Expr& maxValue, int adaptiveMethod,
                                   int thresholdType, int blockSize, const Expr& C);
 /** @brief As equalizeHist. */
 CV_EXPORTS Expr equalize(const Expr& x);

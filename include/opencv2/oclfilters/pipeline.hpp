@@ -36,8 +36,24 @@ public:
     */
     CV_WRAP static Pipeline parse(const String& text);
 
-    /** @brief Changes a parameter of this copy. Nothing is built anew. */
+    /** @brief Changes a parameter of this copy.
+
+    Nothing is built anew, unless it is a sigma, a window or an option. Then a filter may need
+    another of its few programs.
+    */
     CV_WRAP void set(const String& parameter, double value);
+    CV_WRAP double get(const String& parameter) const;
+
+    /** @brief The names of the parameters, in the order in which they were declared. */
+    CV_WRAP std::vector<String> parameters() const;
+
+    /** @brief Builds the OpenCL programs for such inputs and the present parameters, so that apply
+    does not wait for the compiler. It runs the pipeline once on blank images, and may be called on
+    any thread. */
+    CV_WRAP void prepare(Size size, int type, int ddepth = -1,
+                         int borderType = BORDER_DEFAULT) const;
+    CV_WRAP void prepare(const std::vector<Size>& sizes, const std::vector<int>& types,
+                         int ddepth = -1, int borderType = BORDER_DEFAULT) const;
 
 #ifdef OPENCV_BINDING_PARSER
     // Without this, bindings would take the rows of one array for a vector of images.
@@ -88,6 +104,9 @@ public:
     /** @brief The passes, their reach and the generated OpenCL source, for people to read. */
     CV_WRAP String describe(int type) const;
     CV_WRAP String describe(const std::vector<int>& types) const;
+    /** @brief With the sizes, it also says which passes share a kernel when the formula changes
+     * size. */
+    CV_WRAP String describe(const std::vector<int>& types, const std::vector<Size>& sizes) const;
 
 private:
     friend struct BoundPipeline;

@@ -37,6 +37,7 @@ public:
         : weights_(weights), isCoarse_(accuracyDepth == CV_8U), outputType_(outputType) {}
 
     [[nodiscard]] int outputType() const override { return outputType_; }
+    [[nodiscard]] Joints joints() const override { return {true, Joints::PIXELS}; }
     [[nodiscard]] Size reach() const override { return {weights_.radius, weights_.radius}; }
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,

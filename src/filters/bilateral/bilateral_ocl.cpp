@@ -28,7 +28,7 @@ void Bilateral::compute(const Sources<device::Image>& sources,
         .define("IS_COARSE", static_cast<int>(isCoarse_))
         .define("ITEM_ROWS", itemRows);
     device::describeSource(variant, sources.front(), false);
-    device::describeTile(variant, depth, tile, tile.width);
+    device::describeTile(variant, target.pixels, tile, tile.width);
     device::Launch(variant)
         .source(sources.front(), target.origin)
         .target(target.pixels)

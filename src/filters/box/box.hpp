@@ -34,6 +34,7 @@ public:
     IntegerBox(BoxWindow window, int outputType) : window_(window), outputType_(outputType) {}
 
     [[nodiscard]] int outputType() const override { return outputType_; }
+    [[nodiscard]] Joints joints() const override { return {true, Joints::SAMPLES}; }
     [[nodiscard]] Size reach() const override { return windowReach(window_.size, window_.anchor); }
     [[nodiscard]] Leases scratch(Size target) const override;
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;

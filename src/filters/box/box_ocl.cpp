@@ -55,7 +55,7 @@ void IntegerBox::launchFused(const Source<device::Image>& source,
         .define("RUN", RUN)
         .define("DIVISION", static_cast<int>(division(source.pixels.depth())));
     device::describeSource(variant, source, device::hasAlignedRows(source.pixels));
-    device::describeTile(variant, depth, tile, capacity);
+    device::describeTile(variant, target.pixels, tile, capacity);
 
     device::Launch(variant)
         .source(source, target.origin - window_.anchor)
@@ -83,7 +83,7 @@ void IntegerBox::launchTwoPasses(const Source<device::Image>& source,
         .define("RUN", RUN)
         .define("DIVISION", static_cast<int>(division(source.pixels.depth())));
     device::describeSource(variant, columns, false);
-    device::describeTile(variant, target.pixels.depth(), tile, tile.width);
+    device::describeTile(variant, target.pixels, tile, tile.width);
 
     device::Launch(variant)
         .source(columns, target.origin - Point(window_.anchor.x, 0))

@@ -41,6 +41,7 @@ public:
           outputType_(outputType) {}
 
     [[nodiscard]] int outputType() const override { return outputType_; }
+    [[nodiscard]] Joints joints() const override { return {false, Joints::PIXELS}; }
     [[nodiscard]] Size reach() const override { return windowReach(window_.size, window_.anchor); }
     [[nodiscard]] Size alignment() const override { return {CHUNK, CHUNK}; }
     [[nodiscard]] Leases scratch(Size target) const override;

@@ -6,6 +6,8 @@ namespace cv::oclfilters {
 namespace {
 
 constexpr int CHUNK = FloatBox::CHUNK;
+/// So few whole chunks are summed again from the cache, which saves a pass over the image.
+constexpr int NEAR_CHUNKS = 2;
 
 /// How many totals the windows of this many outputs read, wherever they start.
 int totalsFor(int outputs, const FloatBox::Line& line) {
@@ -23,14 +25,14 @@ void sumDownAndTranspose(const Source<device::Image>& source, Point first,
                     }));
     const auto variantOf = [&](const char* kernel) {
         device::Variant variant(programs::CHUNKED_SUMS, kernel);
-        variant.groupSize(channels == 3 ? 192 : 256);
+        variant.groupSize(channels == 3 ? 192 : 256).define("NEAR_CHUNKS", NEAR_CHUNKS);
         device::describeSource(variant, source, false);
-        device::describeTile(variant, output.depth(), tile, tile.width);
+        device::describeTile(variant, output, tile, tile.width);
         return variant;
     };
 
     const device::Scratch totals({output.rows, totalsFor(output.cols, line)}, CV_32FC(channels));
-    if (line.wholeChunks() > 0) {
+    if (line.wholeChunks() > NEAR_CHUNKS) {
         const device::Variant variant = variantOf("sumChunks");
         device::Launch(variant)
             .source(source, first + Point(0, CHUNK - skipped))

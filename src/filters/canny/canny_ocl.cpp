@@ -20,7 +20,7 @@ void Ridges::mark(const Source<device::Image>& dx, const Source<device::Image>& 
     device::describeSource(variant, dx,
                            device::isAligned(dx, target.origin.x, channels_) &&
                                device::isAligned(dy, target.origin.x, channels_));
-    device::describeTile(variant, CV_8U, tile, tile.width);
+    device::describeTile(variant, target.pixels, tile, tile.width);
     device::Launch(variant)
         .source(dx, target.origin)
         .source(dy, target.origin)
@@ -45,7 +45,7 @@ void Hysteresis::compute(const Sources<device::Image>& sources,
         device::Variant variant(programs::HYSTERESIS, "hysteresis");
         variant.groupSize(128).define("STAGE", stage);
         device::describeSource(variant, marks, device::isAligned(marks, own.origin.x, 1));
-        device::describeTile(variant, CV_8U, tile, tile.width);
+        device::describeTile(variant, target.pixels, tile, tile.width);
         device::Launch(variant)
             .source(marks, own.origin)
             .buffer(parents.image().buffer)

@@ -46,7 +46,7 @@ void CellBlend::compute(const Sources<device::Image>& sources,
     variant.groupSize(128);
     device::describeSource(variant, sources.front(),
                            device::isAligned(sources.front(), target.origin.x, 1));
-    device::describeTile(variant, target.pixels.depth(), tile, tile.width);
+    device::describeTile(variant, target.pixels, tile, tile.width);
     device::Launch(variant)
         .source(sources.front(), target.origin)
         .plain(sources.back().pixels)

@@ -16,6 +16,7 @@ public:
           type_(type) {}
 
     [[nodiscard]] int outputType() const override { return type_; }
+    [[nodiscard]] Joints joints() const override { return {false, Joints::SAMPLES}; }
     [[nodiscard]] Rect needs(int source, Rect area) const override {
         return source == 0 ? area : EVERYTHING;
     }

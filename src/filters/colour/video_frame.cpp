@@ -182,7 +182,7 @@ void VideoFrame::compute(const Sources<device::Image>& sources,
         .define("HALVES_ROWS", static_cast<int>(layout_.u.halvesRows))
         .define("STARTS_ODD",
                 target.origin.x % 2 + 2 * (layout_.u.halvesRows ? target.origin.y % 2 : 0));
-    device::describeTile(variant, CV_8U, tile, tile.width);
+    device::describeTile(variant, target.pixels, tile, tile.width);
 
     device::Launch launch(variant);
     for (const Plane* plane : {&layout_.y, &layout_.u, &layout_.v}) {

@@ -38,6 +38,7 @@ public:
     static int typeOf(int code);
 
     [[nodiscard]] int outputType() const override { return conversion_.outputType(); }
+    [[nodiscard]] Joints joints() const override { return {false, Joints::PIXELS}; }
     [[nodiscard]] Size outputSize(Size /*source*/) const override { return size_; }
     [[nodiscard]] Rect needs(int source, Rect area) const override;
 

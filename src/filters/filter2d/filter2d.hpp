@@ -33,6 +33,7 @@ public:
         : kernel_(std::move(kernel)), outputType_(outputType), gray_(gray) {}
 
     [[nodiscard]] int outputType() const override { return outputType_; }
+    [[nodiscard]] Joints joints() const override { return {!gray_, Joints::SAMPLES}; }
     [[nodiscard]] Size reach() const override { return windowReach(size(), kernel_.anchor); }
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,

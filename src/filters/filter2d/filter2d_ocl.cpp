@@ -38,7 +38,7 @@ void Filter2D::launchSmall(const Source<device::Image>& source,
     device::describeSource(
         variant, source,
         device::isAligned(source, target.origin.x, gray_ ? source.pixels.channels() : 1));
-    device::describeTile(variant, depth, tile, tile.width);
+    device::describeTile(variant, target.pixels, tile, tile.width);
     device::describeDelta(variant, kernel_.delta, depth);
 
     device::Launch(variant)
@@ -79,7 +79,7 @@ void Filter2D::launchLarge(const Source<device::Image>& source,
                                device::tileBytes(target.pixels.depth(), rows, width);
                     }));
     device::describeSource(variant, source, false);
-    device::describeTile(variant, target.pixels.depth(), tile, tile.width);
+    device::describeTile(variant, target.pixels, tile, tile.width);
 
     device::Launch(variant)
         .source(source, target.origin)

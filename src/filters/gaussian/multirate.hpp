@@ -16,7 +16,7 @@ public:
     [[nodiscard]] int outputType() const override { return outputType_; }
     [[nodiscard]] Size reach() const override;
     [[nodiscard]] Size alignment() const override { return {grid_.x.factor(), grid_.y.factor()}; }
-    [[nodiscard]] bool takesBlend() const override { return true; }
+    [[nodiscard]] Joints joints() const override { return {true, Joints::SAMPLES}; }
     [[nodiscard]] Leases scratch(Size target) const override;
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,

@@ -98,14 +98,13 @@ void Grid::interpolate(const device::Image& cells, const Target<device::Image>& 
         .define("CHANNELS", cells.channels())
         .define("SPAN_X", x.span())
         .define("SPAN_Y", y.span());
-    device::describeTile(variant, target.pixels.depth(), tile, tile.width);
-    device::describeBlend(variant, target);
+    device::describeTile(variant, target.pixels, tile, tile.width);
 
     const Point first = target.origin;
     device::Launch(variant)
         .buffer(cells.buffer)
         .value(stepInFloats(cells))
-        .target(target)
+        .target(target.pixels)
         .value(first - Point(roundDown(first.x, x.factor()), roundDown(first.y, y.factor())))
         .value(Size(x.factor(), y.factor()))
         .value(tableOf(x, &Spline::toPixel))

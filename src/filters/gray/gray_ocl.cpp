@@ -19,7 +19,7 @@ void Gray::compute(const Sources<device::Image>& sources,
         .define("PLANAR", static_cast<int>(sources.size() > 1))
         .define("FIXED_POINT", static_cast<int>(usesFixedPoint()));
     device::describeSource(variant, sources.front(), aligned);
-    device::describeTile(variant, depth_, tile, tile.width);
+    device::describeTile(variant, target.pixels, tile, tile.width);
 
     device::Launch launch(variant);
     for (const auto& source : sources) {

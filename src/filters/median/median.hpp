@@ -18,6 +18,7 @@ public:
     SmallMedian(int side, int type) : side_(side), type_(type) {}
 
     [[nodiscard]] int outputType() const override { return type_; }
+    [[nodiscard]] Joints joints() const override { return {true, Joints::SAMPLES}; }
     [[nodiscard]] Size reach() const override { return {side_ / 2, side_ / 2}; }
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,

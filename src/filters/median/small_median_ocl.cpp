@@ -22,7 +22,7 @@ void SmallMedian::compute(const Sources<device::Image>& sources,
     device::Variant variant(programs::MEDIAN_SMALL, "median");
     variant.groupSize(128).define("COLUMNS", COLUMNS).define("SIDE", side_);
     device::describeSource(variant, source, device::hasAlignedRows(source.pixels));
-    device::describeTile(variant, depth, tile, tile.width);
+    device::describeTile(variant, target.pixels, tile, tile.width);
     device::Launch(variant)
         .source(source, target.origin - Point(reach()))
         .target(target.pixels)

@@ -27,7 +27,7 @@ void Difference::compute(const Sources<device::Image>& sources,
     device::Variant variant(programs::DIFFERENCE, "difference");
     variant.groupSize(128).define("KIND", static_cast<int>(kind_));
     device::describeSource(variant, sources.front(), false);
-    device::describeTile(variant, target.pixels.depth(), tile, tile.width);
+    device::describeTile(variant, target.pixels, tile, tile.width);
     device::Launch(variant)
         .source(sources.front(), target.origin)
         .source(sources.back(), target.origin)

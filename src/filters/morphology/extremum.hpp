@@ -21,6 +21,7 @@ public:
         : extreme_(extreme), element_(std::move(element)), blank_(std::move(blank)) {}
 
     [[nodiscard]] int outputType() const override { return blank_.type(); }
+    [[nodiscard]] Joints joints() const override { return {false, Joints::SAMPLES}; }
     [[nodiscard]] Size reach() const override {
         return windowReach(element_.size, element_.anchor);
     }

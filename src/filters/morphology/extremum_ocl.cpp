@@ -48,7 +48,7 @@ void launchRectangle(Extreme extreme, const Element& element, const Vec4i& blank
         .define("SHORT_TAPS_X", taps.width < RUN ? taps.width : 0)
         .define("SHORT_TAPS_Y", taps.height < tile.height ? taps.height : 0);
     device::describeSource(variant, source, device::hasAlignedRows(source.pixels));
-    device::describeTile(variant, depth, tile, capacity);
+    device::describeTile(variant, target.pixels, tile, capacity);
 
     device::Launch(variant)
         .source(source, target.origin - element.anchor)
@@ -74,7 +74,7 @@ void launchFold(Extreme extreme, const std::vector<Point>& offsets, const Vec4i&
     variant.groupSize(128).define("DILATES", static_cast<int>(extreme == Extreme::MAXIMUM));
     const Size tile = device::plainTile(result.depth(), 4 * variant.groupSize());
     device::describeSource(variant, source, false);
-    device::describeTile(variant, result.depth(), tile, tile.width);
+    device::describeTile(variant, result, tile, tile.width);
 
     device::Launch(variant)
         .source(source, start)

@@ -59,11 +59,11 @@ void Reframe::compute(const Sources<device::Image>& sources,
     const Point corner = target.origin + frame_.tl();
     const Rect shown = shownIn(target.area());
     const int channels = target.pixels.channels();
-    const Size tile = device::plainTile(target.pixels.depth(), 512);
+    const Size tile = device::plainTile(target.pixels.depth(), channels == 3 ? 480 : 512);
     device::Variant variant(programs::REFRAME, "reframe");
     variant.groupSize(128);
     device::describeSource(variant, source, false);
-    device::describeTile(variant, target.pixels.depth(), tile, tile.width);
+    device::describeTile(variant, target.pixels, tile, tile.width);
     device::Launch(variant)
         .source(source, corner)
         .target(target.pixels)

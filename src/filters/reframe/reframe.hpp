@@ -15,6 +15,7 @@ public:
         : source_(source), frame_(frame), value_(value), outputType_(outputType) {}
 
     [[nodiscard]] int outputType() const override { return outputType_; }
+    [[nodiscard]] Joints joints() const override { return {false, Joints::PIXELS}; }
     [[nodiscard]] Size outputSize(Size /*source*/) const override { return frame_.size(); }
     [[nodiscard]] Rect needs(int source, Rect area) const override;
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;

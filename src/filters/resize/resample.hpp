@@ -31,6 +31,7 @@ public:
           tiesUp_(tiesUp) {}
 
     [[nodiscard]] int outputType() const override { return outputType_; }
+    [[nodiscard]] Joints joints() const override;
     [[nodiscard]] Size outputSize(Size /*source*/) const override {
         return {x_->length(), y_->length()};
     }
@@ -47,6 +48,12 @@ public:
 private:
     [[nodiscard]] bool sumsAcrossFirst() const {
         return y_->grows() && x_->keepsOrGrows() && arithmetic_ != Arithmetic::FIXED_POINT;
+    }
+
+    /// Whether neighbouring outputs have too few source pixels in common to be worth sharing.
+    [[nodiscard]] bool sharesLittle() const {
+        const int taps = std::max(x_->taps(), y_->taps());
+        return taps <= 2 || (taps <= TapTable::FEW_TAPS && y_->mostStep() >= y_->taps());
     }
 
     /// Calls `visit(part, tiesUp)` for the parts of the target that round alike.

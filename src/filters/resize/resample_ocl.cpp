@@ -64,12 +64,6 @@ struct Launcher {
         started(variant).overTiles(tile);
     }
 
-    /// Whether neighbouring outputs have too few source pixels in common to be worth sharing.
-    [[nodiscard]] bool sharesLittle() const {
-        const int taps = std::max(x->taps(), y->taps());
-        return taps <= 2 || (taps <= TapTable::FEW_TAPS && y->mostStep() >= y->taps());
-    }
-
     void sumFewTaps() const {
         const Size tile(GROUP_SIZE * channels(), y->leastStep() < 2 ? 4 : 2);
         device::Variant variant = variantOf(programs::FEW_TAPS, "fewTaps", tile);
@@ -125,7 +119,7 @@ struct Launcher {
             .define("ARITHMETIC", static_cast<int>(arithmetic))
             .define("TIES_UP", static_cast<int>(tiesUp));
         device::describeSource(variant, source, device::hasAlignedRows(source.pixels));
-        device::describeTile(variant, target.pixels.depth(), tile, tile.width);
+        device::describeTile(variant, target.pixels, tile, tile.width);
         return variant;
     }
 
@@ -143,6 +137,13 @@ struct Launcher {
 
 }  // namespace
 
+Joints Resample::joints() const {
+    // A strong reduction writes too little for a formula to gain from joining it.
+    return {false, sumsAcrossFirst() ? Joints::SAMPLES
+                   : sharesLittle()  ? Joints::PIXELS
+                                     : Joints::NONE};
+}
+
 void Resample::compute(const Sources<Image>& sources, const Target<Image>& target) const {
     // Only taps with no weight lie outside the image, and this border reads those fastest.
     Source<Image> source = sources.front();
@@ -156,7 +157,7 @@ void Resample::compute(const Sources<Image>& sources, const Target<Image>& targe
         const Launcher launcher{x_, y_, arithmetic_, tiesUp, source, part};
         if (sumsAcrossFirst()) {
             launcher.enlarge();
-        } else if (launcher.sharesLittle()) {
+        } else if (sharesLittle()) {
             launcher.sumFewTaps();
         } else {
             launcher.sumManyTaps();

@@ -37,7 +37,7 @@ public:
     [[nodiscard]] Size reach() const override {
         return windowReach(kernel_.size(), kernel_.anchor);
     }
-    [[nodiscard]] bool takesBlend() const override { return !isLong(); }
+    [[nodiscard]] Joints joints() const override;
     [[nodiscard]] Leases scratch(Size target) const override;
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,

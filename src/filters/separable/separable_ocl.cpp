@@ -31,6 +31,12 @@ TapClass classOf(int taps) {
 
 }  // namespace
 
+Joints Separable::joints() const {
+    // Longer weights leave no room for the arguments of a formula.
+    const bool isShort = std::max(kernel_.size().width, kernel_.size().height) <= 63;
+    return {isShort, isShort ? Joints::SAMPLES : Joints::NONE};
+}
+
 Leases Separable::scratch(Size target) const {
     return isLong()
                ? Leases::of(target + Size(2 * reach().width, 0), CV_32FC(CV_MAT_CN(outputType_)))
@@ -75,13 +81,12 @@ void Separable::launchFused(const Source<device::Image>& source,
         .define("SURE_TAPS_X", across.sureTaps)
         .define("SURE_TAPS_Y", down.sureTaps);
     device::describeSource(variant, source, device::hasAlignedRows(source.pixels));
-    device::describeTile(variant, depth, tile, capacity);
-    device::describeBlend(variant, target);
+    device::describeTile(variant, target.pixels, tile, capacity);
     device::describeDelta(variant, kernel_.delta, CV_MAT_DEPTH(outputType_));
 
     device::Launch(variant)
         .source(source, target.origin)
-        .target(target)
+        .target(target.pixels)
         .weights(kernel_.x.data(), kernel_.x.size(), roundUp(across.maxTaps, across.groupTaps))
         .weights(kernel_.y.data(), kernel_.y.size(), roundUp(down.maxTaps, down.groupTaps))
         .value(kernel_.size())

@@ -25,7 +25,7 @@ public:
     [[nodiscard]] int outputType() const override { return usual_->outputType(); }
     [[nodiscard]] Size reach() const override { return reach_; }
     [[nodiscard]] Size alignment() const override { return usual_->alignment(); }
-    [[nodiscard]] bool takesBlend() const override { return usual_->takesBlend(); }
+    [[nodiscard]] Joints joints() const override { return usual_->joints(); }
     [[nodiscard]] Leases scratch(Size target) const override;
 
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;

@@ -41,6 +41,7 @@ public:
           isRelative_(isRelative) {}
 
     [[nodiscard]] int outputType() const override { return output_.type; }
+    [[nodiscard]] Joints joints() const override { return {false, Joints::PIXELS}; }
     [[nodiscard]] Size outputSize(Size /*source*/) const override { return output_.size; }
     [[nodiscard]] Rect needs(int source, Rect area) const override;
     [[nodiscard]] Access access(int source) const override {

@@ -10,7 +10,6 @@ void Warp::compute(const Sources<device::Image>& sources,
                    const Target<device::Image>& target) const {
     const Source<device::Image> source = sources.front().withBorder(sampler_.border);
     const int channels = source.pixels.channels();
-    const int depth = target.pixels.depth();
     device::checkNativeDepth(source.pixels.depth());
     const int itemRows = sampler_.taps > 2 ? 1 : 4;
     const Size tile(64 * channels, sampler_.taps > 2 || target.pixels.elemSize() > 8 ? 8 : 16);
@@ -25,7 +24,7 @@ void Warp::compute(const Sources<device::Image>& sources,
         .define("TRANSPARENT", static_cast<int>(sampler_.isTransparent))
         .define("ITEM_ROWS", itemRows);
     device::describeSource(variant, source, false);
-    device::describeTile(variant, depth, tile, tile.width);
+    device::describeTile(variant, target.pixels, tile, tile.width);
 
     const Mat blank = sampler_.blankPixel(source.pixels.type());
     std::array<uint32_t, 4> blankBits{};

@@ -3,179 +3,48 @@
 
 #include <map>
 #include <numeric>
-#include <optional>
 
-#include "cpu/bordered_line.hpp"
-#include "cpu/channels.hpp"
-#include "cpu/convert.hpp"
 #include "cpu/look_up.hpp"
 #include "cpu/strips.hpp"
-#include "pipeline/cpu/loops.hpp"
+#include "pipeline/cpu/rows.hpp"
 #include "pipeline/plan/fused.hpp"
+#include "pipeline/plan/partition.hpp"
 
 namespace cv::oclfilters {
 namespace {
 
-/// At 512 the calls add a tenth to the time of pipeline_gray_sharpen.
-constexpr int CHUNK = 1024;
-constexpr int BYTE_VALUES = 256;
+using cpu::CHUNK;
+using cpu::RollingPlane;
+
 /// The rows of all planes should stay in the second-level cache.
 constexpr int PLANE_BYTES = 256 << 10;
-
-bool isConstant(const Instruction& instruction) {
-    return instruction.op == Op::NUMBER || instruction.op == Op::PARAMETER ||
-           instruction.op == Op::STATISTIC;
-}
-
-/// The chunk of scratch that each instruction writes. A chunk is reused after its last reader.
-std::vector<int> assignChunks(const Stage& stage) {
-    std::vector<size_t> lastReader(stage.code.size());
-    for (size_t i = 0; i < stage.code.size(); ++i) {
-        for (const int operand : stage.code[i].operands) {
-            lastReader[operand] = i;
-        }
-    }
-    for (const int result : stage.results) {
-        lastReader[result] = stage.code.size();
-    }
-    std::vector<int> chunks(stage.code.size());
-    std::vector<int> idle;
-    int count = 0;
-    for (size_t i = 0; i < stage.code.size(); ++i) {
-        const Instruction& instruction = stage.code[i];
-        for (const int operand : instruction.operands) {
-            const Instruction& value = stage.code[operand];
-            if (lastReader[operand] == i && !isConstant(value) && value.op != Op::AT) {
-                idle.push_back(chunks[operand]);
-                lastReader[operand] = stage.code.size();
-            }
-        }
-        if (instruction.op == Op::AT) {
-            continue;
-        }
-        if (idle.empty() || isConstant(instruction)) {
-            chunks[i] = count++;
-        } else {
-            chunks[i] = idle.back();
-            idle.pop_back();
-        }
-    }
-    return chunks;
-}
-
-/// The newest rows of a plane, at whole-image coordinates.
-class RollingPlane {
-public:
-    /// `computed` is the part of `wanted` that the border rule does not supply.
-    RollingPlane(const Source<Mat>& frame, Rect wanted, Rect computed, int rows)
-        : border_(frame.border),
-          axisY_(Axis::make(computed.y, computed.height, frame.whole.height, border_)),
-          line_(Axis::make(computed.x, computed.width, frame.whole.width, border_), border_,
-                wanted.x, wanted.width),
-          left_(wanted.x),
-          rows_(rows),
-          values_(rows + 1, cpu::cacheFriendlyPitch(wanted.width + cpu::LOOP_FLOATS), 0.0F) {}
-
-    float* at(Point pixel) {
-        const bool blank = border_ == BORDER_CONSTANT && !axisY_.holds(pixel.y);
-        return values_[blank ? rows_ : axisY_.index(pixel.y) % rows_] + (pixel.x - left_);
-    }
-
-    void extendRow(int y) { line_.complete(at({left_, y}), 1); }
-
-private:
-    int border_;
-    Axis axisY_;
-    cpu::BorderedLine line_;
-    int left_;
-    int rows_;
-    Mat_<float> values_;  ///< The last row stays blank.
-};
-
-/// Hands out the channels of a source for a fixed range of columns, which may run past its edges.
-class SourceRows {
-public:
-    SourceRows(const Source<Mat>& source, int left, int width)
-        : rows_(source),
-          type_(source.pixels.type()),
-          column_(left - source.origin.x),
-          pixelBytes_(source.pixels.elemSize()),
-          channels_(type_, CV_MAT_CN(type_) > 1 ? cpu::cacheFriendlyPitch(CHUNK) : 1) {
-        if (column_ < 0 || column_ + width > source.pixels.cols) {
-            line_.emplace(source, left, width);
-            extended_.resize(width * pixelBytes_);
-        }
-    }
-
-    void startRow(int y) {
-        row_ = line_ ? extended_.data() : rows_.at(y, column_);
-        if (line_) {
-            line_->fill(extended_.data(), pixelBytes_, [&](int column, size_t count, uchar* out) {
-                std::copy_n(rows_.at(y, column), count * pixelBytes_, out);
-            });
-        }
-    }
-
-    void startChunk(int x, int count) {
-        chunk_ = row_ + x * pixelBytes_;
-        if (CV_MAT_CN(type_) > 1) {
-            channels_.split(chunk_, count);
-        }
-    }
-
-    /// The chunk's values, in `room` unless they are floats already.
-    const float* channel(int number, float* room, int count) const {
-        const bool isSplit = CV_MAT_CN(type_) > 1;
-        const void* samples = isSplit ? channels_[number] : chunk_;
-        if (CV_MAT_DEPTH(type_) == CV_32F && (isSplit || count % cpu::LOOP_FLOATS == 0)) {
-            return static_cast<const float*>(samples);
-        }
-        cpu::widen(samples, CV_MAT_DEPTH(type_), room, count);
-        return room;
-    }
-
-private:
-    cpu::BorderedRows rows_;
-    int type_;
-    int column_;
-    size_t pixelBytes_;
-    cpu::ChannelRows channels_;
-    std::optional<cpu::BorderedLine> line_;
-    std::vector<uchar> extended_;
-    const uchar* row_ = nullptr;
-    const uchar* chunk_ = nullptr;
-};
 
 /// One stage over one band.
 class StageRows {
 public:
-    StageRows(const Formula& formula, const Stage& stage, const Sources<Mat>& sources,
+    StageRows(const FusedProgram& program, size_t stage, const Sources<Mat>& sources,
               const std::vector<double>& parameters, Rect area)
-        : formula_(formula),
-          stage_(stage),
+        : formula_(program.formula),
+          stage_(formula_.stages[stage]),
+          routine_(program.routines[stage]),
           sources_(sources),
           area_(area),
-          chunks_(assignChunks(stage)),
-          scratch_(*std::max_element(chunks_.begin(), chunks_.end()) + 1,
-                   cpu::cacheFriendlyPitch(CHUNK), 0.0F),
-          steps_(stage.code.size()),
-          values_(stage.code.size()) {
-        for (size_t i = 0; i < stage.code.size(); ++i) {
-            const Instruction& instruction = stage.code[i];
-            if (isConstant(instruction)) {
-                const Op op = instruction.op;
-                std::fill_n(scratch_[chunks_[i]], CHUNK,
-                            op == Op::NUMBER ? instruction.number
-                            : op == Op::PARAMETER
-                                ? parameters[instruction.index]
-                                : sources.back().pixels.at<float>(instruction.index));
-            } else if (instruction.op == Op::INPUT) {
-                const Point offset = instruction.offset;
-                steps_[i].source =
-                    &reads_
-                         .try_emplace({instruction.index, offset.x, offset.y},
-                                      sources[instruction.index], area.x + offset.x, area.width)
-                         .first->second;
+          chunks_(routine_.chunks + static_cast<int>(stage_.results.size()),
+                  cpu::cacheFriendlyPitch(CHUNK)),
+          blocks_(routine_.blocks, cpu::BLOCK_FLOATS),
+          places_(stage_.code.size()),
+          rowsOfFloats_(stage_.code.size()),
+          readers_(stage_.code.size()),
+          entries_(stage_.code.size()) {
+        for (size_t i = 0; i < stage_.code.size(); ++i) {
+            preparePlace(i, parameters);
+        }
+        cpu::runSteps(routine_.once, places_.data(), entries_.data(), cpu::BLOCK_FLOATS);
+        for (size_t i = 0; i < stage_.results.size(); ++i) {
+            if (const int result = stage_.results[i]; routine_.isUniform[result]) {
+                float* chunk = chunks_[routine_.chunks + static_cast<int>(i)];
+                std::fill_n(chunk, CHUNK, *places_[result]);
+                places_[result] = chunk;
             }
         }
     }
@@ -184,13 +53,13 @@ public:
 
     void computePlanes(int y, std::vector<RollingPlane>& planes) {
         for (size_t i = 0; i < stage_.results.size(); ++i) {
-            steps_[stage_.results[i]].planeRow = planes[stage_.firstPlane + i].at({area_.x, y});
+            rowsOfFloats_[stage_.results[i]] = planes[stage_.firstPlane + i].at({area_.x, y});
         }
         computeRow(y, planes, [&](int x, int count) {
             for (const int result : stage_.results) {
-                // What was only fetched is not in place yet.
-                if (float* to = steps_[result].planeRow + x; values_[result] != to) {
-                    std::copy_n(values_[result], count, to);
+                // What was only fetched may not be in place yet.
+                if (float* to = rowsOfFloats_[result] + x; places_[result] != to) {
+                    std::copy_n(places_[result], count, to);
                 }
             }
         });
@@ -199,81 +68,123 @@ public:
         }
     }
 
-    void computeOutput(int y, std::vector<RollingPlane>& planes, uchar* row, int type) {
-        AutoBuffer<const float*, 4> channels(stage_.results.size());
-        computeRow(y, planes, [&](int x, int count) {
-            for (size_t i = 0; i < channels.size(); ++i) {
-                channels[i] = values_[stage_.results[i]];
+    void computeOutputs(int y, std::vector<RollingPlane>& planes, const Target<Mat>& band) {
+        const auto forEachOutput = [&](const auto& visit) {
+            const int* results = stage_.results.data();
+            for (size_t i = 0; i <= band.further.size(); ++i) {
+                const Mat& output = i == 0 ? band.pixels : band.further[i - 1];
+                visit(output.data + (y - band.origin.y) * output.step[0], output.type(), results);
+                results += output.channels();
             }
-            cpu::storeChannels(channels.data(), row + x * size_t{1} * CV_ELEM_SIZE(type), type,
-                               count);
+        };
+        forEachOutput([&](uchar* row, int type, const int* results) {
+            if (type == CV_32FC1) {
+                rowsOfFloats_[*results] = reinterpret_cast<float*>(row);
+            }
+        });
+        AutoBuffer<const float*, 16> channels(stage_.results.size());
+        computeRow(y, planes, [&](int x, int count) {
+            forEachOutput([&](uchar* row, int type, const int* results) {
+                std::transform(results, results + CV_MAT_CN(type), channels.data(),
+                               [&](int result) { return places_[result]; });
+                if (uchar* pixels = row + size_t{1} * x * CV_ELEM_SIZE(type);
+                    static_cast<const void*>(channels[0]) != pixels || type != CV_32FC1) {
+                    cpu::storeChannels(channels.data(), pixels, type, count);
+                }
+            });
         });
     }
 
 private:
-    /// Where one instruction reads and writes in the current row.
-    struct Step {
-        const SourceRows* source = nullptr;
-        const float* readRow = nullptr;
+    /// Where a fetched instruction reads the current row.
+    struct Reader {
+        const cpu::SourceRows* source = nullptr;
         float* planeRow = nullptr;
     };
+
+    void preparePlace(size_t i, const std::vector<double>& parameters) {
+        const Instruction& instruction = stage_.code[i];
+        const Op op = instruction.op;
+        const int room = routine_.rooms[i];
+        if (routine_.isUniform[i]) {
+            places_[i] = blocks_[room];
+            std::fill_n(places_[i], cpu::BLOCK_FLOATS,
+                        op == Op::PARAMETER   ? parameters[instruction.index]
+                        : op == Op::STATISTIC ? sources_.back().pixels.at<float>(instruction.index)
+                                              : instruction.number);
+        } else if (room != cpu::Routine::NO_ROOM) {
+            places_[i] = chunks_[room];
+        }
+        if (op == Op::LOOK_UP || op == Op::LOOK_UP_CONSTANT) {
+            entries_[i] = entriesOf(instruction);
+        } else if (op == Op::INPUT) {
+            const Point offset = instruction.offset;
+            readers_[i].source =
+                &reads_
+                     .try_emplace({instruction.index, offset.x, offset.y},
+                                  sources_[instruction.index], area_.x + offset.x, area_.width)
+                     .first->second;
+        }
+    }
 
     template <class Deliver>
     void computeRow(int y, std::vector<RollingPlane>& planes, const Deliver& deliver) {
         for (auto& [read, rows] : reads_) {
             rows.startRow(y + read[2]);
         }
-        for (size_t i = 0; i < steps_.size(); ++i) {
-            const Instruction& instruction = stage_.code[i];
-            if (instruction.op == Op::AT) {
-                steps_[i].readRow =
-                    planes[instruction.index].at(Point(area_.x, y) + instruction.offset);
+        for (const int value : routine_.fetched) {
+            if (const Instruction& at = stage_.code[value]; at.op == Op::AT) {
+                readers_[value].planeRow = planes[at.index].at(Point(area_.x, y) + at.offset);
             }
         }
-        for (int x = 0; x < area_.width; x += CHUNK) {
-            const int count = std::min(CHUNK, area_.width - x);
+        for (int x = 0, count = 0; x < area_.width; x += count) {
+            // Only whole blocks of floats can be read and written where they lie.
+            count = std::min(CHUNK, area_.width - x);
+            count = count > cpu::BLOCK_FLOATS ? roundDown(count, cpu::BLOCK_FLOATS) : count;
             for (auto& [read, rows] : reads_) {
                 rows.startChunk(x, count);
             }
-            for (size_t i = 0; i < steps_.size(); ++i) {
-                values_[i] = computeChunk(i, x, y, count);
+            for (const int result : stage_.results) {
+                if (!routine_.isUniform[result]) {
+                    places_[result] = roomOf(result, x, count);
+                }
             }
+            for (const int value : routine_.fetched) {
+                places_[value] = fetch(value, x, y, count);
+            }
+            cpu::runSteps(routine_.eachBlock, places_.data(), entries_.data(), count);
             deliver(x, count);
         }
     }
 
-    const float* computeChunk(size_t i, int x, int y, int count) {
-        const Instruction& instruction = stage_.code[i];
-        const Step& step = steps_[i];
-        float* out = step.planeRow != nullptr ? step.planeRow + x : scratch_[chunks_[i]];
-        switch (instruction.op) {
-        case Op::NUMBER:
-        case Op::PARAMETER:
-        case Op::STATISTIC:
-            return scratch_[chunks_[i]];
-        case Op::AT:
-            return step.readRow + x;
-        case Op::INPUT:
-            return step.source->channel(instruction.channel, out, count);
-        case Op::COLUMN: {
-            const Axis axis = sources_.front().wholeAxisX();
-            for (int n = 0; n < count; ++n) {
-                out[n] = static_cast<float>(axis.index(area_.x + x + n));
-            }
-            return out;
+    /// A plane has room past its end, and an output does not.
+    float* roomOf(int value, int x, int count) {
+        const bool isPlane = &stage_ != &formula_.stages.back();
+        return rowsOfFloats_[value] != nullptr && (isPlane || count % cpu::BLOCK_FLOATS == 0)
+                   ? rowsOfFloats_[value] + x
+                   : chunks_[std::max(routine_.rooms[value], 0)];
+    }
+
+    float* fetch(int value, int x, int y, int count) {
+        const Instruction& instruction = stage_.code[value];
+        if (instruction.op == Op::AT) {
+            return readers_[value].planeRow + x;
         }
-        case Op::ROW:
-            std::fill_n(out, count, static_cast<float>(sources_.front().wholeAxisY().index(y)));
-            return out;
-        case Op::LOOK_UP:
-        case Op::LOOK_UP_CONSTANT:
-            cpu::lookUpNearest(values_[instruction.operands[0]], entriesOf(instruction), out,
-                               count);
-            return out;
-        default:
-            cpu::applyInstruction(instruction, values_.data(), out, count);
-            return out;
+        float* room = roomOf(value, x, count);
+        if (instruction.op == Op::INPUT) {
+            // No step stores to a place that is fetched.
+            return const_cast<float*>(
+                readers_[value].source->channel(instruction.channel, room, count));
         }
+        if (instruction.op == Op::ROW) {
+            std::fill_n(room, count, static_cast<float>(sources_.front().wholeAxisY().index(y)));
+            return room;
+        }
+        const Axis axis = sources_.front().wholeAxisX();
+        for (int n = 0; n < count; ++n) {
+            room[n] = static_cast<float>(axis.index(area_.x + x + n));
+        }
+        return room;
     }
 
     [[nodiscard]] cpu::Entries entriesOf(const Instruction& lookUp) const {
@@ -289,17 +200,22 @@ private:
 
     const Formula& formula_;
     const Stage& stage_;
+    const cpu::Routine& routine_;
     const Sources<Mat>& sources_;
     Rect area_;
-    std::vector<int> chunks_;
-    Mat_<float> scratch_;
-    std::map<std::array<int, 3>, SourceRows> reads_;  ///< By the source and the offset.
-    std::vector<Step> steps_;
-    std::vector<const float*> values_;
+    Mat_<float> chunks_;  ///< The last ones are for results that are the same everywhere.
+    Mat_<float> blocks_;
+    std::vector<float*> places_;
+    std::vector<float*>
+        rowsOfFloats_;  ///< Where a result goes in the current row, if that is one of floats.
+    std::vector<Reader> readers_;
+    std::vector<cpu::Entries> entries_;
+    std::map<std::array<int, 3>, cpu::SourceRows> reads_;  ///< By the source and the offset.
 };
 
-void computeBand(const Formula& formula, const std::vector<double>& parameters,
+void computeBand(const FusedProgram& program, const std::vector<double>& parameters,
                  const Sources<Mat>& sources, const Target<Mat>& band) {
+    const Formula& formula = program.formula;
     const Source<Mat>& frame = sources.front();
     std::vector<StageRows> stages;
     std::vector<RollingPlane> planes;
@@ -309,15 +225,14 @@ void computeBand(const Formula& formula, const std::vector<double>& parameters,
         const Rect wanted = expanded(band.area(), stage.margin);
         const Rect computed =
             frame.border == BORDER_WRAP ? wanted : wanted & Rect(Point(), frame.whole);
-        stages.emplace_back(formula, stage, sources, parameters, computed);
+        stages.emplace_back(program, stages.size(), sources, parameters, computed);
         for (size_t i = 0; &stage != &formula.stages.back() && i < stage.results.size(); ++i) {
             planes.emplace_back(frame, wanted, computed, 2 * stage.margin.height + 1);
         }
     }
 
     // Each stage runs ahead of the output by its margin.
-    Mat output = band.pixels;
-    for (int row = -2 * formula.stages.front().margin.height; row < output.rows; ++row) {
+    for (int row = -2 * formula.stages.front().margin.height; row < band.pixels.rows; ++row) {
         for (size_t i = 0; i + 1 < stages.size(); ++i) {
             const Rect area = stages[i].area();
             const int y = band.origin.y + row + formula.stages[i].margin.height;
@@ -326,32 +241,44 @@ void computeBand(const Formula& formula, const std::vector<double>& parameters,
             }
         }
         if (row >= 0) {
-            stages.back().computeOutput(band.origin.y + row, planes, output.ptr(row),
-                                        output.type());
+            stages.back().computeOutputs(band.origin.y + row, planes, band);
         }
     }
 }
 
-/// Such a formula is computed once for each byte. A lookup costs about as much as one operation.
-bool isFunctionOfAByte(const Formula& formula) {
-    const std::vector<Instruction>& code = formula.stages.front().code;
-    return formula.isPerSample && formula.sources.size() == 1 &&
-           CV_MAT_DEPTH(formula.sources.front().type) == CV_8U &&
-           std::any_of(code.begin(), code.end(),
-                       [](const Instruction& i) { return !i.operands.empty(); });
+/// A formula of one whole-number sample may be computed once for each value, and then looked up.
+/// Returns how many values there are if that pays, and otherwise 0.
+int valuesToTabulate(const FusedProgram& program, const Source<Mat>& source) {
+    const Formula& formula = program.formula;
+    const std::vector<cpu::Step>& steps = program.routines.front().eachBlock;
+    if (!formula.isPerSample || formula.sources.size() != 1 || formula.outputTypes.size() != 1 ||
+        steps.empty()) {
+        return 0;
+    }
+    const bool isLong =
+        steps.size() > Fusion::LOOK_UP_WORK ||
+        std::any_of(steps.begin(), steps.end(), [](const cpu::Step& step) { return step.isCall; });
+    const int depth = source.pixels.depth();
+    const int values = depth == CV_8U ? 1 << 8 : depth == CV_16U && isLong ? 1 << 16 : 0;
+    return Size2d(source.whole).area() > 2.0 * values ? values : 0;
 }
 
 }  // namespace
 
 void Fused::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
-    if (isFunctionOfAByte(formula_) && target.pixels.total() > BYTE_VALUES) {
-        Mat_<uchar> bytes(1, BYTE_VALUES);
-        std::iota(bytes.begin(), bytes.end(), 0);
-        const Mat table(bytes.size(), target.pixels.depth());
-        Sources<Mat> everyByte = sources;
-        everyByte.front() = {bytes, {}, bytes.size(), BORDER_REPLICATE};
-        computeBand(formula_, *parameters_, everyByte, {table, {}});
-        cpu::lookUp(sources.front().part(target.area()), table, target.pixels);
+    if (const int values = valuesToTabulate(*program_, sources.front())) {
+        // An operation lasts for one call, so its tables and statistics are the same for every
+        // tile.
+        std::call_once(tabulated_, [&] {
+            Mat_<int> every(1, values);
+            std::iota(every.begin(), every.end(), 0);
+            Sources<Mat> samples = sources;
+            samples.front() = {Mat(), {}, every.size(), BORDER_REPLICATE};
+            every.convertTo(samples.front().pixels, sources.front().pixels.depth());
+            table_.create(every.size(), target.pixels.depth());
+            computeBand(*program_, parameters_, samples, {table_, {}});
+        });
+        cpu::lookUp(sources.front().part(target.area()), table_, target.pixels);
         return;
     }
     const int planeRows = formula_.planes() * (2 * formula_.stages.front().margin.height + 1);
@@ -360,7 +287,7 @@ void Fused::compute(const Sources<Mat>& sources, const Target<Mat>& target) cons
     withPerSampleView(formula_, sources, target, [&](const auto& from, const auto& to) {
         cpu::forEachStrip(to, 1, [&](const Target<Mat>& strip) {
             cpu::forEachBand(strip, bandCols, [&](const Target<Mat>& band) {
-                computeBand(formula_, *parameters_, from, band);
+                computeBand(*program_, parameters_, from, to.partAt(band.area()));
             });
         });
     });

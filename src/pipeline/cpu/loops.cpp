@@ -19,51 +19,166 @@ using arithmetic::FLOATS;
 using arithmetic::truth;
 
 constexpr size_t LANES = hn::MaxLanes(FLOATS);
-constexpr size_t VECTORS = 4;
-static_assert(cpu::LOOP_FLOATS % (VECTORS * LANES) == 0);
+/// Enough to hide the latency of an operation, and few enough to stay in registers.
+constexpr size_t VECTORS = 8;
+constexpr size_t BLOCK = VECTORS * LANES;
+static_assert(cpu::BLOCK_FLOATS % BLOCK == 0);
 
-/// The operands and the result of one instruction.
-struct Loop {
-    const float* a;
-    const float* b;
-    const float* c;
-    float* result;
-    size_t count;
+using cpu::codeOf;
+using cpu::kindOf;
+using cpu::Step;
 
-    template <class Function>
-    void run(const Function& function) const {
-        // Copies, because the compiler must assume that a store changes the members.
-        const auto [first, second, third, out, end] = *this;
-        for (size_t group = 0; group < end; group += VECTORS * LANES) {
-            HWY_UNROLL(4)
-            for (size_t v = 0; v < VECTORS; ++v) {
-                const size_t i = group + v * LANES;
-                const Floats x = hn::LoadU(FLOATS, first + i);
-                const Floats y = hn::LoadU(FLOATS, second + i);
-                hn::StoreU(function(x, y, hn::LoadU(FLOATS, third + i)), FLOATS, out + i);
+/// One operand of a step, for the block that starts at `pixel`.
+template <int KIND>
+struct Operand {
+    HWY_INLINE Operand(const float* place, size_t pixel)
+        : block(KIND == Step::PLACE ? place + pixel : place) {
+        if constexpr (KIND == Step::SAME_EVERYWHERE) {
+            same = all(*place);
+        }
+    }
+
+    [[nodiscard]] HWY_INLINE Floats at(size_t vector, Floats held) const {
+        return KIND == Step::HELD    ? held
+               : KIND == Step::PLACE ? hn::LoadU(FLOATS, block + vector * LANES)
+                                     : same;
+    }
+
+    const float* block;
+    Floats same{};
+};
+
+// The case of one step, with its operands from these sources. Each held vector `x` becomes the
+// expression, in which `a`, `b` and `c` are the same lanes of the operands.
+#define STEP(kind, A, B, C, ...)                                  \
+    case codeOf(kind, A, B, C): {                                 \
+        const Operand<A> first(places[step->places[0]], pixel);   \
+        const Operand<B> second(places[step->places[1]], pixel);  \
+        const Operand<C> third(places[step->places[2]], pixel);   \
+        [[maybe_unused]] const Floats number = all(step->number); \
+        HWY_UNROLL(8)                                             \
+        for (size_t v = 0; v < VECTORS; ++v) {                    \
+            Floats& x = held[v];                                  \
+            [[maybe_unused]] const Floats a = first.at(v, x);     \
+            [[maybe_unused]] const Floats b = second.at(v, x);    \
+            [[maybe_unused]] const Floats c = third.at(v, x);     \
+            x = __VA_ARGS__;                                      \
+        }                                                         \
+        break;                                                    \
+    }
+// The cases for every source of the first operand, of the first two, and of all three.
+#define EACH_A(kind, B, C, ...)      \
+    STEP(kind, 0, B, C, __VA_ARGS__) \
+    STEP(kind, 1, B, C, __VA_ARGS__) STEP(kind, 2, B, C, __VA_ARGS__)
+#define EACH_B(kind, C, ...) \
+    EACH_A(kind, 0, C, __VA_ARGS__) EACH_A(kind, 1, C, __VA_ARGS__) EACH_A(kind, 2, C, __VA_ARGS__)
+#define UNARY(kind, ...) EACH_A(kind, 0, 0, __VA_ARGS__)
+#define BINARY(kind, ...) EACH_B(kind, 0, __VA_ARGS__)
+#define TERNARY(kind, ...) \
+    EACH_B(kind, 0, __VA_ARGS__) EACH_B(kind, 1, __VA_ARGS__) EACH_B(kind, 2, __VA_ARGS__)
+
+// It is one function, so that the held vectors never leave their registers.
+HWY_NOINLINE void runChains(const Step* begin, const Step* end, float* const* places,
+                            size_t count) {
+    for (size_t pixel = 0; pixel < count; pixel += BLOCK) {
+        std::array<Floats, VECTORS> held{};
+        for (const Step* step = begin; step != end; ++step) {
+            switch (step->code) {
+                STEP(Step::START_SUM, 0, 0, 0, number)
+                STEP(Step::END_SUM, 0, 0, 0, hn::Add(x, number))
+                UNARY(Step::ADD_TAP, arithmetic::fma(number, a, x))
+                BINARY(Step::ADD_PRODUCT, hn::Add(x, hn::Mul(a, b)))
+                BINARY(Step::SUBTRACT_PRODUCT, hn::Sub(x, hn::Mul(a, b)))
+                UNARY(Step::TO_8U, arithmetic::toDepth<uint8_t>(a))
+                UNARY(Step::TO_16U, arithmetic::toDepth<uint16_t>(a))
+                UNARY(Step::TO_16S, arithmetic::toDepth<int16_t>(a))
+                UNARY(kindOf(Op::IS_NAN), truth(hn::Not(hn::Eq(a, a))))
+                UNARY(kindOf(Op::NEGATE), hn::Neg(a))
+                UNARY(kindOf(Op::ABS), hn::Abs(a))
+                UNARY(kindOf(Op::FLOOR), arithmetic::floor(a))
+                UNARY(kindOf(Op::ROUND), arithmetic::rint(a))
+                UNARY(kindOf(Op::SQRT), hn::Sqrt(a))
+                UNARY(kindOf(Op::BITS_OF), arithmetic::bitsOf(a))
+                UNARY(kindOf(Op::FROM_BITS), arithmetic::fromBits(a))
+                BINARY(kindOf(Op::ADD), hn::Add(a, b))
+                BINARY(kindOf(Op::SUBTRACT), hn::Sub(a, b))
+                BINARY(kindOf(Op::MULTIPLY), hn::Mul(a, b))
+                BINARY(kindOf(Op::DIVIDE), hn::Div(a, b))
+                BINARY(kindOf(Op::MIN), arithmetic::smaller(a, b))
+                BINARY(kindOf(Op::MAX), arithmetic::larger(a, b))
+                BINARY(kindOf(Op::LESS), truth(hn::Lt(a, b)))
+                BINARY(kindOf(Op::LESS_EQUAL), truth(hn::Le(a, b)))
+                BINARY(kindOf(Op::GREATER), truth(hn::Gt(a, b)))
+                BINARY(kindOf(Op::GREATER_EQUAL), truth(hn::Ge(a, b)))
+                BINARY(kindOf(Op::EQUAL), truth(hn::Eq(a, b)))
+                BINARY(kindOf(Op::NOT_EQUAL), truth(hn::Not(hn::Eq(a, b))))
+                TERNARY(kindOf(Op::MULTIPLY_ADD), arithmetic::fma(a, b, c))
+                TERNARY(kindOf(Op::SELECT), hn::IfThenElse(hn::Eq(a, all(0)), c, b))
+            case codeOf(Step::STORE):
+                float* const to = places[step->places[0]] + pixel;
+                HWY_UNROLL(8)
+                for (size_t v = 0; v < VECTORS; ++v) {
+                    hn::StoreU(held[v], FLOATS, to + v * LANES);
+                }
             }
         }
     }
-};
+}
 
-void sumUp(const Instruction& sum, const float* const* values, float* result, size_t count) {
-    const int* operands = sum.operands.data();
-    const float* weights = sum.weights.data();
-    const size_t taps = sum.operands.size();
-    const Floats zero = all(sum.number);
-    for (size_t at = 0; at < count; at += VECTORS * LANES) {
-        std::array<Floats, VECTORS> sums{zero, zero, zero, zero};
-        for (size_t tap = 0; tap < taps; ++tap) {
-            const float* row = values[operands[tap]] + at;
-            HWY_UNROLL(4)
-            for (size_t v = 0; v < VECTORS; ++v) {
-                sums[v] =
-                    arithmetic::fma(all(weights[tap]), hn::LoadU(FLOATS, row + v * LANES), sums[v]);
-            }
+#undef STEP
+#undef EACH_A
+#undef EACH_B
+#undef UNARY
+#undef BINARY
+#undef TERNARY
+
+void lookUpBlock(const float* places, const cpu::Entries& entries, float* result) {
+    const Floats last = all(static_cast<float>(entries.count - 1));
+    std::array<int32_t, BLOCK> indices;
+    for (size_t i = 0; i < BLOCK; i += LANES) {
+        const Floats inside =
+            arithmetic::smaller(arithmetic::larger(all(0), hn::LoadU(FLOATS, places + i)), last);
+        hn::StoreU(hn::NearestInt(inside), arithmetic::INTEGERS, indices.data() + i);
+    }
+    cpu::withNativeSample(entries.depth, [&](auto sample) HWY_ATTR {
+        const auto* table = reinterpret_cast<const decltype(sample)*>(entries.first);
+        const size_t stride = entries.strideBytes / sizeof sample;
+        HWY_UNROLL(8)
+        for (size_t i = 0; i < BLOCK; ++i) {
+            result[i] = table[indices[i] * stride];
         }
-        HWY_UNROLL(4)
-        for (size_t v = 0; v < VECTORS; ++v) {
-            hn::StoreU(hn::Add(sums[v], zero), FLOATS, result + at + v * LANES);
+    });
+}
+
+void runCall(const Step& step, float* const* places, const cpu::Entries* tables, size_t count) {
+    constexpr int FORMS = codeOf(1);
+    const bool firstVaries = step.code % FORMS / codeOf(0, 1) == Step::PLACE;
+    const bool secondVaries = step.code % codeOf(0, 1) / codeOf(0, 0, 1) == Step::PLACE;
+    for (size_t pixel = 0; pixel < count; pixel += BLOCK) {
+        const float* a = places[step.places[0]] + (firstVaries ? pixel : 0);
+        const float* b = places[step.places[1]] + (secondVaries ? pixel : 0);
+        float* out = places[step.places[2]] + pixel;
+        const auto fill = [&](const auto& function) HWY_ATTR {
+            for (size_t i = 0; i < BLOCK; i += LANES) {
+                hn::StoreU(function(hn::LoadU(FLOATS, a + i), hn::LoadU(FLOATS, b + i)), FLOATS,
+                           out + i);
+            }
+        };
+        switch (step.code / FORMS) {
+        case kindOf(Op::EXP):
+            fill([](Floats x, Floats /*none*/) HWY_ATTR { return arithmetic::exponential(x); });
+            break;
+        case kindOf(Op::LOG):
+            fill([](Floats x, Floats /*none*/) HWY_ATTR { return arithmetic::logarithm(x); });
+            break;
+        case kindOf(Op::TO_HALF):
+            fill([](Floats x, Floats /*none*/) HWY_ATTR { return arithmetic::toHalf(x); });
+            break;
+        case kindOf(Op::POW):
+            fill([](Floats x, Floats y) HWY_ATTR { return arithmetic::power(x, y); });
+            break;
+        default:
+            lookUpBlock(a, tables[step.places[2]], out);
         }
     }
 }
@@ -90,98 +205,16 @@ void storeHalves(const float* const* channels, uint16_t* pixels, size_t stride, 
     }
 }
 
-// The loop of one operation, whose result is this expression of the operands a, b and c.
-#define OCLFILTERS_LOOP(expression)                                             \
-    loop.run([](Floats a, [[maybe_unused]] Floats b, [[maybe_unused]] Floats c) \
-                 HWY_ATTR { return expression; })
-
-void applyToFloats(const Instruction& instruction, const float* const* values, float* result,
-                   size_t count) {
-    const std::vector<int>& operands = instruction.operands;
-    // With fewer than three operands, the loop ignores the repeated ones.
-    const Loop loop{values[operands.front()], values[operands[operands.size() / 2]],
-                    values[operands.back()], result, count};
-    switch (instruction.op) {
-    case Op::NEGATE:
-        return OCLFILTERS_LOOP(hn::Neg(a));
-    case Op::ABS:
-        return OCLFILTERS_LOOP(hn::Abs(a));
-    case Op::FLOOR:
-        return OCLFILTERS_LOOP(arithmetic::floor(a));
-    case Op::ROUND:
-        return OCLFILTERS_LOOP(arithmetic::rint(a));
-    case Op::SQRT:
-        return OCLFILTERS_LOOP(hn::Sqrt(a));
-    case Op::EXP:
-        return OCLFILTERS_LOOP(arithmetic::exponential(a));
-    case Op::LOG:
-        return OCLFILTERS_LOOP(arithmetic::logarithm(a));
-    case Op::IS_NAN:
-        return OCLFILTERS_LOOP(truth(hn::Not(hn::Eq(a, a))));
-    case Op::TO_HALF:
-        return OCLFILTERS_LOOP(arithmetic::toHalf(a));
-    case Op::TO_DEPTH:
-        return instruction.index == CV_8U    ? OCLFILTERS_LOOP(arithmetic::toDepth<uint8_t>(a))
-               : instruction.index == CV_16U ? OCLFILTERS_LOOP(arithmetic::toDepth<uint16_t>(a))
-                                             : OCLFILTERS_LOOP(arithmetic::toDepth<int16_t>(a));
-    case Op::ADD:
-        return OCLFILTERS_LOOP(hn::Add(a, b));
-    case Op::SUBTRACT:
-        return OCLFILTERS_LOOP(hn::Sub(a, b));
-    case Op::MULTIPLY:
-        return OCLFILTERS_LOOP(hn::Mul(a, b));
-    case Op::DIVIDE:
-        return OCLFILTERS_LOOP(hn::Div(a, b));
-    case Op::MIN:
-        return OCLFILTERS_LOOP(arithmetic::smaller(a, b));
-    case Op::MAX:
-        return OCLFILTERS_LOOP(arithmetic::larger(a, b));
-    case Op::POW:
-        return OCLFILTERS_LOOP(arithmetic::power(a, b));
-    case Op::LESS:
-        return OCLFILTERS_LOOP(truth(hn::Lt(a, b)));
-    case Op::LESS_EQUAL:
-        return OCLFILTERS_LOOP(truth(hn::Le(a, b)));
-    case Op::GREATER:
-        return OCLFILTERS_LOOP(truth(hn::Gt(a, b)));
-    case Op::GREATER_EQUAL:
-        return OCLFILTERS_LOOP(truth(hn::Ge(a, b)));
-    case Op::EQUAL:
-        return OCLFILTERS_LOOP(truth(hn::Eq(a, b)));
-    case Op::NOT_EQUAL:
-        return OCLFILTERS_LOOP(truth(hn::Not(hn::Eq(a, b))));
-    case Op::BITS_OF:
-        return OCLFILTERS_LOOP(arithmetic::bitsOf(a));
-    case Op::FROM_BITS:
-        return OCLFILTERS_LOOP(arithmetic::fromBits(a));
-    case Op::MULTIPLY_ADD:
-        return OCLFILTERS_LOOP(arithmetic::fma(a, b, c));
-    case Op::SELECT:
-        return OCLFILTERS_LOOP(hn::IfThenElse(hn::Eq(a, all(0)), c, b));
-    default:
-        return sumUp(instruction, values, result, count);
-    }
-}
-
-#undef OCLFILTERS_LOOP
-
-void lookUpFloats(const float* places, const cpu::Entries& entries, float* result, size_t count) {
-    const Floats last = all(static_cast<float>(entries.count - 1));
-    for (size_t at = 0; at < count; at += cpu::LOOP_FLOATS) {
-        std::array<int32_t, cpu::LOOP_FLOATS> indices;
-        for (size_t i = 0; i < indices.size(); i += LANES) {
-            const Floats inside = arithmetic::smaller(
-                arithmetic::larger(all(0), hn::LoadU(FLOATS, places + at + i)), last);
-            hn::StoreU(hn::NearestInt(inside), arithmetic::INTEGERS, indices.data() + i);
+void runOnVectors(const std::vector<Step>& steps, float* const* places, const cpu::Entries* tables,
+                  size_t count) {
+    const Step* const end = steps.data() + steps.size();
+    for (const Step* step = steps.data(); step != end;) {
+        const Step* call = std::find_if(step, end, [](const Step& each) { return each.isCall; });
+        runChains(step, call, places, step != call ? count : 0);
+        if (call != end) {
+            runCall(*call++, places, tables, count);
         }
-        cpu::withNativeSample(entries.depth, [&](auto sample) HWY_ATTR {
-            const auto* table = reinterpret_cast<const decltype(sample)*>(entries.first);
-            const size_t stride = entries.strideBytes / sizeof sample;
-            HWY_UNROLL(8)
-            for (size_t i = 0; i < indices.size(); ++i) {
-                result[at + i] = table[indices[i] * stride];
-            }
-        });
+        step = call;
     }
 }
 
@@ -191,13 +224,31 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cv::oclfilters {
 
-HWY_EXPORT(applyToFloats);
+HWY_EXPORT(runOnVectors);
 HWY_EXPORT(storeHalves);
-HWY_EXPORT(lookUpFloats);
 
-void cpu::applyInstruction(const Instruction& instruction, const float* const* values,
-                           float* result, size_t count) {
-    HWY_DYNAMIC_DISPATCH(applyToFloats)(instruction, values, result, count);
+void cpu::runSteps(const std::vector<Step>& steps, float* const* places, const cpu::Entries* tables,
+                   size_t count) {
+    HWY_DYNAMIC_DISPATCH(runOnVectors)(steps, places, tables, count);
+}
+
+float cpu::valueOf(Op op, int index, const std::vector<float>& operands) {
+    Stage stage;
+    Instruction operation{op, {}, index};
+    std::array<std::array<float, BLOCK_FLOATS>, 4> blocks{};
+    std::array<float*, 4> places{};
+    for (size_t i = 0; i < places.size(); ++i) {
+        places[i] = blocks[i].data();
+        if (i < operands.size()) {
+            blocks[i].fill(operands[i]);
+            operation.operands.push_back(static_cast<int>(i));
+            stage.code.push_back({Op::NUMBER});
+        }
+    }
+    stage.code.push_back(operation);
+    stage.results = {static_cast<int>(operands.size())};
+    runSteps(Routine::of(stage).once, places.data(), nullptr, 1);
+    return blocks[operands.size()][0];
 }
 
 void cpu::storeChannels(const float* const* channels, void* pixels, int type, size_t count) {
@@ -207,10 +258,6 @@ void cpu::storeChannels(const float* const* channels, void* pixels, int type, si
     } else {
         narrowChannels(channels, pixels, type, count);
     }
-}
-
-void cpu::lookUpNearest(const float* places, const Entries& entries, float* result, size_t count) {
-    HWY_DYNAMIC_DISPATCH(lookUpFloats)(places, entries, result, count);
 }
 
 }  // namespace cv::oclfilters

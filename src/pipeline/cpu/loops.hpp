@@ -2,18 +2,14 @@
 
 #include <cstddef>
 
-#include "pipeline/plan/formula.hpp"
+#include "pipeline/cpu/routine.hpp"
 
 /// The SIMD loops of the CPU evaluator.
 namespace cv::oclfilters::cpu {
 
-/// `applyInstruction` rounds its count up to a multiple of this, at most, so that it has no tail.
-constexpr int LOOP_FLOATS = 64;
-
-/// Computes arithmetic or a SUM. `values` has the floats of each instruction of the stage, and
-/// `result` may be those of an operand.
-void applyInstruction(const Instruction& instruction, const float* const* values, float* result,
-                      size_t count);
+/// The most floats that the machine holds at once. `runSteps` rounds its count up to a multiple of
+/// this, at most, so that it has no tail.
+constexpr int BLOCK_FLOATS = 128;
 
 /// One channel of a table.
 struct Entries {
@@ -23,8 +19,12 @@ struct Entries {
     int depth;
 };
 
-/// Takes the entry nearest to each place. It rounds its count up as `applyInstruction` does.
-void lookUpNearest(const float* places, const Entries& entries, float* result, size_t count);
+/// `places` has the first float of each instruction, and `tables` the entries of each look-up.
+void runSteps(const std::vector<Step>& steps, float* const* places, const Entries* tables,
+              size_t count);
+
+/// One operation of arithmetic on plain numbers. `index` is that of its Instruction.
+float valueOf(Op op, int index, const std::vector<float>& operands);
 
 /// Rounds and interleaves.
 void storeChannels(const float* const* channels, void* pixels, int type, size_t count);

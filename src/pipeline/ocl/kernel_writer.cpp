@@ -88,12 +88,12 @@ std::string expression(const Instruction& instruction, const std::string& name) 
     case Op::MULTIPLY_ADD:
         return "fma(" + operand(0) + ", " + operand(1) + ", " + operand(2) + ")";
     case Op::STATISTIC:
-        return format("PLAIN_ROW(const float, PLAIN(statistics), 0)[%d]", index);
+        return format("PLAIN_ROW(const float, statistics, 0)[%d]", index);
     case Op::LOOK_UP:
         return format("lookUp(table%d, %d, %s)", index, instruction.channel, operand(0).c_str());
     case Op::LOOK_UP_CONSTANT:
-        return format("lookUp(constantTable(constants, %d, %d), 0, %s)", index, instruction.channel,
-                      operand(0).c_str());
+        return format("lookUp(constantEntries(constants, %d, %d), 0, %s)", index,
+                      instruction.channel, operand(0).c_str());
     case Op::SUM:
         return weightedSum(instruction, name);
     default:
@@ -107,8 +107,51 @@ std::string expression(const Instruction& instruction, const std::string& name) 
            (instruction.operands.size() > 1 ? ", " + operand(1) : "") + ")";
 }
 
-int channelsOf(const Formula& formula, size_t source) {
-    return formula.isPerSample ? 1 : CV_MAT_CN(formula.sources[source].type);
+/// `fetch` gives the expression of an instruction that it knows better than `expression` does.
+template <class Fetch>
+std::string writeValues(const Stage& stage, const Fetch& fetch) {
+    std::string code;
+    for (size_t i = 0; i < stage.code.size(); ++i) {
+        const std::string name = valueName(static_cast<int>(i));
+        const std::string own = fetch(stage.code[i]);
+        code += "            float4 " + name + " = " +
+                (own.empty() ? expression(stage.code[i], name) : own) + ";\n";
+    }
+    return code;
+}
+
+/// An array with the channels of each output, followed by what `store` gives for it.
+template <class Store>
+std::string writeResults(const Formula& formula, const Store& store) {
+    std::string code;
+    auto result = formula.stages.back().results.begin();
+    for (size_t output = 0; output < formula.outputTypes.size(); ++output) {
+        const int type = formula.outputTypes[output];
+        code += format("            const float4 result%zu[] = {", output);
+        for (int channel = 0; channel < formula.channelsOf(type); ++channel) {
+            code += (channel == 0 ? "" : ", ") + valueName(*result++);
+        }
+        code += "};\n            " + store(output, CV_MAT_DEPTH(type), formula.channelsOf(type)) +
+                ";\n";
+    }
+    return code;
+}
+
+/// `image` gives the Plain of each table in turn, and then of the statistics.
+template <class Image>
+std::string declareTables(const Formula& formula, const Image& image) {
+    std::string code;
+    for (size_t i = 0; i < formula.tableTypes.size(); ++i) {
+        code += format("    const Entries table%zu = entriesOf(%s, %d, %d);\n", i, image(i).c_str(),
+                       CV_MAT_DEPTH(formula.tableTypes[i]), CV_MAT_CN(formula.tableTypes[i]));
+    }
+    return code + (formula.statisticRows > 0
+                       ? "    const Plain statistics = " + image(formula.tableTypes.size()) + ";\n"
+                       : "");
+}
+
+size_t tableCount(const Formula& formula) {
+    return formula.tableTypes.size() + (formula.statisticRows > 0 ? 1 : 0);
 }
 
 std::string writeStage(const Formula& formula, const Stage& stage) {
@@ -120,21 +163,19 @@ std::string writeStage(const Formula& formula, const Stage& stage) {
         if (instruction.op == Op::INPUT && instruction.offset == Point() &&
             sources.insert(instruction.index).second) {
             code += format("        READ_SOURCE(src%d, %d);\n", instruction.index,
-                           channelsOf(formula, instruction.index));
+                           formula.channelsOf(formula.sources[instruction.index].type));
         }
     }
-    code += "        FOR_EACH_ROW(row) {\n";
-    for (size_t i = 0; i < stage.code.size(); ++i) {
-        const std::string name = valueName(static_cast<int>(i));
-        code += "            float4 " + name + " = " + expression(stage.code[i], name) + ";\n";
-    }
+    code += "        FOR_EACH_ROW(row) {\n" +
+            writeValues(stage, [](const Instruction& /*any*/) { return ""; });
 
     if (&stage == &formula.stages.back()) {
-        code += "            const float4 result[] = {";
-        for (size_t i = 0; i < stage.results.size(); ++i) {
-            code += (i == 0 ? "" : ", ") + valueName(stage.results[i]);
-        }
-        return code + "};\n            stagePixels(tile, item, row, result);\n        }\n    }\n";
+        const auto store = [](size_t output, int depth, int channels) {
+            return output == 0 ? "stagePixels(tile, item, row, result0)"
+                               : format("writeFurther(PLAIN(dst%zu), %d, %d, item, row, result%zu)",
+                                        output, depth, channels, output);
+        };
+        return code + writeResults(formula, store) + "        }\n    }\n";
     }
     for (size_t i = 0; i < stage.results.size(); ++i) {
         code += format("            *planeQuad(planes + %zu, item, row) = v%d;\n",
@@ -154,10 +195,12 @@ std::string writeKernel(const Formula& formula) {
     for (size_t i = 0; i < formula.sources.size(); ++i) {
         code += format("SOURCE_PARAMETERS(src%zu), ", i);
     }
-    for (size_t i = 0; i < formula.tableTypes.size(); ++i) {
+    for (size_t i = 0; i < tableCount(formula); ++i) {
         code += format("PLAIN_PARAMETERS(table%zu), ", i);
     }
-    code += formula.statisticRows > 0 ? "PLAIN_PARAMETERS(statistics), " : "";
+    for (size_t i = 1; i < formula.outputTypes.size(); ++i) {
+        code += format("PLAIN_PARAMETERS(dst%zu), ", i);
+    }
     code += formula.constants.empty() ? "" : "__global const float* constants, ";
     code += "TARGET_PARAMETERS(dst),\n                    Frame frame, Parameters parameters) {\n";
     code += "    DECLARE_TILE(tile, dst);\n";
@@ -166,12 +209,10 @@ std::string writeKernel(const Formula& formula) {
     }
     for (size_t i = 0; i < formula.sources.size(); ++i) {
         code += format("    DECLARE_SOURCE(src%zu, %zu, %d, %d);\n", i, i,
-                       CV_MAT_DEPTH(formula.sources[i].type), channelsOf(formula, i));
+                       CV_MAT_DEPTH(formula.sources[i].type),
+                       formula.channelsOf(formula.sources[i].type));
     }
-    for (size_t i = 0; i < formula.tableTypes.size(); ++i) {
-        code += format("    const Table table%zu = tableOf(PLAIN(table%zu), %d, %d);\n", i, i,
-                       CV_MAT_DEPTH(formula.tableTypes[i]), CV_MAT_CN(formula.tableTypes[i]));
-    }
+    code += declareTables(formula, [](size_t i) { return format("PLAIN(table%zu)", i); });
     code += "    barrier(CLK_LOCAL_MEM_FENCE);\n    Item item;\n";
     for (const Stage& stage : formula.stages) {
         code += writeStage(formula, stage);
@@ -179,18 +220,69 @@ std::string writeKernel(const Formula& formula) {
     return code + "    storeTile(tile);\n}\n";
 }
 
-std::string writeBlend(const Formula& formula, int filtered) {
+std::string macrosOfBefore(const Formula& formula) {
+    const int type = formula.sources.front().type;
+    return format("#define RAW_DEPTH %d\n#define RAW_CHANNELS %d\n", CV_MAT_DEPTH(type),
+                  CV_MAT_CN(type));
+}
+
+std::string writeBefore(const Formula& formula) {
+    const auto fetch = [](const Instruction& value) {
+        return value.op == Op::INPUT ? format("src0[%d]", value.channel) : "";
+    };
     const Stage& stage = formula.stages.front();
-    std::string code =
-        "INLINE float4 blend(float4 filtered, float4 base, Parameters parameters) {\n";
-    for (size_t i = 0; i < stage.code.size(); ++i) {
-        const Instruction& instruction = stage.code[i];
-        const std::string name = valueName(static_cast<int>(i));
-        const char* operand = instruction.index == filtered ? "filtered" : "base";
-        code += "    float4 " + name + " = " +
-                (instruction.op == Op::INPUT ? operand : expression(instruction, name)) + ";\n";
+    return "INLINE float4 before(const float4* src0, JointParameters parameters) {\n" +
+           writeValues(stage, fetch) + "            return " + valueName(stage.results.front()) +
+           ";\n}\n";
+}
+
+std::string macrosOfAfter(const Formula& formula) {
+    // More rows keep more loads in flight, until the code grows long.
+    const size_t instructions = formula.stages.front().code.size();
+    std::string channels;
+    for (size_t i = 1; i < formula.sources.size(); ++i) {
+        channels +=
+            format("AFTER_SOURCE == %zu ? %d : ", i, formula.channelsOf(formula.sources[i].type));
     }
-    return code + "    return " + valueName(stage.results.front()) + ";\n}\n";
+    return format("#define MOST_AFTER_ROWS %d\n#define AFTER_CHANNELS (%s%d)\n",
+                  instructions <= 16   ? 4
+                  : instructions <= 48 ? 2
+                                       : 1,
+                  channels.c_str(), formula.channelsOf(formula.sources.front().type));
+}
+
+std::string writeAfter(const Formula& formula) {
+    std::string code =
+        "INLINE void after(Joint joint, Tile tile, Spot spot) {\n"
+        "    const JointParameters parameters = joint.parameters;\n"
+        "    __global const float* constants = joint.constants;\n";
+    const size_t firstTable = formula.sources.size() - 1;
+    code += declareTables(formula,
+                          [&](size_t i) { return format("joint.images[%zu]", firstTable + i); });
+    for (size_t i = 0; i < formula.sources.size(); ++i) {
+        const int type = formula.sources[i].type;
+        const int channels = formula.channelsOf(type);
+        code += format(
+            "    float4 src%zu[AFTER_ROWS * %d];\n    readOperand(joint, tile, spot, %zu, %d, %d, "
+            "src%zu);\n",
+            i, channels, i, CV_MAT_DEPTH(type), channels, i);
+    }
+    const auto fetch = [&](const Instruction& value) -> std::string {
+        return value.op == Op::INPUT
+                   ? format("src%d[row * %d + %d]", value.index,
+                            formula.channelsOf(formula.sources[value.index].type), value.channel)
+               : value.op == Op::COLUMN
+                   ? "convert_float4(joint.origin.x + spot.at.x + (int4)(0, 1, 2, 3))"
+               : value.op == Op::ROW ? "(float)(joint.origin.y + spot.at.y + row)"
+                                     : "";
+    };
+    const auto store = [&](size_t output, int depth, int channels) {
+        return format(
+            "writePixels(joint.images[%zu], %d, %d, spot.at + (int2)(0, row), spot.end, result%zu)",
+            firstTable + tableCount(formula) + output, depth, channels, output);
+    };
+    return code + "    UNROLL for (int row = 0; row < AFTER_ROWS; ++row) {\n" +
+           writeValues(formula.stages.front(), fetch) + writeResults(formula, store) + "    }\n}\n";
 }
 
 }  // namespace cv::oclfilters

@@ -10,7 +10,11 @@ namespace cv::oclfilters {
 /// of a caller's can get into it.
 std::string writeKernel(const Formula& formula);
 
-/// The function `blend` of opencl/common/blend.cl, for a formula of two sources that is per sample.
-std::string writeBlend(const Formula& formula, int filtered);
+/// The functions that opencl/pipeline/before.cl and after.cl declare, and the macros that those
+/// files need first.
+std::string writeBefore(const Formula& formula);
+std::string writeAfter(const Formula& formula);
+std::string macrosOfBefore(const Formula& formula);
+std::string macrosOfAfter(const Formula& formula);
 
 }  // namespace cv::oclfilters

@@ -31,7 +31,7 @@ int itemRowsFor(const Formula& formula) {
 std::optional<Window> Window::choose(const Formula& formula, int localBytes) {
     const Size margin = marginInQuads(formula.stages.front());
     const int itemRows = itemRowsFor(formula);
-    const int channels = formula.isPerSample ? 1 : CV_MAT_CN(formula.outputType);
+    const int channels = formula.channelsOf(formula.outputTypes.front());
 
     std::optional<Window> best;
     double bestScore = 0;
@@ -46,8 +46,8 @@ std::optional<Window> Window::choose(const Formula& formula, int localBytes) {
             const size_t planeBytes = sizeof(Vec4f) * formula.planes() * (rows * quads + 2);
             const size_t listBytes = sizeof(int64_t) * formula.sources.size() * (rows + itemRows);
             const size_t bytes = planeBytes + listBytes +
-                                 device::tileBytes(CV_MAT_DEPTH(formula.outputType), tile.height,
-                                                   tile.width * channels);
+                                 device::tileBytes(CV_MAT_DEPTH(formula.outputTypes.front()),
+                                                   tile.height, tile.width * channels);
             if (bytes > static_cast<size_t>(localBytes)) {
                 break;
             }

@@ -12,18 +12,20 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array SIGNS{"<="sv, ">="sv, "=="sv, "!="sv, "<"sv, ">"sv, "="sv, "+"sv, "-"sv,
-                           "*"sv,  "/"sv,  "("sv,  ")"sv,  "["sv, "]"sv, ","sv, ";"sv, "."sv};
+constexpr std::array SIGNS{"<="sv, ">="sv, "=="sv, "!="sv, "<"sv, ">"sv,  "="sv,
+                           "+"sv,  "-"sv,  "*"sv,  "/"sv,  "("sv, ")"sv,  "["sv,
+                           "]"sv,  ","sv,  ";"sv,  "%"sv,  "^"sv, ".."sv, "."sv};
 
 /// What a formula has when it is copied from a paper or a web page.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 7> TYPOGRAPHIC_SIGNS{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 8> TYPOGRAPHIC_SIGNS{
     {{"\u2212", "-"},
      {"\u2013", "-"},
      {"\u00d7", "*"},
      {"\u00b7", "*"},
      {"\u2264", "<="},
      {"\u2265", ">="},
-     {"\u2260", "!="}}};
+     {"\u2260", "!="},
+     {"\u2026", ".."}}};
 constexpr std::array SPACES{" "sv, "\t"sv, "\f"sv, "\u00a0"sv, "\u2009"sv, "\u202f"sv, "\u200b"sv};
 constexpr std::string_view BYTE_ORDER_MARK = "\ufeff";
 
@@ -111,7 +113,11 @@ private:
         Token token{Token::NUMBER, {}, position_};
         const auto [end, error] =
             std::from_chars(rest_.data(), rest_.data() + rest_.size(), token.number);
-        token.text = take(end - rest_.data());
+        // The first point of a range is no decimal point.
+        const std::string_view last =
+            rest_.substr(std::max<ptrdiff_t>(end - rest_.data(), 1) - 1, 5);
+        const bool startsRange = last.substr(0, 2) == ".." && last != "..at(";
+        token.text = take(end - rest_.data() - (startsRange ? 1 : 0));
         if (error != std::errc() || std::isinf(static_cast<float>(token.number))) {
             refuseText(token.position,
                        "expected a number that a float can hold, but found " + token.describe());
@@ -124,10 +130,11 @@ private:
         if (byte <= ' ' || byte > '~') {
             return format("byte 0x%02X; names are ASCII, and text is UTF-8", byte & 0xff);
         }
-        const char* remedy = byte == '^'                  ? "; use pow(x, y)"
-                             : byte == '?'                ? "; use select(condition, a, b)"
-                             : byte == '&' || byte == '|' ? "; combine tests with min and max"
-                                                          : "";
+        const char* remedy = byte == '?'   ? "; use select(condition, a, b)"
+                             : byte == '&' ? "; use 'and'"
+                             : byte == '|' ? "; use 'or' between tests, and + between options"
+                             : byte == '!' ? "; use 'not'"
+                                           : "";
         return inQuotes(rest_.substr(0, 1)) + remedy;
     }
 

@@ -1,147 +1,33 @@
 #include "pipeline/parse/parser.hpp"
 
-#include <optional>
+#include <algorithm>
+#include <utility>
 
-#include "graph/builtin.hpp"
-#include "graph/operations.hpp"
 #include "graph/text.hpp"
-#include "opencv2/oclfilters/error.hpp"
-#include "pipeline/parse/lexer.hpp"
 
 namespace cv::oclfilters {
 namespace {
 
-constexpr std::initializer_list<Op> COMPARISONS{Op::LESS,          Op::LESS_EQUAL, Op::GREATER,
-                                                Op::GREATER_EQUAL, Op::EQUAL,      Op::NOT_EQUAL};
-
-/// Runs a function of the C++ form for the text at `position`. Its node, or its refusal, gets that
-/// position.
-template <class Make>
-Value placedAt(TextPosition position, const Make& make) {
-    try {
-        Value value = make();
-        if (const auto* image = std::get_if<Expr>(&value)) {
-            ExprNode node = ExprNode::of(*image);
-            node.action.position = position;
-            return ExprNode::make(std::move(node.action), std::move(node.operands));
-        }
-        return value;
-    } catch (const ArgumentError& error) {
-        if (error.problem == ArgumentError::BAD_TEXT) {
-            throw;
-        }
-        refuseText(position, error.err);
-    }
-}
-
-Value combine(Op op, const Term& a, const Term& b) {
-    if (a.isNumber() && b.isNumber()) {
-        switch (op) {
-        case Op::ADD:
-            return a.number() + b.number();
-        case Op::SUBTRACT:
-            return a.number() - b.number();
-        case Op::MULTIPLY:
-            return a.number() * b.number();
-        case Op::DIVIDE:
-            return a.number() / b.number();
-        default:
-            break;
-        }
-    }
-    return ExprNode::make({op}, {a.image(), b.image()});
-}
-
-Value matrixOf(const std::vector<Terms>& rows) {
-    std::vector<std::vector<double>> numbers;
-    std::vector<Expr> entries;
-    bool isConstant = true;
-    for (const Terms& row : rows) {
-        std::vector<double>& own = numbers.emplace_back();
-        for (const Term& term : row) {
-            isConstant = isConstant && term.isConstant();
-            own.push_back(term.isConstant() ? term.number() : 0);
-            entries.push_back(term.image());
-        }
-    }
-    Mat_<double> matrix = matrixOfRows("matrix", numbers);
-    return isConstant ? Value(std::move(matrix)) : Value(Formulas{std::move(entries), matrix.cols});
-}
-
-using Names = std::map<std::string, Value, std::less<>>;
-
-/// A text cannot give these another meaning.
-const Names& reservedNames() {
-    static const Names BY_NAME = [] {
-        Names names{{"in", Expr::input()}, {"col", Expr::col()}, {"row", Expr::row()}};
-        for (int i = 0; i < limits::INPUTS; ++i) {
-            names.emplace(format("in%d", i), Expr::input(i));
-        }
-        return names;
-    }();
-    return BY_NAME;
-}
-
-/// A text may hide these, so that a new option breaks no formula.
-const Names& options() {
-    static const Names BY_NAME = [] {
-        Names names;
-        for (const auto& [name, value] : optionNames()) {
-            names.emplace(name, 1.0 * value);
-        }
-        return names;
-    }();
-    return BY_NAME;
-}
-
-template <class Map>
-void addKeys(const Map& map, std::vector<std::string>& keys) {
-    for (const auto& entry : map) {
-        keys.push_back(entry.first);
-    }
-}
+using Signs = std::initializer_list<std::string_view>;
 
 class Parser {
 public:
-    /// A fixed part of a larger formula has one result, and no parameters.
-    Parser(std::string_view text, const std::map<String, Expr>& given, bool isFixedPart)
-        : tokens_(tokenize(text)), given_(given.begin(), given.end()), isFixedPart_(isFixedPart) {}
+    Parser(std::string_view text, const Vocabulary& vocabulary, size_t mostResults)
+        : tokens_(tokenize(text)), vocabulary_(vocabulary), mostResults_(mostResults) {}
 
-    Script script() {
-        while (true) {
-            while (accept(";")) {
-            }
-            if (peek().text == "param" && !peek(1).is("=")) {
-                parameter();
-            } else if (peek().kind == Token::NAME && peek(1).is("=")) {
-                const std::string name = newName();
-                hint_.clear();
-                names_.insert_or_assign(name, expression().value);
-            } else {
-                break;
-            }
-            if (!accept(";") && !startsLine() && peek().kind != Token::END) {
-                refuse("an operator or ';'");
-            }
+    Statement statement() {
+        while (accept(";")) {
         }
         if (peek().kind == Token::END) {
             refuseText(peek().position,
                        "expected a formula for the result, but found " + peek().describe() + hint_);
         }
         hint_.clear();
-        std::vector<Expr> results{expression().image()};
-        while (peek().is(",")) {
-            checkComma(results.size());
-            ++next_;
-            results.push_back(expression().image());
-        }
-        const bool ended = peek().is(";");
-        while (accept(";")) {
-        }
-        if (peek().kind != Token::END) {
-            refuse(ended ? "nothing after the result" : "an operator or the end of the text");
-        }
-        return {std::move(results), std::move(parameters_)};
+        locals_.clear();
+        const bool isParameter = peek().text == "param" && !peek(1).is("=");
+        Statement read = isParameter || startsDefinition() ? definition(isParameter) : results();
+        read.hint = hint_;
+        return read;
     }
 
 private:
@@ -149,28 +35,23 @@ private:
         return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
     }
 
+    const Token& take() { return tokens_[next_++]; }
+
     [[nodiscard]] bool startsLine() const {
         return peek().position.line > tokens_[next_ - 1].position.line;
     }
 
-    [[noreturn]] void refuse(const std::string& expected) const {
-        refuseText(peek().position, "expected " + expected + ", but found " + peek().describe());
+    [[nodiscard]] bool isOneOf(Signs signs) const {
+        return std::any_of(signs.begin(), signs.end(),
+                           [&](std::string_view sign) { return peek().is(sign); });
     }
 
-    /// For the comma after this many results.
-    void checkComma(size_t results) const {
-        const Token& before = tokens_[next_ - 1];
-        if (before.kind == Token::NUMBER && peek(1).kind == Token::NUMBER &&
-            before.text.data() + before.text.size() + 1 == peek(1).text.data()) {
-            refuseText(peek().position,
-                       "expected an operator, but found a comma inside a number; write a point as "
-                       "in 0.5, or a space between two results");
-        }
-        if (results == limits::RESULTS || isFixedPart_) {
-            refuseText(peek().position, isFixedPart_
-                                            ? "expected one result, but found several"
-                                            : format("the limit is %d results", limits::RESULTS));
-        }
+    [[nodiscard]] bool isValue(std::string_view name) const {
+        return vocabulary_.isValue(name) || std::count(locals_.begin(), locals_.end(), name) > 0;
+    }
+
+    [[noreturn]] void refuse(const std::string& expected) const {
+        refuseText(peek().position, "expected " + expected + ", but found " + peek().describe());
     }
 
     bool accept(std::string_view sign) {
@@ -183,152 +64,6 @@ private:
         if (!accept(sign)) {
             refuse(inQuotes(sign));
         }
-    }
-
-    [[nodiscard]] std::optional<Op> peekOperator(std::initializer_list<Op> choices) const {
-        for (const Op op : choices) {
-            if (peek().is(spelling(op))) {
-                return op;
-            }
-        }
-        return std::nullopt;
-    }
-
-    /// Reads a name and the `=` after it.
-    std::string newName() {
-        const Token& name = peek();
-        if (name.kind != Token::NAME || name.text == "param" ||
-            reservedNames().count(name.text) > 0) {
-            refuse("a name of your own");
-        }
-        ++next_;
-        expect("=");
-        return std::string(name.text);
-    }
-
-    void parameter() {
-        ++next_;
-        const TextPosition position = peek().position;
-        const std::string name = newName();
-        if (names_.count(name) > 0) {
-            refuseText(position, "expected a new name, but " + inQuotes(name) + " is taken");
-        }
-        if (parameters_.size() == limits::PARAMETERS) {
-            refuseText(position, format("the limit is %d parameters", limits::PARAMETERS));
-        }
-        const double value = expression().number();
-        names_.emplace(name,
-                       parameters_.emplace_back(isFixedPart_ ? value : Expr::param(name, value)));
-    }
-
-    Term expression() {
-        if (nesting_++ > limits::TEXT_NESTING) {
-            refuseText(peek().position, format("the limit of nesting is %d", limits::TEXT_NESTING));
-        }
-        Term left = sum();
-        if (const auto op = peekOperator(COMPARISONS)) {
-            left = infix(*op, left, &Parser::sum);
-        }
-        if (peekOperator(COMPARISONS)) {
-            refuseText(peek().position,
-                       "comparisons do not chain; write (a < b) * (b < c) for both");
-        }
-        --nesting_;
-        return left;
-    }
-
-    Term infix(Op op, const Term& left, Term (Parser::*operand)()) {
-        const TextPosition position = tokens_[next_++].position;
-        const Term right = (this->*operand)();
-        return {placedAt(position, [&] { return combine(op, left, right); }), left.position};
-    }
-
-    Term sum() {
-        Term left = product();
-        while (const auto op = peekOperator({Op::ADD, Op::SUBTRACT})) {
-            if (nesting_ == 1 && startsLine()) {
-                hint_ = format(
-                    " (line %d starts with a sign, so it goes on with the line before "
-                    "unless that ends in ';')",
-                    peek().position.line);
-            }
-            left = infix(*op, left, &Parser::product);
-        }
-        return left;
-    }
-
-    Term product() {
-        Term left = signedTerm();
-        while (const auto op = peekOperator({Op::MULTIPLY, Op::DIVIDE})) {
-            left = infix(*op, left, &Parser::signedTerm);
-        }
-        return left;
-    }
-
-    Term signedTerm() {
-        const TextPosition position = peek().position;
-        bool negative = false;
-        while (const auto sign = peekOperator({Op::ADD, Op::SUBTRACT})) {
-            negative = negative != (sign == Op::SUBTRACT);
-            ++next_;
-        }
-        Term term = suffixed();
-        if (!negative) {
-            return term;
-        }
-        const auto negate = [&] { return term.isNumber() ? Value(-term.number()) : -term.image(); };
-        return {placedAt(position, negate), position};
-    }
-
-    Term suffixed() {
-        Term term = primary();
-        while (true) {
-            const TextPosition position = peek().position;
-            if (accept("[")) {
-                const int channel = expression().integer();
-                expect("]");
-                term.value = placedAt(position, [&] { return term.image()[channel]; });
-            } else if (accept(".")) {
-                if (peek().text != "at") {
-                    refuse("'at'");
-                }
-                static const Signature OFFSET("dx, dy", {Signature::INTEGER, Signature::INTEGER});
-                const Terms offset = argumentsOf(tokens_[next_++], OFFSET);
-                term.value = placedAt(position, [&] {
-                    return term.image().at(offset[0].integer(), offset[1].integer());
-                });
-            } else {
-                return term;
-            }
-        }
-    }
-
-    Term primary() {
-        const Token& token = peek();
-        if (token.kind == Token::NUMBER) {
-            ++next_;
-            return {token.number, token.position, true};
-        }
-        if (token.kind == Token::NAME) {
-            ++next_;
-            // A bracket on the next line starts a new statement.
-            const bool isCall = peek().is("(") && (peek().position.line == token.position.line ||
-                                                   findName(token.text) == nullptr);
-            return {isCall ? call(token) : named(token), token.position};
-        }
-        if (accept("(")) {
-            Value inner = expression().value;
-            expect(")");
-            return {std::move(inner), token.position};
-        }
-        if (!token.is("[")) {
-            refuse("a number, a name or '('");
-        }
-        // One row needs no brackets of its own.
-        const auto row = [&] { return list("[", "]", [&] { return expression(); }); };
-        const std::vector<Terms> rows =
-            peek(1).is("[") ? list("[", "]", row) : std::vector<Terms>{row()};
-        return {placedAt(token.position, [&] { return matrixOf(rows); }), token.position};
     }
 
     template <class Element>
@@ -345,98 +80,289 @@ private:
         return elements;
     }
 
-    Terms argumentsOf(const Token& name, const Signature& signature) {
-        return signature.completed(std::string(name.text), name.position,
-                                   list("(", ")", [&] { return expression(); }));
+    [[nodiscard]] bool startsDefinition() const {
+        size_t ahead = 1;
+        if (peek(ahead).is("(")) {
+            while (peek(++ahead).kind == Token::NAME || peek(ahead).is(",")) {
+            }
+            ahead = peek(ahead).is(")") ? ahead + 1 : 0;
+        }
+        return peek().kind == Token::NAME && peek(ahead).is("=");
     }
 
-    /// A name or a size stands for many matrix elements, so the text's length does not bound them.
-    void countWeights(const Value& value, TextPosition position) {
-        const auto* matrix = std::get_if<Mat_<double>>(&value);
-        weights_ += matrix != nullptr ? matrix->total() : 0;
-        if (weights_ > limits::TEXT_WEIGHTS) {
-            refuseText(position, format("the limit is %d matrix elements over all calls",
-                                        limits::TEXT_WEIGHTS));
+    const Token& newName() {
+        if (peek().kind != Token::NAME || peek().text == "param" ||
+            vocabulary_.isReserved(peek().text)) {
+            refuse("a name of your own");
+        }
+        return take();
+    }
+
+    /// Reads the name of a function's argument or of a loop's counter.
+    std::string_view newLocal() {
+        if (locals_.size() == limits::TEXT_NESTING) {
+            refuseText(peek().position, format("the limit is %d arguments and counters at once",
+                                               limits::TEXT_NESTING));
+        }
+        return locals_.emplace_back(newName().text);
+    }
+
+    Statement definition(bool isParameter) {
+        next_ += isParameter ? 1 : 0;
+        Statement read{isParameter ? Statement::PARAMETER : Statement::VALUE, newName()};
+        if (!isParameter && peek().is("(")) {
+            read.kind = Statement::FUNCTION;
+            read.arguments = list("(", ")", [&] {
+                if (std::count(locals_.begin(), locals_.end(), peek().text) > 0) {
+                    refuse("a new name for each argument");
+                }
+                return newLocal();
+            });
+        }
+        expect("=");
+        read.formulas.push_back(expression());
+        if (!accept(";") && !startsLine() && peek().kind != Token::END) {
+            refuse("an operator or ';'");
+        }
+        return read;
+    }
+
+    Statement results() {
+        Statement read{Statement::RESULTS, peek()};
+        read.formulas.push_back(expression());
+        while (peek().is(",")) {
+            checkComma(read.formulas.size());
+            ++next_;
+            read.formulas.push_back(expression());
+        }
+        const bool ended = peek().is(";");
+        while (accept(";")) {
+        }
+        if (peek().kind != Token::END) {
+            refuse(ended ? "nothing after the result" : "an operator or the end of the text");
+        }
+        return read;
+    }
+
+    /// For the comma after this many results.
+    void checkComma(size_t results) const {
+        const Token& before = tokens_[next_ - 1];
+        if (before.kind == Token::NUMBER && peek(1).kind == Token::NUMBER &&
+            before.text.data() + before.text.size() + 1 == peek(1).text.data()) {
+            refuseText(peek().position,
+                       "expected an operator, but found a comma inside a number; write a point as "
+                       "in 0.5, or a space between two results");
+        }
+        if (results == mostResults_) {
+            refuseText(peek().position, results == 1 ? "expected one result, but found several"
+                                                     : format("the limit is %zu results", results));
         }
     }
 
-    Value call(const Token& name) {
-        const NamedOperation* function = findOperation(name.text);
-        if (function == nullptr) {
-            if (findName(name.text) != nullptr) {
-                refuseText(name.position, name.describe() +
-                                              " is no function; write .at(dx, dy) "
-                                              "for a neighbour, or * for a product");
-            }
-            std::vector<std::string> known;
-            for (const NamedOperation& operation : operations()) {
-                known.push_back(operation.name);
-            }
-            refuseUnknown(name, "function", known);
+    Syntax nested(Syntax (Parser::*read)()) {
+        if (nesting_++ > limits::TEXT_NESTING) {
+            refuseText(peek().position, format("the limit of nesting is %d", limits::TEXT_NESTING));
         }
-        const Terms terms = argumentsOf(name, function->signature);
-        for (const Term& term : terms) {
-            countWeights(term.value, name.position);
+        Syntax inner = (this->*read)();
+        --nesting_;
+        return inner;
+    }
+
+    static void append(Syntax& left, Syntax link) {
+        if (left.kind != Syntax::CHAIN) {
+            Syntax chain{Syntax::CHAIN, left.token};
+            chain.parts.push_back(std::move(left));
+            left = std::move(chain);
         }
-        Value value = placedAt(name.position, [&] { return function->make(terms); });
-        countWeights(value, name.position);
+        left.parts.push_back(std::move(link));
+    }
+
+    static Syntax around(Syntax::Kind kind, const Token& token, Syntax part) {
+        Syntax outer{kind, token};
+        outer.parts.push_back(std::move(part));
+        return outer;
+    }
+
+    void appendInfix(Syntax& left, Syntax (Parser::*operand)()) {
+        const Token& sign = take();
+        append(left, around(Syntax::INFIX, sign, (this->*operand)()));
+    }
+
+    /// A text may use `and` and `or` as names, so a line that starts with one may be a statement.
+    [[nodiscard]] bool isInfixWord(std::string_view word) const {
+        return peek().text == word &&
+               !(nesting_ == 1 && startsLine() && (isValue(word) || startsDefinition()));
+    }
+
+    Syntax expression() { return nested(&Parser::either); }
+
+    Syntax either() {
+        Syntax left = both();
+        while (isInfixWord("or")) {
+            appendInfix(left, &Parser::both);
+        }
+        return left;
+    }
+
+    Syntax both() {
+        Syntax left = negation();
+        while (isInfixWord("and")) {
+            appendInfix(left, &Parser::negation);
+        }
+        return left;
+    }
+
+    Syntax negation() {
+        if (peek().text != "not" || isValue("not")) {
+            return comparison();
+        }
+        const Token& word = take();
+        return around(Syntax::PREFIX, word, nested(&Parser::negation));
+    }
+
+    Syntax comparison() {
+        const Signs signs{"<", "<=", ">", ">=", "==", "!="};
+        Syntax left = sum();
+        if (isOneOf(signs)) {
+            appendInfix(left, &Parser::sum);
+        }
+        if (isOneOf(signs)) {
+            refuseText(peek().position, "comparisons do not chain; write a < b and b < c");
+        }
+        return left;
+    }
+
+    Syntax sum() {
+        Syntax left = product();
+        while (isOneOf({"+", "-"})) {
+            if (nesting_ == 1 && startsLine()) {
+                hint_ = format(
+                    " (line %d starts with a sign, so it goes on with the line before "
+                    "unless that ends in ';')",
+                    peek().position.line);
+            }
+            appendInfix(left, &Parser::product);
+        }
+        return left;
+    }
+
+    Syntax product() {
+        Syntax left = signedTerm();
+        while (isOneOf({"*", "/", "%"})) {
+            if (peek().is("*") && peek(1).is("*")) {
+                refuseText(peek().position,
+                           "expected an operator, but found '**'; use ^ for a power");
+            }
+            appendInfix(left, &Parser::signedTerm);
+        }
+        return left;
+    }
+
+    Syntax signedTerm() {
+        const Token minus{Token::SIGN, "-", peek().position};
+        bool isNegative = false;
+        while (isOneOf({"+", "-"})) {
+            isNegative = isNegative != take().is("-");
+        }
+        Syntax term = suffixed();
+        if (peek().is("^")) {
+            appendInfix(term, &Parser::exponent);
+        }
+        return isNegative ? around(Syntax::PREFIX, minus, std::move(term)) : std::move(term);
+    }
+
+    Syntax exponent() { return nested(&Parser::signedTerm); }
+
+    Syntax suffixed() {
+        Syntax term = primary();
+        while (isOneOf({"[", "."})) {
+            const Token& sign = take();
+            if (sign.is("[")) {
+                append(term, around(Syntax::CHANNEL, sign, expression()));
+                expect("]");
+            } else if (peek().text == "at") {
+                ++next_;
+                append(term, {Syntax::AT, sign, arguments()});
+            } else {
+                refuse("'at'");
+            }
+        }
+        return term;
+    }
+
+    Syntax primary() {
+        const Token& token = peek();
+        if (token.kind == Token::NUMBER) {
+            return {Syntax::NUMBER, take()};
+        }
+        if (token.kind == Token::NAME) {
+            ++next_;
+            // After a value's name, a bracket on the next line starts a new statement.
+            const bool isCall = peek().is("(") && !(startsLine() && isValue(token.text));
+            return isCall ? Syntax{Syntax::CALL, token, arguments()} : Syntax{Syntax::NAME, token};
+        }
+        if (accept("(")) {
+            Syntax inner = around(Syntax::BRACKETS, token, expression());
+            expect(")");
+            return inner;
+        }
+        if (!token.is("[")) {
+            refuse("a number, a name or '('");
+        }
+        // One row needs no brackets of its own.
+        const auto row = [&] {
+            return Syntax{Syntax::ROW, token, list("[", "]", [&] { return expression(); })};
+        };
+        return peek(1).is("[") ? Syntax{Syntax::MATRIX, token, list("[", "]", row)}
+                               : around(Syntax::MATRIX, token, row());
+    }
+
+    std::vector<Syntax> arguments() {
+        const size_t outerLocals = locals_.size();
+        std::vector<Syntax> all = list("(", ")", [&] { return argument(); });
+        locals_.resize(outerLocals);
+        return all;
+    }
+
+    Syntax argument() {
+        const size_t start = next_;
+        const bool hasLabel = peek().kind == Token::NAME && peek(1).is("=");
+        next_ += hasLabel ? 2 : 0;
+        Syntax value = expression();
+        if (peek().is("..")) {
+            if (!hasLabel) {
+                refuseText(tokens_[start].position,
+                           "expected a counter before the range, as in i = -1..1");
+            }
+            const size_t end = std::exchange(next_, start);
+            newLocal();
+            next_ = end + 1;
+            value = around(Syntax::RANGE, tokens_[start], std::move(value));
+            value.parts.push_back(expression());
+        }
+        value.label = hasLabel ? tokens_[start].text : std::string_view();
         return value;
     }
 
-    [[nodiscard]] const Value* findName(std::string_view name) const {
-        for (const auto* names : {&names_, &given_, &reservedNames(), &options()}) {
-            if (const auto found = names->find(name); found != names->end()) {
-                return &found->second;
-            }
-        }
-        return nullptr;
-    }
-
-    [[nodiscard]] Value named(const Token& name) const {
-        if (const Value* value = findName(name.text)) {
-            return *value;
-        }
-        if (const NamedOperation* function = findOperation(name.text)) {
-            refuse("the arguments of " + function->name + function->signature.describe());
-        }
-        std::vector<std::string> known{"param"};
-        addKeys(names_, known);
-        addKeys(given_, known);
-        addKeys(reservedNames(), known);
-        addKeys(options(), known);
-        refuseUnknown(name, "name", known);
-    }
-
-    [[noreturn]] void refuseUnknown(const Token& name, const std::string& kind,
-                                    const std::vector<std::string>& known) const {
-        refuseText(name.position, "expected a known " + kind + ", but found " + name.describe() +
-                                      "; the nearest is " +
-                                      inQuotes(nearestName(name.text, known)) + hint_);
-    }
-
     std::vector<Token> tokens_;
-    Names given_;
-    bool isFixedPart_;
+    const Vocabulary& vocabulary_;
+    size_t mostResults_;
     size_t next_ = 0;
     int nesting_ = 0;
-    size_t weights_ = 0;
-    std::string hint_;  ///< A likely cause of mistakes in this statement.
-    Names names_;
-    std::vector<Expr> parameters_;
+    std::string hint_;
+    std::vector<std::string_view> locals_;
 };
 
 }  // namespace
 
-Script parseScript(std::string_view text) {
-    return Parser(text, {}, false).script();
-}
-
-Expr Expr::parse(const String& text, const std::map<String, Expr>& names) {
-    return Parser(text, names, true).script().results.front();
-}
-
-std::vector<Expr> Expr::parseAll(const String& text, const std::map<String, Expr>& names) {
-    return Parser(text, names, false).script().results;
+void parseStatements(std::string_view text, const Vocabulary& vocabulary, size_t mostResults,
+                     const std::function<void(Statement)>& take) {
+    Parser parser(text, vocabulary, mostResults);
+    for (bool hasEnded = false; !hasEnded;) {
+        Statement statement = parser.statement();
+        hasEnded = statement.kind == Statement::RESULTS;
+        take(std::move(statement));
+    }
 }
 
 }  // namespace cv::oclfilters

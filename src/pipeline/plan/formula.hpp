@@ -12,8 +12,9 @@ namespace cv::oclfilters {
 struct Instruction {
     Op op;
     std::vector<int> operands{};
-    /// The source of an INPUT, the plane that AT reads, a parameter, a statistic, the table of a
-    /// LOOK_UP, or the depth of TO_DEPTH. For a LOOK_UP_CONSTANT, the first of its entries.
+    /// The source of an INPUT, the plane that AT reads, a place in `parameters`, a statistic, the
+    /// table of a LOOK_UP, or the depth of TO_DEPTH. For a LOOK_UP_CONSTANT, the first of its
+    /// entries.
     int index = 0;
     int channel = 0;  ///< Of an INPUT or a LOOK_UP. For a LOOK_UP_CONSTANT, its last entry.
     Point offset{};   ///< Of AT, or of an INPUT that lies too far away for a plane.
@@ -25,7 +26,8 @@ struct Instruction {
 /// A loop over pixels. Its results are planes, which later stages read at any offset.
 struct Stage {
     std::vector<Instruction> code;
-    std::vector<int> results;  ///< Instructions. The last stage's are the output's channels.
+    std::vector<int>
+        results;  ///< Instructions. The last stage's are the channels of each output in turn.
     int firstPlane = 0;
     Size margin;  ///< How far around the output it is computed.
 };
@@ -43,7 +45,8 @@ struct Formula {
     std::vector<int> tableTypes;
     int statisticRows = 0;  ///< How many rows of statistics are joined into the one it reads.
     std::vector<float> constants;  ///< The entries of its own tables.
-    int outputType = 0;
+    std::vector<int> parameters;   ///< The graph's number for each of those that it reads.
+    std::vector<int> outputTypes;  ///< Only a formula that reads no neighbours has several.
     std::vector<Stage> stages;
 
     /// Every channel is computed alike from the same channel of the same pixel. The code is then
@@ -58,6 +61,10 @@ struct Formula {
     }
     [[nodiscard]] int planes() const { return stages.back().firstPlane; }
     [[nodiscard]] bool uses(Op op) const;
+    [[nodiscard]] bool readsNeighbours() const;
+
+    /// How many channels the code has for an image of this type.
+    [[nodiscard]] int channelsOf(int type) const { return isPerSample ? 1 : CV_MAT_CN(type); }
 };
 
 }  // namespace cv::oclfilters

@@ -4,7 +4,9 @@
 #include <climits>
 
 #include "core/geometry.hpp"
+#include "graph/formulas.hpp"
 #include "graph/text.hpp"
+#include "pipeline/cpu/loops.hpp"
 
 namespace cv::oclfilters {
 namespace {
@@ -118,7 +120,48 @@ bool Formula::uses(Op op) const {
     });
 }
 
+bool Formula::readsNeighbours() const {
+    return std::any_of(sources.begin(), sources.end(),
+                       [](const Operand& source) { return source.reach != Size(); }) ||
+           planes() > 0;
+}
+
+int FormulaBuilder::add(const Expr& formula, const std::vector<int>& inputs,
+                        std::map<const ExprNode*, int>& added) {
+    const ExprNode& node = ExprNode::of(formula);
+    if (node.action.op == Op::INPUT) {
+        return inputs[node.action.index];
+    }
+    if (added.count(&node) == 0) {
+        Instruction value{node.action.op};
+        value.number = static_cast<float>(node.action.number);
+        for (const Expr& operand : node.operands) {
+            value.operands.push_back(add(operand, inputs, added));
+        }
+        added[&node] = add(std::move(value));
+    }
+    return added[&node];
+}
+
 int FormulaBuilder::add(Instruction value) {
+    if (const std::optional<Expr> plainer = spelledOut(value.op)) {
+        std::map<const ExprNode*, int> added;
+        return add(*plainer, value.operands, added);
+    }
+    std::vector<float> numbers;
+    for (const int operand : value.operands) {
+        if (values_[operand].op == Op::NUMBER) {
+            numbers.push_back(values_[operand].number);
+        }
+    }
+    if (isArithmetic(value.op) && numbers.size() == value.operands.size()) {
+        value = {Op::NUMBER, {}, 0, 0, {}, cpu::valueOf(value.op, value.index, numbers)};
+    } else if (value.op == Op::PARAMETER) {
+        const auto place =
+            std::find(parameters_.begin(), parameters_.end(), value.index) - parameters_.begin();
+        parameters_.resize(std::max<size_t>(parameters_.size(), place + 1), value.index);
+        value.index = static_cast<int>(place);
+    }
     std::vector<int> key{static_cast<int>(value.op),
                          value.index,
                          value.channel,
@@ -165,6 +208,7 @@ int FormulaBuilder::lookUp(int value, const std::vector<float>& entries) {
 
 void FormulaBuilder::finish(const std::vector<int>& outputs, Formula& formula) const {
     formula.constants = constants_;
+    formula.parameters = parameters_;
     const int lastStage = deepestNesting(values_, outputs);
     const std::vector<Usage> usage = usageOf(values_, outputs, lastStage);
     std::vector<int> planes(values_.size(), UNUSED);

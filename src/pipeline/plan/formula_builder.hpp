@@ -11,10 +11,11 @@ namespace cv::oclfilters {
 /// Collects the values of a formula, each once, and then sorts them into stages.
 class FormulaBuilder final : public Expansion {
 public:
-    /// Offsets past `planeReach` are read from the source itself.
-    explicit FormulaBuilder(int planeReach) : planeReach_(planeReach) {}
+    /// From now on, offsets past this are read from the source itself.
+    void setPlaneReach(int reach) { planeReach_ = reach; }
 
-    /// Returns the value's number, which later values take as an operand.
+    /// Returns the value's number, which later values take as an operand. Arithmetic on numbers
+    /// alone becomes a number, with the bits that a backend would give.
     int add(Instruction value);
 
     /// Past the builder's reach, `value` must be a plain INPUT.
@@ -27,10 +28,15 @@ public:
     void finish(const std::vector<int>& outputs, Formula& formula) const;
 
 private:
-    int planeReach_;
+    /// Adds a formula of arithmetic whose inputs stand for these values.
+    int add(const Expr& formula, const std::vector<int>& inputs,
+            std::map<const ExprNode*, int>& added);
+
+    int planeReach_ = 0;
     std::vector<Instruction> values_;  ///< Here AT has an operand, and no plane yet.
     std::map<std::vector<int>, int> numbers_;
     std::vector<float> constants_;
+    std::vector<int> parameters_;
 };
 
 }  // namespace cv::oclfilters

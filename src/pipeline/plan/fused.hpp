@@ -1,30 +1,41 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/operation.hpp"
+#include "ocl/program.hpp"
+#include "opencv2/oclfilters/runtime.hpp"
+#include "pipeline/cpu/routine.hpp"
 #include "pipeline/plan/formula.hpp"
 
 namespace cv::oclfilters {
 
-/// The values of one call, which all its formulas share.
-using Parameters = std::shared_ptr<const std::vector<double>>;
-
-/// A formula with the OpenCL program that computes it.
+/// A formula, made ready for a backend.
 struct FusedProgram {
-    explicit FusedProgram(Formula lowered);
+    /// An OpenCL program, or the end of one.
+    struct Text {
+        std::string generated;
+        std::string whole;  ///< With the code that it is written in.
+        std::string name;
 
-    /// The program as the end of the filter that computes source `filtered`. See Blended.
-    [[nodiscard]] FusedProgram asBlend(int filtered) const;
+        Text(const device::Program& support, const std::string& macros, std::string code);
+        [[nodiscard]] device::Program program() const { return {name, whole, true}; }
+    };
+
+    /// One for a device can run on the CPU too, since a device may fail.
+    FusedProgram(Formula lowered, Backend backend);
 
     Formula formula;
-    std::string kernel;  ///< The generated part of the text.
-    std::string text;
-    std::string name;
+    std::vector<cpu::Routine> routines;  ///< One for each stage.
+    std::optional<Text> kernel;
+    /// The forms that join a filter's kernel, if it has them.
+    std::optional<Text> before;
+    std::optional<Text> after;
     std::shared_ptr<const Mat> constants;  ///< The formula's, in the form that a device keeps.
-    int parameters = 0;                    ///< One past the last that the formula reads.
 };
 
 /// Calls `compute(sources, target)`, for a formula that is per sample with images of one channel.
@@ -40,19 +51,27 @@ void withPerSampleView(const Formula& formula, const Sources<Image>& sources,
         const Image part = sources[i].part(target.area()).reshape(1);
         samples[i] = {part, {}, {part.cols, part.rows}, BORDER_REPLICATE};
     }
-    compute(samples, Target<Image>{target.pixels.reshape(1), {}});
+    Target<Image> row{target.pixels.reshape(1), {}, target.further};
+    for (Image& image : row.further) {
+        image = image.reshape(1);
+    }
+    compute(samples, row);
 }
 
-/// A formula as an operation: one generated kernel on a device, and one loop for each instruction
-/// on the CPU.
+/// A formula as an operation: one generated kernel on a device, and a routine for each stage on the
+/// CPU.
 class Fused final : public Operation {
 public:
-    Fused(std::shared_ptr<const FusedProgram> program, Parameters parameters)
-        : program_(std::move(program)),
-          formula_(program_->formula),
-          parameters_(std::move(parameters)) {}
+    /// `values` are those of all the graph's parameters.
+    Fused(std::shared_ptr<const FusedProgram> program, const std::vector<double>& values);
 
-    [[nodiscard]] int outputType() const override { return formula_.outputType; }
+    [[nodiscard]] const FusedProgram& program() const { return *program_; }
+    [[nodiscard]] const std::vector<double>& parameters() const { return parameters_; }
+
+    [[nodiscard]] int outputType() const override { return formula_.outputTypes.front(); }
+    [[nodiscard]] std::vector<int> furtherTypes() const override {
+        return {formula_.outputTypes.begin() + 1, formula_.outputTypes.end()};
+    }
     [[nodiscard]] Rect needs(int source, Rect area) const override {
         if (access(source) == Access::TABLE) {
             return EVERYTHING;
@@ -69,7 +88,9 @@ public:
 private:
     std::shared_ptr<const FusedProgram> program_;
     const Formula& formula_;
-    Parameters parameters_;
+    std::vector<double> parameters_;
+    mutable std::once_flag tabulated_;
+    mutable Mat table_;  ///< The result for each value of a sample, if the CPU looks it up.
 };
 
 }  // namespace cv::oclfilters

@@ -11,11 +11,13 @@
 namespace cv::oclfilters {
 namespace {
 
-/// The root and what it is computed from, down to stored nodes, in the graph's order.
-std::set<int> nodesOfPass(const Graph& graph, const std::vector<bool>& stored, int root) {
-    std::set<int> nodes{root};
+/// The roots and what they are computed from, down to its sources, in the graph's order.
+template <class IsSource>
+std::set<int> nodesOfPass(const Graph& graph, const std::vector<int>& roots,
+                          const IsSource& isSource) {
+    std::set<int> nodes(roots.begin(), roots.end());
     for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-        if (*node == root || !stored[*node]) {
+        if (!isSource(*node)) {
             const std::vector<int> operands = graph.nodes[*node].pictures();
             nodes.insert(operands.begin(), operands.end());
         }
@@ -55,15 +57,6 @@ Channels lowerNode(const Graph::Node& node, const std::vector<const Channels*>& 
         }
         return values;
     }
-}
-
-/// Whether the node does the same to every channel of a pixel, and reads no other pixel.
-bool isPerSample(const Graph& graph, const Graph::Node& node) {
-    const Op op = node.action.op;
-    if (readsTable(op)) {
-        return (op == Op::STATISTIC ? node : graph.nodes[node.operands.back()]).channels == 1;
-    }
-    return isArithmetic(op) || op == Op::NUMBER || op == Op::PARAMETER || isMeasure(op);
 }
 
 /// Gives the formula's tables and statistics their places as they are met.
@@ -113,19 +106,22 @@ private:
 
 }  // namespace
 
-Lowered lower(const Graph& graph, const std::vector<bool>& stored, int root, int planeReach) {
-    const std::set<int> nodes = nodesOfPass(graph, stored, root);
-    const auto isSource = [&](int node) { return node != root && stored[node]; };
+Lowered lower(const Graph& graph, const Partition& partition, const std::vector<Fusion>& fusions,
+              const std::vector<int>& roots) {
+    const auto isRoot = [&](int node) { return std::count(roots.begin(), roots.end(), node) > 0; };
+    const auto isSource = [&](int node) { return partition.stored[node] && !isRoot(node); };
+    const std::set<int> nodes = nodesOfPass(graph, roots, isSource);
     Lowered lowered;
     Formula& formula = lowered.formula;
-    formula.outputType = graph.nodes[root].storedType();
     formula.isPerSample = std::all_of(nodes.begin(), nodes.end(), [&](int number) {
         const Graph::Node& node = graph.nodes[number];
-        return isSource(number) ? node.channels == graph.nodes[root].channels
-                                : isPerSample(graph, node);
+        return (!partition.stored[number] ||
+                node.channels == graph.nodes[roots.front()].channels) &&
+               (isSource(number) || isPerSample(graph, node));
     });
 
-    FormulaBuilder builder(planeReach);
+    FormulaBuilder builder;
+    Channels outputs;
     TableReader tables(graph, lowered);
     std::map<int, Channels> values;
     for (const int number : nodes) {
@@ -145,16 +141,22 @@ Lowered lower(const Graph& graph, const std::vector<bool>& stored, int root, int
         for (const int operand : node.pictures()) {
             operands.push_back(&values.at(operand));
         }
+        builder.setPlaneReach(fusions[number].planeReach);
+        lowered.computedNodes.push_back(number);
         own = readsTable(node.action.op) ? tables.lower(node, operands, channels, builder)
                                          : lowerNode(node, operands, channels, builder);
-        // Storing the root rounds it.
-        if (node.depth != CV_32F && number != root) {
+        // Storing a root rounds it, so it is taken before the rounding that its readers get.
+        if (isRoot(number)) {
+            outputs.insert(outputs.end(), own.begin(), own.end());
+            formula.outputTypes.push_back(node.storedType());
+        }
+        if (node.depth < CV_32F) {
             for (int& value : own) {
                 value = builder.add({Op::TO_DEPTH, {value}, node.depth});
             }
         }
     }
-    builder.finish(values.at(root), formula);
+    builder.finish(outputs, formula);
     return lowered;
 }
 

@@ -4,6 +4,7 @@
 
 #include "graph/graph.hpp"
 #include "pipeline/plan/formula.hpp"
+#include "pipeline/plan/partition.hpp"
 
 namespace cv::oclfilters {
 
@@ -12,9 +13,11 @@ struct Lowered {
     std::vector<int> sourceNodes;  ///< Empty if the formula reads no image.
     std::vector<int> tableNodes;
     std::vector<int> statisticNodes;
+    std::vector<int> computedNodes;
 };
 
-/// The formula that computes node `root` of a typed graph from the stored nodes below it.
-Lowered lower(const Graph& graph, const std::vector<bool>& stored, int root, int planeReach);
+/// The formula that computes these nodes of a typed graph from the other stored nodes below them.
+Lowered lower(const Graph& graph, const Partition& partition, const std::vector<Fusion>& fusions,
+              const std::vector<int>& roots);
 
 }  // namespace cv::oclfilters

@@ -10,35 +10,58 @@
 namespace cv::oclfilters {
 namespace {
 
-/// Several passes may each compute this many nodes for themselves. With no limit, the code would
-/// grow with the square of the graph.
-constexpr int MAX_REPEATED_NODES = 32;
+/// A single operation costs no more than a load, so each pass that needs it does it again. Anything
+/// more is computed once, and stored.
+constexpr int REPEATED_WORK = 1;
+constexpr size_t MAX_OUTPUTS = 4;
 
 /// What a pass takes on to compute a node from stored ones.
 struct Cone {
     Size reach;
     int nesting = 0;
-    std::set<int> sources;
-    int nodes = 0;  ///< Counts a shared node for each reader, and stops past the limit.
+    std::set<int> pictures;
+    std::set<int> tables{};
+    std::set<int> statistics{};  ///< However many there are, they reach the pass as one row.
+    int work = 0;  ///< Counts a shared node for each reader, and stops past that of a look-up.
+    bool mixesSamples = false;
+
+    [[nodiscard]] size_t sources() const { return pictures.size() + tables.size(); }
 
     void join(const Cone& other) {
         reach = larger(reach, other.reach);
         nesting = std::max(nesting, other.nesting);
-        sources.insert(other.sources.begin(), other.sources.end());
-        nodes = std::min(nodes + other.nodes, MAX_REPEATED_NODES);
+        pictures.insert(other.pictures.begin(), other.pictures.end());
+        tables.insert(other.tables.begin(), other.tables.end());
+        statistics.insert(other.statistics.begin(), other.statistics.end());
+        work = std::min(work + other.work, Fusion::LOOK_UP_WORK + 1);
+        mixesSamples = mixesSamples || other.mixesSamples;
     }
 };
+
+int workOf(const Graph::Node& node) {
+    const Op op = node.action.op;
+    if (node.fitsAnySize || op == Op::CHANNEL || op == Op::MERGE || op == Op::AT) {
+        return 0;
+    }
+    const bool isLong =
+        op == Op::FILTER || (op >= Op::EXP && op <= Op::COS) || (op >= Op::POW && op <= Op::ATAN2);
+    return isLong ? Fusion::LOOK_UP_WORK + 1 : 1;
+}
+
+bool includes(const std::set<int>& all, const std::set<int>& some) {
+    return std::includes(all.begin(), all.end(), some.begin(), some.end());
+}
 
 int longerSide(Size size) {
     return std::max(size.width, size.height);
 }
 
-class Partition {
+class Partitioner {
 public:
-    Partition(const Graph& graph, const Fusion& fusion)
-        : graph_(graph), fusion_(fusion), stored_(graph.nodes.size()), cones_(stored_.size()) {}
+    Partitioner(const Graph& graph, const std::vector<Fusion>& fusions)
+        : graph_(graph), fusions_(fusions), stored_(graph.nodes.size()), cones_(stored_.size()) {}
 
-    std::vector<bool> settle() {
+    Partition settle() {
         for (const int result : graph_.results) {
             stored_[result] = true;
         }
@@ -50,9 +73,12 @@ public:
                     visit(static_cast<int>(node));
                 }
             }
-            storeCostlySharedNodes();
+            if (before == stored_) {
+                listPasses();
+                storeSharedNodes();
+            }
         }
-        return stored_;
+        return {stored_, passes_};
     }
 
 private:
@@ -60,18 +86,32 @@ private:
         return stored_[node] ? Cone{{}, 0, {node}} : cones_[node];
     }
 
-    [[nodiscard]] Cone coneOfAll(const std::vector<int>& nodes) const {
+    [[nodiscard]] Cone coneOfOperands(const Graph::Node& node) const {
         Cone cone;
-        for (const int node : nodes) {
-            cone.join(coneOf(node));
+        for (const int picture : node.pictures()) {
+            cone.join(coneOf(picture));
+        }
+        if (readsTable(node.action.op)) {
+            (node.action.op == Op::STATISTIC ? cone.statistics : cone.tables)
+                .insert(node.operands.back());
         }
         return cone;
     }
 
-    [[nodiscard]] bool canNest(const Cone& inner, Size window) const {
-        return longerSide(window) <= fusion_.planeReach &&
-               (inner.nesting == 0 || (inner.nesting < fusion_.nesting &&
-                                       longerSide(inner.reach + window) <= fusion_.nestedReach));
+    static bool canNest(const Cone& inner, Size window, const Fusion& fusion) {
+        return longerSide(window) <= fusion.planeReach &&
+               (inner.nesting == 0 || (inner.nesting < fusion.nesting &&
+                                       longerSide(inner.reach + window) <= fusion.nestedReach));
+    }
+
+    [[nodiscard]] bool isTabulated(int node) const {
+        const Cone& cone = cones_[node];
+        if (!fusions_[node].tabulates || cone.mixesSamples || cone.pictures.size() != 1 ||
+            cone.work <= Fusion::LOOK_UP_WORK) {
+            return false;
+        }
+        const int depth = graph_.nodes[*cone.pictures.begin()].storedDepth;
+        return depth == CV_8U || depth == CV_16U;
     }
 
     void visit(int number) {
@@ -79,73 +119,134 @@ private:
         if (readsTable(node.action.op)) {
             stored_[node.operands.back()] = true;
         }
-        // However many statistics a pass reads, they reach it as one row.
-        if (node.action.op == Op::STATISTIC) {
-            return;
-        }
         const std::optional<Size> window = fusedReach(node);
         if (!window) {
             stored_[number] = true;
         }
         const bool isNeighbourhood = window != Size();
         for (const int operand : node.operands) {
-            if (!window || (isNeighbourhood && !canNest(coneOf(operand), *window))) {
+            if (!window ||
+                (isNeighbourhood && !canNest(coneOf(operand), *window, fusions_[number]))) {
                 stored_[operand] = true;
             }
         }
         for (const int operand : node.operands) {
-            if (coneOfAll(node.operands).sources.size() <= Window::MAX_SOURCES) {
+            if (coneOfOperands(node).sources() <= Window::MAX_SOURCES) {
                 break;
             }
-            stored_[operand] = stored_[operand] || cones_[operand].sources.size() > 1;
+            stored_[operand] = stored_[operand] || cones_[operand].sources() > 1;
         }
-        cones_[number] = coneOfAll(node.operands);
-        cones_[number].reach += window.value_or(Size());
-        cones_[number].nesting += isNeighbourhood ? 1 : 0;
-        ++cones_[number].nodes;
+        Cone& cone = cones_[number] = coneOfOperands(node);
+        cone.reach += window.value_or(Size());
+        cone.nesting += isNeighbourhood ? 1 : 0;
+        cone.work += workOf(node);
+        cone.mixesSamples = cone.mixesSamples || !isPerSample(graph_, node);
+        for (const int operand : node.pictures()) {
+            stored_[operand] = stored_[operand] || (isTabulated(operand) && !isTabulated(number));
+        }
     }
 
-    void storeCostlySharedNodes() {
-        constexpr int NO_PASS = -1;
-        constexpr int SEVERAL = -2;
-        std::vector<int> passes(stored_.size(), NO_PASS);
-        for (int node = static_cast<int>(stored_.size()) - 1; node >= 0; --node) {
-            if (!graph_.nodes[node].isComputed) {
+    /// Whether a pass that has these outputs and reads `read` can also give the node, with nothing
+    /// more to read but inputs. They must have a picture in common, or their sizes might differ.
+    [[nodiscard]] bool canAlsoGive(const std::vector<int>& outputs, const Cone& read,
+                                   int node) const {
+        const Cone& own = cones_[node];
+        size_t newInputs = 0;
+        for (const int picture : own.pictures) {
+            if (read.pictures.count(picture) + std::count(outputs.begin(), outputs.end(), picture) >
+                0) {
                 continue;
             }
-            if (passes[node] == SEVERAL && cones_[node].nodes > MAX_REPEATED_NODES &&
-                !graph_.nodes[node].fitsAnySize) {
-                stored_[node] = true;
+            if (graph_.nodes[picture].action.op != Op::INPUT) {
+                return false;
             }
-            const int pass = stored_[node] ? node : passes[node];
-            for (const int operand : graph_.nodes[node].operands) {
-                passes[operand] =
-                    passes[operand] == NO_PASS || passes[operand] == pass ? pass : SEVERAL;
+            ++newInputs;
+        }
+        return read.nesting + own.nesting == 0 && !isTabulated(node) &&
+               !isTabulated(outputs.front()) && newInputs < own.pictures.size() &&
+               includes(read.tables, own.tables) && includes(read.statistics, own.statistics) &&
+               outputs.size() < MAX_OUTPUTS &&
+               read.sources() + newInputs + outputs.size() <= Window::MAX_SOURCES;
+    }
+
+    void listPasses() {
+        passes_.clear();
+        std::vector<Cone> reads;
+        for (int node = 0; node < static_cast<int>(stored_.size()); ++node) {
+            if (!stored_[node] || graph_.nodes[node].action.op == Op::INPUT) {
+                continue;
+            }
+            size_t pass = cones_[node].nesting == 0 ? 0 : passes_.size();
+            while (pass < passes_.size() && !canAlsoGive(passes_[pass], reads[pass], node)) {
+                ++pass;
+            }
+            passes_.resize(std::max(passes_.size(), pass + 1));
+            reads.resize(passes_.size());
+            passes_[pass].push_back(node);
+            reads[pass].join(cones_[node]);
+        }
+    }
+
+    void storeSharedNodes() {
+        constexpr int NO_PASS = -1;
+        constexpr int SEVERAL = -2;
+        std::vector<int> passOf(stored_.size(), NO_PASS);
+        for (const std::vector<int>& outputs : passes_) {
+            for (const int node : outputs) {
+                passOf[node] = outputs.front();
+            }
+        }
+        for (int number = static_cast<int>(stored_.size()) - 1; number >= 0; --number) {
+            const Graph::Node& node = graph_.nodes[number];
+            // A device stores no more than four channels, so a wider node is made from its parts.
+            if (passOf[number] == SEVERAL && cones_[number].work > REPEATED_WORK &&
+                workOf(node) > 0 && node.channels <= 4) {
+                stored_[number] = true;
+                passOf[number] = number;
+            }
+            for (const int operand : node.operands) {
+                if (node.isComputed && !stored_[operand]) {
+                    const bool isAlone =
+                        passOf[operand] == NO_PASS || passOf[operand] == passOf[number];
+                    passOf[operand] = isAlone ? passOf[number] : SEVERAL;
+                }
             }
         }
     }
 
     const Graph& graph_;
-    Fusion fusion_;
+    const std::vector<Fusion>& fusions_;
     std::vector<bool> stored_;
     std::vector<Cone> cones_;
+    std::vector<std::vector<int>> passes_;
 };
 
 }  // namespace
+
+bool isPerSample(const Graph& graph, const Graph::Node& node) {
+    const Op op = node.action.op;
+    if (readsTable(op)) {
+        return (op == Op::STATISTIC ? node : graph.nodes[node.operands.back()]).channels == 1;
+    }
+    return isArithmetic(op) || op == Op::NUMBER || op == Op::PARAMETER || isMeasure(op);
+}
 
 std::optional<Size> fusedReach(const Graph::Node& node) {
     switch (node.action.op) {
     case Op::INPUT:
         return std::nullopt;
     case Op::FILTER:
-        return node.action.filter->inlineReach(node.depth);
+        // Weights that are written into a formula would make a program for each value of a slider.
+        return node.action.followsParameters && node.action.filter->expandsToItsWeights()
+                   ? std::nullopt
+                   : node.action.filter->inlineReach(node.depth);
     default:
         return reachOf(node.action.offset);
     }
 }
 
-std::vector<bool> storedNodes(const Graph& graph, const Fusion& fusion) {
-    return Partition(graph, fusion).settle();
+Partition Partition::of(const Graph& graph, const std::vector<Fusion>& fusions) {
+    return Partitioner(graph, fusions).settle();
 }
 
 }  // namespace cv::oclfilters

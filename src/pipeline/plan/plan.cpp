@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <numeric>
 
 #include "filters/statistics/joined_rows.hpp"
 #include "graph/builtin.hpp"
 #include "pipeline/ocl/window.hpp"
-#include "pipeline/plan/blended.hpp"
+#include "pipeline/plan/joined.hpp"
 #include "pipeline/plan/lowering.hpp"
 
 namespace cv::oclfilters {
@@ -16,36 +15,46 @@ namespace {
 
 /// From the fastest to one that needs no planes at all. On an H100 at 8K, a chain of 3x3 crosses
 /// takes this many microseconds, fused against stored: of four 237 and 353, of six 795 and 569.
-constexpr std::array<Fusion, 3> FUSIONS{{{16, 8, 4}, {4, 0, 1}, {0, 0, 0}}};
+constexpr std::array<Fusion, 3> DEVICE_FUSIONS{{{16, 8, 4}, {4, 0, 1}, {0, 0, 0}}};
+/// The CPU keeps rolling rows of its planes, so it repeats no work however deep they nest.
+constexpr std::array<Fusion, 3> CPU_FUSIONS{{{32, 32, 16, true}, {4, 0, 1, true}, {0, 0, 0, true}}};
+
+bool hasRoomFor(const Formula& formula, Backend backend) {
+    // With this many rows, the planes of one thread take a megabyte.
+    constexpr int MAX_PLANE_ROWS = 256;
+    return formula.planes() == 0 ||
+           (backend == BACKEND_CPU
+                ? formula.planes() * (2 * formula.stages.front().margin.height + 1) <=
+                      MAX_PLANE_ROWS
+                : Window::fitsEveryDevice(formula));
+}
 
 }  // namespace
 
-Plan::Plan(const Graph& graph, const std::vector<int>& inputTypes, int resultDepth)
-    : graph_(graph.typed(inputTypes, resultDepth)) {
-    for (const Fusion& fusion : FUSIONS) {
-        if (tryFusion(fusion)) {
-            break;
-        }
-    }
-    for (int pass = static_cast<int>(passes_.size()) - 1; pass >= 0; --pass) {
-        if (!passes_[pass].formula && passes_[pass].filter.passes.size() == 1) {
-            blendIntoReader(pass);
+Plan::Plan(const Graph& graph, const std::vector<int>& inputTypes, int resultDepth, Backend backend)
+    : graph_(graph.typed(inputTypes, resultDepth)), backend_(backend) {
+    const auto& ladder = backend == BACKEND_CPU ? CPU_FUSIONS : DEVICE_FUSIONS;
+    std::vector<size_t> steps(graph_.nodes.size());
+    std::vector<Fusion> fusions(steps.size(), ladder.front());
+    // Only the nodes of a pass that is too large step down, so the others stay fused.
+    for (std::vector<int> crowded; !(crowded = tryFusions(fusions)).empty();) {
+        for (const int node : crowded) {
+            steps[node] = std::min(steps[node] + 1, ladder.size() - 1);
+            fusions[node] = ladder[steps[node]];
         }
     }
 }
 
-bool Plan::tryFusion(const Fusion& fusion) {
+std::vector<int> Plan::tryFusions(const std::vector<Fusion>& fusions) {
     passes_.clear();
-    const std::vector<bool> stored = storedNodes(graph_, fusion);
-    for (int number = 0; number < static_cast<int>(stored.size()); ++number) {
-        const Graph::Node& node = graph_.nodes[number];
-        if (!stored[number] || node.action.op == Op::INPUT) {
-            continue;
-        }
+    std::vector<int> crowded;
+    const Partition partition = Partition::of(graph_, fusions);
+    for (const std::vector<int>& outputs : partition.passes) {
+        const Graph::Node& node = graph_.nodes[outputs.front()];
         // A neighbourhood with nothing to fuse with is as fast in its own kernel, and builds less.
-        if (node.action.op == Op::FILTER && stored[node.operands[0]] &&
+        if (node.action.op == Op::FILTER && partition.stored[node.operands[0]] &&
             fusedReach(node) != Size()) {
-            Pass& pass = passes_.emplace_back(Pass{number, node.operands});
+            Pass& pass = passes_.emplace_back(Pass{outputs, node.operands});
             if (!needsSizes(pass)) {
                 pass.filter = node.action.filter->passes(
                     {graph_.nodes[node.operands[0]].depth, node.storedType()});
@@ -53,47 +62,26 @@ bool Plan::tryFusion(const Fusion& fusion) {
             continue;
         }
 
-        Lowered lowered = lower(graph_, stored, number, fusion.planeReach);
-        if (lowered.formula.planes() > 0 && !Window::fitsEveryDevice(lowered.formula)) {
-            return false;
+        Lowered lowered = lower(graph_, partition, fusions, outputs);
+        if (!hasRoomFor(lowered.formula, backend_)) {
+            crowded.insert(crowded.end(), lowered.computedNodes.begin(),
+                           lowered.computedNodes.end());
+            continue;
         }
         std::vector<int> sources =
             lowered.sourceNodes.empty() ? std::vector{FIRST_INPUT} : lowered.sourceNodes;
         sources.insert(sources.end(), lowered.tableNodes.begin(), lowered.tableNodes.end());
         sources.insert(sources.end(), lowered.statisticNodes.begin(), lowered.statisticNodes.end());
-        passes_.push_back({number,
+        passes_.push_back({outputs,
                            std::move(sources),
                            {},
-                           std::make_shared<FusedProgram>(std::move(lowered.formula))});
+                           std::make_shared<FusedProgram>(std::move(lowered.formula), backend_)});
     }
-    return true;
-}
-
-void Plan::blendIntoReader(int filterPass) {
-    const Pass& first = passes_[filterPass];
-    const auto isIn = [&](const std::vector<int>& nodes) {
-        return std::find(nodes.begin(), nodes.end(), first.node) != nodes.end();
-    };
-    const auto reads = [&](const Pass& pass) { return isIn(pass.sources); };
-    if (isIn(graph_.results) || std::count_if(passes_.begin(), passes_.end(), reads) != 1) {
-        return;
-    }
-    Pass& reader = *std::find_if(passes_.begin(), passes_.end(), reads);
-    const int filtered = reader.sources.front() == first.node ? 0 : 1;
-    if (!reader.formula || !reader.filter.passes.empty() ||
-        !Blended::fits(*first.filter.passes.front().operation, *reader.formula, filtered)) {
-        return;
-    }
-    reader = {reader.node,
-              {first.sources.front(), reader.sources[1 - filtered]},
-              first.filter,
-              std::make_shared<FusedProgram>(reader.formula->asBlend(filtered)),
-              filtered};
-    passes_.erase(passes_.begin() + filterPass);
+    return crowded;
 }
 
 bool Plan::needsSizes(const Pass& pass) const {
-    const auto& filter = graph_.nodes[pass.node].action.filter;
+    const auto& filter = graph_.nodes[pass.nodes.front()].action.filter;
     return filter && filter->needsSizes();
 }
 
@@ -106,40 +94,44 @@ std::optional<int> Plan::inputOf(int source) const {
 }
 
 Sequence Plan::operationsOf(const Pass& pass, const Graph::Sizes& known,
-                            const Parameters& parameters) const {
+                            const std::vector<double>& parameters) const {
     if (needsSizes(pass)) {
-        const Graph::Node& node = graph_.nodes[pass.node];
+        const Graph::Node& node = graph_.nodes[pass.nodes.front()];
         const int argument = node.operands[0];
-        return node.action.filter->passes(
-            {graph_.nodes[argument].depth, node.storedType(), graph_.nodes[argument].storedType(),
-             known.sizes[argument], known.sizes[pass.node], known.valuesOf(node.consulted)});
+        return node.action.filter->passes({graph_.nodes[argument].depth, node.storedType(),
+                                           graph_.nodes[argument].storedType(),
+                                           known.sizes[argument], known.sizes[pass.nodes.front()],
+                                           known.valuesOf(node.consulted)});
     }
     if (!pass.formula) {
         return pass.filter;
     }
-    if (pass.filter.passes.empty()) {
-        Sequence passes{static_cast<int>(pass.sources.size())};
-        std::vector<int> sources(pass.sources.size());
-        std::iota(sources.begin(), sources.end(), 0);
-        if (const int rows = pass.formula->formula.statisticRows; rows > 1) {
-            int numbers = 0;
-            for (auto row = pass.sources.end() - rows; row != pass.sources.end(); ++row) {
-                numbers += known.sizes[*row].width;
-            }
-            const int joined = passes.add(std::make_shared<JoinedRows>(numbers),
-                                          {sources.end() - rows, sources.end()});
-            sources.resize(sources.size() - rows);
-            sources.push_back(joined);
+    Sequence passes{static_cast<int>(pass.sources.size())};
+    std::vector<int> sources(pass.sources.size());
+    std::iota(sources.begin(), sources.end(), 0);
+    if (const int rows = pass.formula->formula.statisticRows; rows > 1) {
+        int numbers = 0;
+        for (auto row = pass.sources.end() - rows; row != pass.sources.end(); ++row) {
+            numbers += known.sizes[*row].width;
         }
-        passes.add(std::make_shared<Fused>(pass.formula, parameters), std::move(sources));
-        return passes;
+        const int joined = passes.add(std::make_shared<JoinedRows>(numbers),
+                                      {sources.end() - rows, sources.end()});
+        sources.resize(sources.size() - rows);
+        sources.push_back(joined);
     }
-    return Sequence::of(std::make_shared<Blended>(pass.filter.passes.front().operation,
-                                                  pass.formula, pass.filtered, parameters),
-                        2);
+    passes.add(std::make_shared<Fused>(pass.formula, parameters), std::move(sources));
+    return passes;
 }
 
 Sequence Plan::sequence(const std::vector<Size>& inputSizes, std::vector<double> parameters) const {
+    std::vector<int> images;
+    Sequence operations = apart(inputSizes, std::move(parameters), images);
+    return backend_ == BACKEND_CPU ? std::move(operations)
+                                   : withJoinings(std::move(operations), inputSizes);
+}
+
+Sequence Plan::apart(const std::vector<Size>& inputSizes, std::vector<double> parameters,
+                     std::vector<int>& images) const {
     // Most calls have one size throughout, and a graph may have thousands of nodes.
     const bool hasOneSize =
         !graph_.needsSizes() &&
@@ -148,17 +140,19 @@ Sequence Plan::sequence(const std::vector<Size>& inputSizes, std::vector<double>
     for (const int measure : graph_.measures) {
         parameters.push_back(known.values[measure]);
     }
-    const auto shared = std::make_shared<const std::vector<double>>(std::move(parameters));
 
     Sequence sequence{graph_.inputs};
-    std::vector<int> images(graph_.nodes.size());
+    images.resize(graph_.nodes.size());
     for (const Pass& pass : passes_) {
         std::vector<int> sources = pass.sources;
         for (int& source : sources) {
             const std::optional<int> input = inputOf(source);
             source = input ? *input : images[source];
         }
-        images[pass.node] = sequence.add(operationsOf(pass, known, shared), sources);
+        int image = sequence.add(operationsOf(pass, known, parameters), sources);
+        for (auto node = pass.nodes.rbegin(); node != pass.nodes.rend(); ++node) {
+            images[*node] = image--;
+        }
     }
     for (const int result : graph_.results) {
         sequence.results.push_back(images[result]);
@@ -170,43 +164,6 @@ bool Plan::uses(Op op) const {
     return std::any_of(passes_.begin(), passes_.end(), [&](const Pass& pass) {
         return pass.formula && pass.formula->formula.uses(op);
     });
-}
-
-std::string Plan::describe() const {
-    std::string text;
-    std::string kernels;
-    std::map<int, size_t> passOf;
-    const Graph::Sizes noSizes{std::vector<Size>(graph_.nodes.size()), {}};
-    for (const Pass& pass : passes_) {
-        const size_t number = passOf[pass.node] = passOf.size() + 1;
-        const Graph::Node& node = graph_.nodes[pass.node];
-        const char* kind = !pass.formula                ? "built-in"
-                           : pass.filter.passes.empty() ? "generated"
-                                                        : "built-in, with a generated end";
-        text += format("pass %zu (%s): %s\n    reads", number, kind, graph_.describe(node).c_str());
-        for (const int source : pass.sources) {
-            const std::optional<int> input = inputOf(source);
-            text += input ? format(" input %d,", *input) : format(" pass %zu,", passOf.at(source));
-        }
-        if (needsSizes(pass)) {
-            text += node.action.filter->scope() == Builtin::Scope::NEW_SIZE ? " changes size,"
-                                                                            : " as a whole,";
-        } else {
-            const Size reach = operationsOf(pass, noSizes, nullptr).reach();
-            text += format(" reach %dx%d,", reach.width, reach.height);
-        }
-        text += " gives " + typeToString(node.storedType());
-        for (size_t i = 0; i < graph_.results.size(); ++i) {
-            text += graph_.results.size() > 1 && graph_.results[i] == pass.node
-                        ? format(" as result %zu", i)
-                        : "";
-        }
-        text += '\n';
-        if (pass.formula) {
-            kernels += format("\n// Pass %zu\n", number) + pass.formula->kernel;
-        }
-    }
-    return text + kernels;
 }
 
 }  // namespace cv::oclfilters

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -7,15 +8,17 @@
 #include "core/sequence.hpp"
 #include "graph/graph.hpp"
 #include "pipeline/plan/fused.hpp"
+#include "pipeline/plan/joined.hpp"
 #include "pipeline/plan/partition.hpp"
 
 namespace cv::oclfilters {
 
-/// The passes that compute a graph for one set of input types, whatever the sizes.
+/// The passes that compute a graph for one backend and one set of input types, whatever the sizes.
+/// Those for a device also run on the CPU.
 class Plan {
 public:
-    /// The arguments are those of Graph::typed.
-    Plan(const Graph& graph, const std::vector<int>& inputTypes, int resultDepth);
+    /// The first three are the arguments of Graph::typed.
+    Plan(const Graph& graph, const std::vector<int>& inputTypes, int resultDepth, Backend backend);
 
     /// The operations for one call. Refuses sizes that the graph does not take.
     [[nodiscard]] Sequence sequence(const std::vector<Size>& inputSizes,
@@ -26,35 +29,46 @@ public:
     }
     [[nodiscard]] const Graph& graph() const { return graph_; }
     [[nodiscard]] bool uses(Op op) const;
-    [[nodiscard]] std::string describe() const;
+
+    /// For a device's plan. With no sizes, it does not say which passes share a kernel.
+    [[nodiscard]] std::string describe(const std::vector<Size>& inputSizes,
+                                       const std::vector<double>& parameters) const;
 
 private:
-    /// A built-in filter, a formula, or the two blended.
+    /// A built-in filter or a formula.
     struct Pass {
-        int node;                  ///< What it computes.
+        std::vector<int> nodes;    ///< What it gives.
         std::vector<int> sources;  ///< Stored nodes, or FIRST_INPUT.
         Sequence filter{};         ///< Empty until the sizes are known, for one that needs them.
         std::shared_ptr<const FusedProgram> formula{};
-        int filtered = 0;  ///< Which of a blend's operands the filter computes.
     };
 
     /// A formula of no image still takes its size and its border from one.
     static constexpr int FIRST_INPUT = -1;
 
-    /// Returns false if a pass would not fit the local memory of every device.
-    bool tryFusion(const Fusion& fusion);
+    /// Returns the nodes of the passes that the backend has no room for. There is a limit for each
+    /// node.
+    std::vector<int> tryFusions(const std::vector<Fusion>& fusions);
 
-    /// Merges a filter's pass into the formula that alone reads it, if the two can be blended.
-    void blendIntoReader(int filterPass);
+    /// The operations before any are joined. `images` gets the image of each stored node.
+    [[nodiscard]] Sequence apart(const std::vector<Size>& inputSizes,
+                                 std::vector<double> parameters, std::vector<int>& images) const;
 
     [[nodiscard]] bool needsSizes(const Pass& pass) const;
     [[nodiscard]] Sequence operationsOf(const Pass& pass, const Graph::Sizes& known,
-                                        const Parameters& parameters) const;
+                                        const std::vector<double>& parameters) const;
+
+    /// Which passes share a kernel, by their numbers.
+    [[nodiscard]] std::vector<Joining> joinedPasses(const std::vector<Size>& inputSizes,
+                                                    const std::vector<double>& parameters) const;
+    [[nodiscard]] std::string describeReads(const Pass& pass,
+                                            const std::map<int, int>& passOf) const;
 
     /// The number of the input that a source is, if it is one.
     [[nodiscard]] std::optional<int> inputOf(int source) const;
 
     Graph graph_;
+    Backend backend_;
     std::vector<Pass> passes_;
 };
 

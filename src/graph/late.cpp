@@ -1,0 +1,133 @@
+#include "graph/late.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace cv::oclfilters {
+namespace {
+
+bool isScalar(const Expr& formula) {
+    return ExprNode::of(formula).isScalar;
+}
+
+bool holdsSettings(Signature::Kind kind, const Term& term) {
+    if (const auto* matrix = std::get_if<Formulas>(&term.value)) {
+        return kind != Signature::ENTRIES &&
+               std::all_of(matrix->entries.begin(), matrix->entries.end(), isScalar);
+    }
+    return (kind == Signature::NUMBER || kind == Signature::INTEGER) && !term.isMatrix() &&
+           !term.isConstant() && isScalar(term.image());
+}
+
+template <class Visit>
+void forEachFormula(Term& term, const Visit& visit) {
+    if (auto* matrix = std::get_if<Formulas>(&term.value)) {
+        std::for_each(matrix->entries.begin(), matrix->entries.end(), visit);
+    } else if (auto* formula = std::get_if<Expr>(&term.value)) {
+        visit(*formula);
+    }
+}
+
+/// A size or an option is rounded, as a new size is.
+Value withNumbers(Signature::Kind kind, const Value& waiting, const std::vector<double>& numbers) {
+    const auto* matrix = std::get_if<Formulas>(&waiting);
+    if (matrix == nullptr) {
+        return kind == Signature::INTEGER ? std::rint(numbers[0]) : numbers[0];
+    }
+    if (!matrix->shape) {
+        return Mat_<double>(
+            Mat(numbers, true).reshape(1, static_cast<int>(numbers.size()) / matrix->columns));
+    }
+    return elementOf(*matrix->shape, {std::rint(numbers[0]), {}}, {std::rint(numbers[1]), {}});
+}
+
+Expr called(const char* name, const std::vector<Expr>& arguments) {
+    const NamedOperation& operation = *findOperation(name);
+    Terms terms;
+    for (const Expr& argument : arguments) {
+        terms.push_back({argument, {}});
+    }
+    return std::get<Expr>(
+        LateCall::orNow(operation, operation.signature.completed(name, {}, terms)));
+}
+
+}  // namespace
+
+Value LateCall::orNow(const NamedOperation& operation, Terms terms) {
+    LateCall call(operation, std::move(terms));
+    for (const Term& term : call.terms_) {
+        call.holdSettings_.push_back(
+            holdsSettings(operation.signature.kindAt(call.holdSettings_.size()), term));
+    }
+    if (std::count(call.holdSettings_.begin(), call.holdSettings_.end(), true) == 0) {
+        return operation.make(call.terms_);
+    }
+    std::vector<Expr> operands;
+    std::vector<Expr> settings;
+    for (size_t i = 0; i < call.terms_.size(); ++i) {
+        forEachFormula(call.terms_[i], [&](Expr& formula) {
+            (call.holdSettings_[i] ? settings : operands).push_back(std::exchange(formula, {}));
+        });
+        call.terms_[i].position = {};
+    }
+    call.settings_ = static_cast<int>(settings.size());
+    operands.insert(operands.end(), settings.begin(), settings.end());
+    Action action{Op::LATE};
+    action.late = std::make_shared<LateCall>(std::move(call));
+    return ExprNode::make(std::move(action), std::move(operands));
+}
+
+Expr LateCall::make(const std::vector<Expr>& operands, const std::vector<double>& settings) const {
+    Terms terms = terms_;
+    auto operand = operands.begin();
+    auto setting = settings.begin();
+    for (size_t i = 0; i < terms.size(); ++i) {
+        if (holdSettings_[i]) {
+            std::vector<double> numbers;
+            forEachFormula(terms[i],
+                           [&](const Expr& /*formula*/) { numbers.push_back(*setting++); });
+            terms[i].value = withNumbers(operation_.signature.kindAt(i), terms[i].value, numbers);
+        } else {
+            forEachFormula(terms[i], [&](Expr& formula) { formula = *operand++; });
+        }
+    }
+    return std::get<Expr>(operation_.make(terms));
+}
+
+Expr gaussian(const Expr& x, const Expr& sigmaX, const Expr& sigmaY) {
+    return called("gaussian", {x, sigmaX, sigmaY});
+}
+
+Expr sharpen(const Expr& x, const Expr& amount) {
+    return called("sharpen", {x, amount});
+}
+
+Expr blur(const Expr& x, const Expr& width, const Expr& height) {
+    return called("blur", {x, width, height});
+}
+
+Expr boxSum(const Expr& x, const Expr& width, const Expr& height) {
+    return called("boxSum", {x, width, height});
+}
+
+Expr unsharp(const Expr& x, const Expr& sigma, const Expr& amount, const Expr& threshold) {
+    return called("unsharp", {x, sigma, amount, threshold});
+}
+
+Expr median(const Expr& x, const Expr& ksize) {
+    return called("median", {x, ksize});
+}
+
+Expr bilateral(const Expr& x, const Expr& d, const Expr& sigmaColor, const Expr& sigmaSpace) {
+    return called("bilateral", {x, d, sigmaColor, sigmaSpace});
+}
+
+Expr guided(const Expr& guide, const Expr& x, const Expr& radius, const Expr& eps) {
+    return called("guided", {guide, x, radius, eps});
+}
+
+Expr detail::morphologyOfSquare(const Expr& x, int op, const Expr& side, int iterations) {
+    return called("morphology", {x, 1.0 * op, side, 1.0 * iterations});
+}
+
+}  // namespace cv::oclfilters

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "run/job.hpp"
+
+namespace cv::oclfilters {
+
+/// This is how the CPU joins filters and formulas. A run of passes that only feed each other
+/// becomes one operation, which takes them tile by tile, so that the images between them stay in
+/// the cache. Returns nothing if the job has no such run.
+std::optional<Job> withSmallTiles(const Job& job);
+
+}  // namespace cv::oclfilters

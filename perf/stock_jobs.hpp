@@ -5,8 +5,6 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "jobs.hpp"
-
 /// The jobs of samples/jobs.hpp, written as well as we can with OpenCV's own calls. `Image` is Mat
 /// or UMat. Each keeps its temporaries from call to call, and stays in 8 or 16 bits where it can.
 namespace cv::oclfilters::perf::stock {
@@ -121,7 +119,7 @@ struct Editor {
         gray.convertTo(light, CV_32F);
 
         const auto box = [](const Image& from, Image& to) {
-            cv::blur(from, to, {33, 33}, {-1, -1}, STOCK_BORDER);
+            cv::blur(from, to, {33, 33}, {-1, -1}, BORDER_DEFAULT | BORDER_ISOLATED);
         };
         box(light, mean);
         multiply(light, light, blurred);
@@ -138,7 +136,7 @@ struct Editor {
         cv::add(weight, offset, weight);
         addWeighted(light, 1.6, weight, -0.6, 0, mean);
 
-        cv::GaussianBlur(mean, blurred, {9, 9}, 1, 1, STOCK_BORDER);
+        cv::GaussianBlur(mean, blurred, {9, 9}, 1, 1, BORDER_DEFAULT | BORDER_ISOLATED);
         addWeighted(mean, 1.8, blurred, -0.8, 0, mean);
         scaleAdd(light, -1.2, mean, mean);
         // Half of the change fits 16 bits beside an offset, and the last sum can then stay in them.

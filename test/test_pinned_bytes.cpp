@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#include "../samples/jobs.hpp"
 #include "../samples/recipes.hpp"
 #include "support/filters.hpp"
 #include "support/pipelines.hpp"
@@ -36,6 +37,12 @@ Mat noise(Size size, int type) {
     return converted(samples, depth).reshape(CV_MAT_CN(type));
 }
 
+constexpr uint64_t EMPTY_HASH = 0xcbf29ce484222325U;
+
+std::string inHex(uint64_t hash) {
+    return format("0x%016llx", static_cast<unsigned long long>(hash));
+}
+
 /// FNV-1a over the shape and the values, with every NaN alike.
 void addToHash(const Mat& image, uint64_t& hash) {
     const auto add = [&](double value) {
@@ -54,7 +61,7 @@ void addToHash(const Mat& image, uint64_t& hash) {
 
 /// The device computes the first `deviceTypes` of the case's types, and the CPU the rest.
 std::string hashOf(const PinnedCase& pinned, size_t deviceTypes) {
-    uint64_t hash = 0xcbf29ce484222325U;
+    uint64_t hash = EMPTY_HASH;
     for (size_t i = 0; i < pinned.types.size(); ++i) {
         const int type = pinned.types[i];
         const auto backend = i < deviceTypes && CV_MAT_DEPTH(type) != CV_64F ? onDevice : onCpu;
@@ -65,7 +72,7 @@ std::string hashOf(const PinnedCase& pinned, size_t deviceTypes) {
             }
         }
     }
-    return format("0x%016llx", static_cast<unsigned long long>(hash));
+    return inHex(hash);
 }
 
 /// Calls `filter` with a list of images, which `parts` makes from the source's pixels.
@@ -294,14 +301,15 @@ std::vector<PinnedCase> formulas() {
         {"arithmetic", 0x9e36ae8a65304915,
          formulaOf("exp(in / 999) + log(in) * pow(abs(in), 0.3) + col / 7 - row", CV_32F),
          NATIVE_TYPES},
+        {"angles", 0x0, formulaOf("sin(in) + cos(in / 9) * atan2(in, col - 5) + in % 7.5", CV_32F),
+         NATIVE_TYPES},
     };
 }
 
 using PinnedBytes = testing::TestWithParam<PinnedCase>;
 
 TEST_P(PinnedBytes, AreThoseOfEveryBackend) {
-    const std::string pinned =
-        format("0x%016llx", static_cast<unsigned long long>(GetParam().hash));
+    const std::string pinned = inHex(GetParam().hash);
     ASSERT_EQ(hashOf(GetParam(), 0), pinned) << "on the CPU";
     // A processor's driver takes seconds to build each type's programs.
     const bool takesAll = backendOfUMats() == BACKEND_CPU ||
@@ -313,6 +321,52 @@ TEST_P(PinnedBytes, AreThoseOfEveryBackend) {
 const auto nameOf = [](const auto& test) { return test.param.name; };
 INSTANTIATE_TEST_SUITE_P(Function, PinnedBytes, testing::ValuesIn(functions()), nameOf);
 INSTANTIATE_TEST_SUITE_P(Formula, PinnedBytes, testing::ValuesIn(formulas()), nameOf);
+
+struct PinnedJob {
+    const char* name;
+    uint64_t hash;
+    const char* text;
+    std::vector<std::pair<Size, int>> inputs;
+    size_t budget;
+};
+
+using PinnedJobs = testing::TestWithParam<PinnedJob>;
+
+TEST_P(PinnedJobs, AreThoseOfEveryBackendWholeAndInTiles) {
+    const Pipeline job = Pipeline::parse(GetParam().text);
+    Mats inputs;
+    for (const auto& [size, type] : GetParam().inputs) {
+        inputs.push_back(noise(size, type));
+    }
+    // The flat field must differ from the slide.
+    flip(inputs.back(), inputs.back(), -1);
+    const Mats expected = resultsOf(job, inputs);
+    uint64_t hash = EMPTY_HASH;
+    for (const Mat& result : expected) {
+        addToHash(result, hash);
+    }
+    EXPECT_EQ(inHex(hash), inHex(GetParam().hash));
+    EXPECT_TRUE(sameBytes(resultsOf(job, inputs, BACKEND_OPENCL), expected));
+    for (const int backend : {int{BACKEND_CPU}, backendOfUMats()}) {
+        TileOptions options;
+        options.budget = GetParam().budget;
+        options.backend = backend;
+        Mats results;
+        const TileReport report = applyTiled(job, inputs, results, options);
+        EXPECT_GT(backend == BACKEND_CPU ? report.cpuTiles : report.deviceTiles.at(0), 3);
+        EXPECT_TRUE(sameBytes(results, expected)) << "in tiles, on backend " << backend;
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    , PinnedJobs,
+    testing::ValuesIn(std::vector<PinnedJob>{
+        {"scanner", 0x0, jobs::SCANNER, {{{1024, 768}, CV_8UC3}}, 8 << 20},
+        {"video", 0x0, jobs::VIDEO,
+         {{{1920, 1080}, CV_8UC1}, {{960, 540}, CV_8UC2}, {{1280, 720}, CV_32FC1}}, 16 << 20},
+        {"editor", 0x0, jobs::EDITOR, {{{2048, 320}, CV_16UC3}, {{65536, 1}, CV_16UC1}}, 16 << 20},
+        {"microscopy", 0x0, jobs::MICROSCOPY, {{{768, 512}, CV_16UC3}, {{768, 512}, CV_16UC3}}, 16 << 20}}),
+    nameOf);
 
 }  // namespace
 }  // namespace cv::oclfilters::test

@@ -153,5 +153,34 @@ TEST(Arithmetic, PowIsAccurateOverTheWholeRangeOfResults) {
     expectClose("pow(in[0], in[1])", pairs, [](double a, double b) { return std::pow(a, b); });
 }
 
+TEST(Arithmetic, AnglesAndRemaindersAreAccurate) {
+    const Mat_<Vec2f> pairs = operands([](RNG& rng) {
+        const auto any = [&] { return rng.uniform(-1.0, 1.0) * std::pow(10, rng.uniform(-3, 6)); };
+        return Vec2f(Vec2d(any(), any()));
+    });
+    const Mat_<Vec4f> results = onEveryBackend(
+        formulaOf("a = in[0]; b = in[1]; merge(sin(a), cos(a), atan2(a, b), a % b)"), pairs);
+    for (int i = 0; i < static_cast<int>(pairs.total()); ++i) {
+        const double a = pairs(i)[0];
+        const double b = pairs(i)[1];
+        const auto isNear = [&](int channel, double exact, double tolerance) {
+            const float actual = results(i)[channel];
+            return std::isnan(exact) ? std::isnan(actual) : std::abs(actual - exact) <= tolerance;
+        };
+        const double tolerance = std::abs(a) <= 1e5 ? 1e-6 : 2;
+        ASSERT_TRUE(isNear(0, std::sin(a), tolerance) && isNear(1, std::cos(a), tolerance) &&
+                    isNear(2, std::atan2(a, b), 1e-6))
+            << pairs(i) << " gives " << results(i);
+        if (std::abs(a / b) < 1e6 && std::abs(b) < 1e10 && std::abs(b) > 1e-30) {
+            // A remainder that rounds to b becomes 0.
+            const double error = std::remainder(results(i)[3] - a, b);
+            ASSERT_TRUE(std::abs(error / b) < 2e-7 && results(i)[3] / b >= 0 && results(i)[3] / b < 1)
+                << pairs(i) << " gives " << results(i);
+        }
+    }
+    EXPECT_EQ(results(0)[0], 0);
+    EXPECT_EQ(results(0)[1], 1);
+}
+
 }  // namespace
 }  // namespace cv::oclfilters::test

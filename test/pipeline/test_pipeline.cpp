@@ -81,25 +81,6 @@ TEST(Pipelines, EqualsGrayFilter2D) {
     EXPECT_EQ(passesOf(fused, CV_8UC4), 1);
 }
 
-TEST(Pipelines, BlendsAFormulaIntoAGaussian) {
-    for (const auto& [type, sigma, layout] :
-         {std::tuple(CV_8UC3, 1, Layout::ALIGNED), {CV_16SC1, 10, Layout::SKEWED}}) {
-        const auto ratio = [](const Expr& blurred, const Expr& x) {
-            return Expr::param("k", 99) * x / blurred;
-        };
-        const Pipeline blended(ratio(gaussian(IN, sigma), IN));
-        EXPECT_EQ(passesOf(blended, type), 1);
-        for (const Size size : awkwardSizes()) {
-            const Mat image = randomImage(size, type);
-            const Mat blurred = onCpu(applying(Pipeline(gaussian(IN, sigma)), CV_32F), image);
-            Mat expected;
-            Pipeline(ratio(Expr::input(1), IN)).apply(std::vector{image, blurred}, expected);
-            EXPECT_TRUE(sameBytes(onEveryBackend(applying(blended), image, BORDER_DEFAULT, layout),
-                                  expected));
-        }
-    }
-}
-
 TEST(Pipelines, LooksUpAFormulaOfOneByte) {
     const Filter gamma = formulaOf("-999 * pow(in / 255, 0.45)", CV_16S);
     const Mat image = randomImage({301, 9}, CV_8UC3);

@@ -74,6 +74,25 @@ TEST_F(Samples, CustomSketchesEdgesOnWhite) {
     EXPECT_EQ(sketch(2, 40), 255);
 }
 
+TEST_F(Samples, RunTheWholeJobs) {
+    cv::Mat slide(90, 120, CV_16UC3, cv::Scalar::all(9000));
+    cv::imwrite(folder_ / "flat.png", slide);
+    slide(cv::Rect(50, 40, 16, 16)) = cv::Scalar::all(30000);
+    cv::imwrite(folder_ / "slide.png", slide);
+    const auto saved = [&](const char* name) {
+        return cv::imread(folder_ / name, cv::IMREAD_GRAYSCALE);
+    };
+
+    ASSERT_TRUE(succeeds("microscopy slide.png flat.png spots.png mask.png")) << printed_;
+    EXPECT_NEAR(cv::countNonZero(saved("mask.png")), 16 * 16, 4);
+    ASSERT_TRUE(succeeds("scanner slide.png scan.png 0 0 1 0 1 1 0 1")) << printed_;
+    EXPECT_EQ(saved("scan.png").size(), slide.size());
+    ASSERT_TRUE(succeeds("editor flat.png preview.png stops=0 screen=60")) << printed_;
+    EXPECT_EQ(cv::countNonZero(saved("preview.png") == 9000 / 257), 60 * 45);
+    ASSERT_TRUE(succeeds("video")) << printed_;
+    EXPECT_THAT(printed_, HasSubstr("pixels moved"));
+}
+
 TEST_F(Samples, DemoDrawsItsSheet) {
     ASSERT_TRUE(succeeds("demo results")) << printed_;
     EXPECT_THAT(printed_, HasSubstr("Device: none"));

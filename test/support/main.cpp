@@ -12,6 +12,7 @@ constexpr const char* NEED_A_DRIVER =
     "Fallback.*:Fault*:LastRun.*:Load.*:Resources.*:SeveralDevices.*:"
     "Frames.SpreadOver*:Frames.Pinned*:Frames.AFailedOne*:Frames.LeaveTheCallers*:"
     "Pipelines.*BuildsNothing:Pipelines.NothingReturns*:Pipelines.LeavesManyChannels*:"
+    "Joints.*:Fusion.*Launch:Sliders.BuildNothing*:"
     "Tiles.StayWithin*:Tiles.KeepThe*:Tiles.TakeSeveral*:Tiles.WorkInPlace*:Tiles.ReportProgress*";
 
 class DeviceEnvironment final : public testing::Environment {

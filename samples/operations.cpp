@@ -7,13 +7,13 @@
 int main() {
     std::cout << R"(# Operations
 
-These are the functions that a [formula](pipelines.md) may call. Arguments go by position, and `=`
-marks a default. In C++ each is a function of the same name on `Expr`, but `width` and `height` are
-members, and an element is a `Mat`.
+These are the functions that a [formula](pipelines.md) may call. Arguments go in order or by name, and
+`=` marks a default. In C++ each is a function of the same name on `Expr`, but `width` and `height` are
+members.
 
-`x` is any value. The sigmas, windows and options of filters are constants. A new size, an offset or
-a factor may also use parameters, `width` and `height`. A kernel is a matrix such as `[[1, 2], [3, 4]]`.
-An element is a matrix, a number for a square, or one of the last group, up to 1001 a side.
+`x` is any value. A sigma, a window, a size or an option is one number for the whole image, and may
+use parameters, `width` and `height`. A kernel is a matrix such as `[[1, 2], [3, 4]]`. An element is a
+matrix, a number for a square, or one of the last group, up to 1001 a side.
 
 <!-- Printed by build/bin/example_oclfilters_operations, from src/graph/operations.cpp. -->
 )";

@@ -1,4 +1,4 @@
-// Draws the pictures of docs/pipelines.md and docs/jobs.md: each recipe's input beside its result.
+// Draws the pictures of docs/recipes.md and docs/jobs.md: each recipe's input beside its result.
 
 #include "recipes.hpp"
 

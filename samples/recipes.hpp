@@ -2,7 +2,7 @@
 
 #include <opencv2/oclfilters.hpp>
 
-/// The recipes of docs/pipelines.md.
+/// The recipes of docs/recipes.md.
 namespace recipes {
 
 constexpr const char* EMBOSS = R"(
@@ -46,18 +46,16 @@ merge(select(alpha > 0, colour, 0), alpha)
 )";
 
 constexpr const char* PYRAMID_BLEND = R"(
-a0 = in;           b0 = in1;          m0 = in2 / 255
-a1 = pyrDown(a0);  b1 = pyrDown(b0);  m1 = pyrDown(m0)
-a2 = pyrDown(a1);  b2 = pyrDown(b1);  m2 = pyrDown(m1)
-a3 = pyrDown(a2);  b3 = pyrDown(b2);  m3 = pyrDown(m2)
-a4 = pyrDown(a3);  b4 = pyrDown(b3);  m4 = pyrDown(m3)
+detail(x) = x - pyrUp(pyrDown(x), x)
+refine(coarse, a, b, m) = pyrUp(coarse, a) + m * detail(a) + (1 - m) * detail(b)
 
 # Each level mixes the detail that the next one lacks, and adds the blend so far.
-r4 = b4 + m4 * (a4 - b4)
-r3 = pyrUp(r4, a3) + m3 * (a3 - pyrUp(a4, a3)) + (1 - m3) * (b3 - pyrUp(b4, b3))
-r2 = pyrUp(r3, a2) + m2 * (a2 - pyrUp(a3, a2)) + (1 - m2) * (b2 - pyrUp(b3, b2))
-r1 = pyrUp(r2, a1) + m1 * (a1 - pyrUp(a2, a1)) + (1 - m1) * (b1 - pyrUp(b2, b1))
-     pyrUp(r1, a0) + m0 * (a0 - pyrUp(a1, a0)) + (1 - m0) * (b0 - pyrUp(b1, b0))
+level4(a, b, m) = mix(b, a, m)
+level3(a, b, m) = refine(level4(pyrDown(a), pyrDown(b), pyrDown(m)), a, b, m)
+level2(a, b, m) = refine(level3(pyrDown(a), pyrDown(b), pyrDown(m)), a, b, m)
+level1(a, b, m) = refine(level2(pyrDown(a), pyrDown(b), pyrDown(m)), a, b, m)
+level0(a, b, m) = refine(level1(pyrDown(a), pyrDown(b), pyrDown(m)), a, b, m)
+level0(in, in1, in2 / 255)
 )";
 
 constexpr const char* LETTERBOX = R"(

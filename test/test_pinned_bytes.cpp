@@ -362,10 +362,17 @@ INSTANTIATE_TEST_SUITE_P(
     , PinnedJobs,
     testing::ValuesIn(std::vector<PinnedJob>{
         {"scanner", 0x0, jobs::SCANNER, {{{1024, 768}, CV_8UC3}}, 8 << 20},
-        {"video", 0x0, jobs::VIDEO,
-         {{{1920, 1080}, CV_8UC1}, {{960, 540}, CV_8UC2}, {{1280, 720}, CV_32FC1}}, 16 << 20},
+        {"video",
+         0x0,
+         jobs::VIDEO,
+         {{{1920, 1080}, CV_8UC1}, {{960, 540}, CV_8UC2}, {{1280, 720}, CV_32FC1}},
+         16 << 20},
         {"editor", 0x0, jobs::EDITOR, {{{2048, 320}, CV_16UC3}, {{65536, 1}, CV_16UC1}}, 16 << 20},
-        {"microscopy", 0x0, jobs::MICROSCOPY, {{{768, 512}, CV_16UC3}, {{768, 512}, CV_16UC3}}, 16 << 20}}),
+        {"microscopy",
+         0x0,
+         jobs::MICROSCOPY,
+         {{{768, 512}, CV_16UC3}, {{768, 512}, CV_16UC3}},
+         16 << 20}}),
     nameOf);
 
 }  // namespace

@@ -174,7 +174,8 @@ TEST(Arithmetic, AnglesAndRemaindersAreAccurate) {
         if (std::abs(a / b) < 1e6 && std::abs(b) < 1e10 && std::abs(b) > 1e-30) {
             // A remainder that rounds to b becomes 0.
             const double error = std::remainder(results(i)[3] - a, b);
-            ASSERT_TRUE(std::abs(error / b) < 2e-7 && results(i)[3] / b >= 0 && results(i)[3] / b < 1)
+            ASSERT_TRUE(std::abs(error / b) < 2e-7 && results(i)[3] / b >= 0 &&
+                        results(i)[3] / b < 1)
                 << pairs(i) << " gives " << results(i);
         }
     }

@@ -61,7 +61,9 @@ INSTANTIATE_TEST_SUITE_P(
     testing::ValuesIn(std::vector<JointCase>{
         {"Separable", CV_8UC3, {"sqrt(in)", "gaussian(in, 1)", "param k = 9;  u8(k * in1 / in)"}},
         {"Multirate", CV_16SC1, {"abs(in)", "gaussian(in, 10)", "s16(in1 - in + col)"}, 3},
-        {"Filter2D", CV_8UC3, {"in[0] - in[2]", "sepConvolve(in, [1, 2, 1])", "f16(in / 3)"}},
+        {"Filter2D",
+         CV_8UC3,
+         {"in[0] - in[2]", "convolve(in, [[1, 2, 1], [0, 4, 2], [3, 1, 1]])", "f16(in / 3)"}},
         {"LargeKernel", CV_16UC1, {"in / 3", "convolve(in, disc(9))", "u16(in / 9), in - in1"}},
         {"Box", CV_8UC4, {"u8(in * 2)", "u8(blur(in, 9))", "u8(in - in1)"}},
         {"FloatBox", CV_32FC3, {"blur(in, 17)", "in[0] * in[2] - row"}, 2},
@@ -106,7 +108,8 @@ TEST(Fusion, IsToldByDescribe) {
 }
 
 TEST(Fusion, LooksUpALongFormulaOf16Bits) {
-    const Pipeline curve = Pipeline::parse("param k = 2;  65535 * toSrgb(k * toLinear(in / 65535))");
+    const Pipeline curve =
+        Pipeline::parse("param k = 2;  65535 * toSrgb(k * toLinear(in / 65535))");
     const Mat image = randomImage({500, 300}, CV_16UC3);
     EXPECT_TRUE(sameBytes(onCpu(applying(curve, CV_16U), image),
                           onCpu(applying(curve, CV_16U), converted(image, CV_32F))));
@@ -119,7 +122,8 @@ TEST(Fusion, GivesTheSameBytesInTheCpusSmallTiles) {
              {"gray(in)", "gaussian(in, 1)", "in.at(1, 0) - in + row", "u8(in), in1 - in"},
              {"u8(median(in, 3))", "in * in", "scale(in, 0.7)", "in + col"},
              {"sqrt(in)", "resize(in, 700, 41)", "in / 9"},
-             {"gaussian(in, 1)", "pad(in, 9, 70, 0, 3)", "sqrt(in)", "crop(in, 5, 9, 4400, 300)"}}) {
+             {"gaussian(in, 1)", "pad(in, 9, 70, 0, 3)", "sqrt(in)",
+              "crop(in, 5, 9, 4400, 300)"}}) {
         for (const int border : BORDERS) {
             EXPECT_TRUE(sameBytes(resultsOf(inOneGo(steps), {image}, BACKEND_CPU, border),
                                   stepByStep(steps, image, border)))

@@ -24,15 +24,14 @@ void expectRefusals(const Pairs& mistakes) {
 }
 
 TEST(Language, CallsFunctions) {
-    expectSameResults(
-        {{"twice(x) = 2 * x;  twice(twice(in) + 1)", "2 * (2 * in + 1)"},
-         {"less(a, b) = a - b;  less(b = in, a = 7)", "7 - in"},
-         {"soft(x, s) = gaussian(x, s);  soft(in, 1) - soft(in, 2)",
-          "gaussian(in, 1) - gaussian(in, 2)"},
-         {"by(k) = convolve(in, k);  by([1, 2, 4])", "convolve(in, [[1, 2, 4]])"},
-         {"k = 2;  f(x) = k * x;  k = 3;  f(in) + k", "2 * in + 3"},
-         {"x = 5;  f(x) = x + 1;  f(in) * x", "(in + 1) * 5"},
-         {"gray(x) = gray(x) + 1;  gray(in)", "gray(in) + 1"}});
+    expectSameResults({{"twice(x) = 2 * x;  twice(twice(in) + 1)", "2 * (2 * in + 1)"},
+                       {"less(a, b) = a - b;  less(b = in, a = 7)", "7 - in"},
+                       {"soft(x, s) = gaussian(x, s);  soft(in, 1) - soft(in, 2)",
+                        "gaussian(in, 1) - gaussian(in, 2)"},
+                       {"by(k) = convolve(in, k);  by([1, 2, 4])", "convolve(in, [[1, 2, 4]])"},
+                       {"k = 2;  f(x) = k * x;  k = 3;  f(in) + k", "2 * in + 3"},
+                       {"x = 5;  f(x) = x + 1;  f(in) * x", "(in + 1) * 5"},
+                       {"gray(x) = gray(x) + 1;  gray(in)", "gray(in) + 1"}});
 }
 
 TEST(Language, WritesOutLoops) {
@@ -56,10 +55,9 @@ TEST(Language, RanksTheOperators) {
 }
 
 TEST(Language, TakesArgumentsByName) {
-    expectSameResults(
-        {{"gray(in, order = ORDER_RGB)", "gray(in, GRAY_BT601, ORDER_RGB)"},
-         {"gaussian(sigmaY = 1, sigma = 2, x = in)", "gaussian(in, 2, 1)"},
-         {"in.at(dy = 1, dx = 2)", "in.at(2, 1)"}});
+    expectSameResults({{"gray(in, order = ORDER_RGB)", "gray(in, GRAY_BT601, ORDER_RGB)"},
+                       {"gaussian(sigmaY = 1, sigma = 2, x = in)", "gaussian(in, 2, 1)"},
+                       {"in.at(dy = 1, dx = 2)", "in.at(2, 1)"}});
 }
 
 TEST(Language, FoldsConstants) {
@@ -122,7 +120,8 @@ TEST(Language, TakesANumberForASquareInCppToo) {
          {std::pair(erode(in, 5), "erode(in, rect(5))"),
           {dilate(in, 3, 2), "dilate(in, rect(5))"},
           {morphology(in, MORPH_OPEN, 4.0), "morphology(in, MORPH_OPEN, rect(4))"}}) {
-        EXPECT_TRUE(sameBytes(onCpu(applying(Pipeline(expr)), image), onCpu(formulaOf(text), image)))
+        EXPECT_TRUE(
+            sameBytes(onCpu(applying(Pipeline(expr)), image), onCpu(formulaOf(text), image)))
             << text;
     }
 }

@@ -11,7 +11,8 @@ namespace {
 const Mat IMAGE = randomImage({64, 40}, CV_8UC1);
 
 TEST(Sliders, ListAndGiveTheirValues) {
-    Pipeline pipeline = Pipeline::parse("param z = 1;  param idle = 2;  param a = 0.1;  a * in + z");
+    Pipeline pipeline =
+        Pipeline::parse("param z = 1;  param idle = 2;  param a = 0.1;  a * in + z");
     EXPECT_THAT(pipeline.parameters(), testing::ElementsAre("z", "idle", "a"));
     EXPECT_EQ(pipeline.get("a"), 0.1);
     pipeline.set("a", 0.3);

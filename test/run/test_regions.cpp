@@ -26,7 +26,7 @@ std::vector<Case> cases() {
             {"Rectangle", morphologyOf(MORPH_DILATE, rectangleOf(9, 12), {1, 10})},
             {"TopHat", morphologyOf(MORPH_TOPHAT, discOf(9))},
             {"Bilateral", bilateralOf(5, 80, 2)},
-            {"Blend", formulaOf("2 * in - gaussian(in, 10)")},
+            {"Joined", formulaOf("2 * in - gaussian(in, 10)")},
             {"Pipeline", formulaOf("x = in - gaussian(in.at(1, 0), 10); 128 + x.at(0, -2)")}};
 }
 

@@ -29,8 +29,11 @@ double evaluate(const Action& action, const std::vector<double>& operands) {
         return std::cos(a);
     case Op::ATAN2:
         return std::atan2(a, b);
-    case Op::MODULO:
-        return std::fma(-std::floor(a / b), b, a);
+    case Op::MODULO: {
+        // The second round corrects a quotient that was rounded.
+        const double rest = std::fma(-std::floor(a / b), b, a);
+        return std::fma(-std::floor(rest / b), b, rest);
+    }
     case Op::MULTIPLY_ADD:
         return std::fma(a, b, operands.back());
     case Op::TO_HALF: {

@@ -252,6 +252,7 @@ Graph Graph::settled(const std::vector<Size>& inputSizes, const std::vector<doub
     // A setting may measure what an earlier late call gave, so they are worked out as the graph
     // grows.
     Flattener settings;
+    WeightCount weights;
     Sizes known;
     for (const Parameter& parameter : parameters) {
         settings.declare({Op::PARAMETER, parameter.value, 0, {}, parameter.name});
@@ -266,7 +267,7 @@ Graph Graph::settled(const std::vector<Size>& inputSizes, const std::vector<doub
         }
         settings.graph().sizeNewNodes(inputSizes, values, known);
         const Expr made = refusingAt(node.action, [&] {
-            return node.action.late->make(arguments, known.valuesOf(numbers));
+            return node.action.late->make(arguments, known.valuesOf(numbers), weights);
         });
         return placed(made, node.action.position, true);
     });

@@ -1,6 +1,5 @@
 #include "graph/late.hpp"
 
-#include <cmath>
 #include <utility>
 
 namespace cv::oclfilters {
@@ -28,17 +27,16 @@ void forEachFormula(Term& term, const Visit& visit) {
     }
 }
 
-/// A size or an option is rounded, as a new size is.
-Value withNumbers(Signature::Kind kind, const Value& waiting, const std::vector<double>& numbers) {
+Value withNumbers(const Value& waiting, const std::vector<double>& numbers) {
     const auto* matrix = std::get_if<Formulas>(&waiting);
     if (matrix == nullptr) {
-        return kind == Signature::INTEGER ? std::rint(numbers[0]) : numbers[0];
+        return Expr(numbers[0]);
     }
     if (!matrix->shape) {
         return Mat_<double>(
             Mat(numbers, true).reshape(1, static_cast<int>(numbers.size()) / matrix->columns));
     }
-    return elementOf(*matrix->shape, {std::rint(numbers[0]), {}}, {std::rint(numbers[1]), {}});
+    return elementOf(*matrix->shape, {Expr(numbers[0]), {}}, {Expr(numbers[1]), {}});
 }
 
 Expr called(const char* name, const std::vector<Expr>& arguments) {
@@ -68,7 +66,7 @@ Value LateCall::orNow(const NamedOperation& operation, Terms terms) {
         forEachFormula(call.terms_[i], [&](Expr& formula) {
             (call.holdSettings_[i] ? settings : operands).push_back(std::exchange(formula, {}));
         });
-        call.terms_[i].position = {};
+        call.terms_[i] = {std::move(call.terms_[i].value), {}};
     }
     call.settings_ = static_cast<int>(settings.size());
     operands.insert(operands.end(), settings.begin(), settings.end());
@@ -77,7 +75,8 @@ Value LateCall::orNow(const NamedOperation& operation, Terms terms) {
     return ExprNode::make(std::move(action), std::move(operands));
 }
 
-Expr LateCall::make(const std::vector<Expr>& operands, const std::vector<double>& settings) const {
+Expr LateCall::make(const std::vector<Expr>& operands, const std::vector<double>& settings,
+                    WeightCount& weights) const {
     Terms terms = terms_;
     auto operand = operands.begin();
     auto setting = settings.begin();
@@ -86,7 +85,8 @@ Expr LateCall::make(const std::vector<Expr>& operands, const std::vector<double>
             std::vector<double> numbers;
             forEachFormula(terms[i],
                            [&](const Expr& /*formula*/) { numbers.push_back(*setting++); });
-            terms[i].value = withNumbers(operation_.signature.kindAt(i), terms[i].value, numbers);
+            terms[i].value = withNumbers(terms[i].value, numbers);
+            weights.add(terms[i].value, {});
         } else {
             forEachFormula(terms[i], [&](Expr& formula) { formula = *operand++; });
         }

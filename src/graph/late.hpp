@@ -17,8 +17,8 @@ public:
     /// How many of its node's operands are settings. They come last.
     [[nodiscard]] int settings() const { return settings_; }
 
-    [[nodiscard]] Expr make(const std::vector<Expr>& operands,
-                            const std::vector<double>& settings) const;
+    [[nodiscard]] Expr make(const std::vector<Expr>& operands, const std::vector<double>& settings,
+                            WeightCount& weights) const;
 
 private:
     LateCall(const NamedOperation& operation, Terms terms)

@@ -25,10 +25,12 @@ Expr ExprNode::make(Action action, std::vector<Expr> operands) {
         Arguments("Expr").refuse(format("the formula has more than %d nodes", limits::NODES));
     }
     const Op op = action.op;
-    const bool isScalar = op == Op::NUMBER || op == Op::PARAMETER || isMeasure(op) ||
-                          (isArithmetic(op) && readsOnlyScalars);
+    // The bits of a float have no counterpart in double.
+    const bool evaluates = isArithmetic(op) && op != Op::BITS_OF && op != Op::FROM_BITS;
+    const bool isScalar =
+        op == Op::NUMBER || op == Op::PARAMETER || isMeasure(op) || (evaluates && readsOnlyScalars);
     std::optional<double> constant;
-    if (op == Op::NUMBER || (isArithmetic(op) && constants.size() == operands.size())) {
+    if (op == Op::NUMBER || (evaluates && constants.size() == operands.size())) {
         constant = op == Op::NUMBER ? action.number : evaluate(action, constants);
     }
     return Expr(std::make_shared<const ExprNode>(
@@ -36,6 +38,10 @@ Expr ExprNode::make(Action action, std::vector<Expr> operands) {
 }
 
 Expr placed(const Expr& expr, TextPosition position, bool followsParameters) {
+    // A call such as sum(x) gives its argument, and a loop of them must not copy that each time.
+    if (ExprNode::of(expr).action.position.line > 0 || ExprNode::of(expr).operands.empty()) {
+        return expr;
+    }
     ExprNode node = ExprNode::of(expr);
     node.action.position = position;
     node.action.followsParameters = followsParameters;

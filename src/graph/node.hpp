@@ -133,7 +133,7 @@ struct ExprNode {
     static const ExprNode& of(const Expr& expr) { return *expr.node_; }
 };
 
-/// The same formula, as one that starts at this place in a text.
+/// The same formula, as one that starts at this place in a text, unless it has a place.
 Expr placed(const Expr& expr, TextPosition position, bool followsParameters = false);
 
 // What the library's own formulas may use besides. src/cpu/arithmetic-inl.hpp defines each.

@@ -28,7 +28,7 @@ struct Number {
 struct Integer {
     static constexpr auto KIND = Signature::INTEGER;
     using Type = int;
-    static int of(const Term& term) { return term.integer(); }
+    static int of(const Term& term) { return term.rounded(); }
 };
 
 struct Matrix {
@@ -107,7 +107,7 @@ NamedOperation chain(const char* name, Op op, const char* help, const char* exam
         for (size_t i = 1; i < terms.size(); ++i) {
             all.value = combined(op, all, terms[i]);
         }
-        return all.value;
+        return all.isNumber() ? all.value : all.image();
     };
     return {name, {"a, ...", {}}, make, help, example, Action{op}};
 }

@@ -26,10 +26,10 @@ std::string takeUpTo(std::string_view mark, std::string_view& text) {
 
 int sideOf(const Term& term) {
     constexpr int MAX_SIDE = 1001;
-    if (term.integer() < 1 || term.integer() > MAX_SIDE) {
+    if (term.rounded() < 1 || term.rounded() > MAX_SIDE) {
         refuseKind(term, format("a side from 1 to %d", MAX_SIDE));
     }
-    return term.integer();
+    return term.rounded();
 }
 
 /// A term for each parameter that was given one, and then any further ones.
@@ -63,6 +63,18 @@ std::vector<std::optional<Term>> inPlaces(const Signature& signature, const std:
 }
 
 }  // namespace
+
+void WeightCount::add(const Value& value, TextPosition position) {
+    const auto* numbers = std::get_if<Mat_<double>>(&value);
+    const auto* formulas = std::get_if<Formulas>(&value);
+    count_ += numbers != nullptr    ? numbers->total()
+              : formulas != nullptr ? formulas->entries.size()
+                                    : 0;
+    if (count_ > limits::TEXT_WEIGHTS) {
+        refuseText(position,
+                   format("the limit is %d matrix elements over all calls", limits::TEXT_WEIGHTS));
+    }
+}
 
 Value combined(Op op, const Term& a, const Term& b) {
     if (a.isNumber() && b.isNumber()) {
@@ -117,6 +129,10 @@ int Term::integer() const {
         refuseKind(*this, "a whole number up to 1e9");
     }
     return static_cast<int>(number());
+}
+
+int Term::rounded() const {
+    return isNumber() ? integer() : Term{std::rint(number()), position}.integer();
 }
 
 Mat_<double> Term::matrix() const {

@@ -37,12 +37,24 @@ struct Term {
     [[nodiscard]] Expr image() const;
     [[nodiscard]] double number() const;
     [[nodiscard]] int integer() const;
+    /// For a window or an option. A formula is rounded, but a plain number must be whole.
+    [[nodiscard]] int rounded() const;
     [[nodiscard]] Mat_<double> matrix() const;
     /// Those of a matrix with this many columns, or with one row.
     [[nodiscard]] std::vector<Expr> entries(int columns) const;
 };
 
 using Terms = std::vector<Term>;
+
+/// A name or a size stands for many matrix elements, so the length of a text does not bound them.
+class WeightCount {
+public:
+    /// Refuses the matrix that passes the limit.
+    void add(const Value& value, TextPosition position);
+
+private:
+    size_t count_ = 0;
+};
 
 /// One operation on two terms. Numbers are added, subtracted, multiplied and divided in double.
 Value combined(Op op, const Term& a, const Term& b);

@@ -84,16 +84,20 @@ public:
         return std::vector(graph_.inputs, USUAL_IMAGE);
     }
 
-    /// For a question that names no sizes.
-    std::shared_ptr<const Plan> plan(const Arguments& arguments, const std::vector<int>& types,
-                                     const std::vector<double>& parameters, int ddepth = -1) const {
-        return plan(arguments, types, usualSizes(), parameters, ddepth, BACKEND_OPENCL);
+    [[nodiscard]] std::vector<Size> checked(const Arguments& arguments,
+                                            std::vector<Size> sizes) const {
+        sizes = ofEachInput(arguments, std::move(sizes));
+        for (const Size size : sizes) {
+            arguments.checkSize("an input", size, 1);
+        }
+        return sizes;
     }
 
+    /// It reads the sizes only if a sigma or a window depends on them.
     std::shared_ptr<const Plan> plan(const Arguments& arguments, std::vector<int> types,
                                      const std::vector<Size>& sizes,
-                                     const std::vector<double>& parameters, int ddepth,
-                                     Backend backend) const {
+                                     const std::vector<double>& parameters, int ddepth = -1,
+                                     Backend backend = BACKEND_OPENCL) const {
         types = ofEachInput(arguments, std::move(types));
         for (int i = 0; i < graph_.inputs; ++i) {
             if (const int depth = CV_MAT_DEPTH(types[i]); !isNative(depth)) {
@@ -261,29 +265,32 @@ int Pipeline::resultCount() const {
 Size Pipeline::outputSize(const std::vector<Size>& inputs, int result) const {
     const Arguments arguments("Pipeline::outputSize");
     impl_->checkResult(arguments, result);
-    const std::vector<Size> sizes = impl_->ofEachInput(arguments, inputs);
-    for (const Size size : sizes) {
-        arguments.checkSize("an input", size, 1);
-    }
+    const std::vector<Size> sizes = impl_->checked(arguments, inputs);
     const Graph graph = impl_->settled(sizes, parameters_);
     return graph.sized(sizes, parameters_).sizes[graph.results[result]];
 }
 
-int Pipeline::outputType(const std::vector<int>& types, int ddepth, int result) const {
+int Pipeline::outputType(const std::vector<int>& types, const std::vector<Size>& sizes, int ddepth,
+                         int result) const {
     const Arguments arguments("Pipeline::outputType");
     impl_->checkResult(arguments, result);
-    return impl_->plan(arguments, types, parameters_, ddepth)->resultType(result);
+    return impl_->plan(arguments, types, impl_->checked(arguments, sizes), parameters_, ddepth)
+        ->resultType(result);
 }
 
 Size Pipeline::reach(const std::vector<int>& types) const {
-    const auto plan = impl_->plan(Arguments("Pipeline::reach"), types, parameters_);
-    return plan->graph().reachesAnywhere() || impl_->graph().sizesSteer
-               ? ANY_IMAGE
-               : impl_->anySequence(*plan).reach();
+    if (impl_->graph().sizesSteer) {
+        return ANY_IMAGE;
+    }
+    const auto plan = impl_->plan(Arguments("Pipeline::reach"), types, {}, parameters_);
+    return plan->graph().reachesAnywhere() ? ANY_IMAGE : impl_->anySequence(*plan).reach();
 }
 
 Size Pipeline::alignment(const std::vector<int>& types) const {
-    const auto plan = impl_->plan(Arguments("Pipeline::alignment"), types, parameters_);
+    if (impl_->graph().sizesSteer) {
+        return ANY_IMAGE;
+    }
+    const auto plan = impl_->plan(Arguments("Pipeline::alignment"), types, {}, parameters_);
     if (plan->graph().needsSizes()) {
         return ANY_IMAGE;
     }
@@ -295,11 +302,8 @@ Size Pipeline::alignment(const std::vector<int>& types) const {
 String Pipeline::describe(const std::vector<int>& types, const std::vector<Size>& sizes) const {
     const Arguments arguments("Pipeline::describe");
     const std::vector<Size> taken =
-        sizes.empty() ? impl_->usualSizes() : impl_->ofEachInput(arguments, sizes);
-    for (const Size size : taken) {
-        arguments.checkSize("an input", size, 1);
-    }
-    const auto plan = impl_->plan(arguments, types, taken, parameters_, -1, BACKEND_OPENCL);
+        sizes.empty() ? impl_->usualSizes() : impl_->checked(arguments, sizes);
+    const auto plan = impl_->plan(arguments, types, taken, parameters_);
     const Graph& graph = plan->graph();
     // The usual size may be one that the formula refuses.
     const std::string passes =
@@ -314,6 +318,10 @@ String Pipeline::describe(const std::vector<int>& types, const std::vector<Size>
 
 String Pipeline::describe(const std::vector<int>& types) const {
     return describe(types, {});
+}
+
+int Pipeline::outputType(const std::vector<int>& types, int ddepth, int result) const {
+    return outputType(types, impl_->usualSizes(), ddepth, result);
 }
 
 Size Pipeline::outputSize(Size input, int result) const {

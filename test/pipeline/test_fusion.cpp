@@ -101,6 +101,30 @@ TEST(Fusion, KeepsTheRestFusedBesideAHeavyPass) {
               alone + 1);
 }
 
+TEST(Fusion, ComputesAWideValueOnceForAllItsReaders) {
+    const std::string text = Pipeline::parse(
+                                 "x = sqrt(merge(i = 1..5, in * i));  gaussian(x[0] + 1, 2) + "
+                                 "gaussian(median(x[0].at(1, 1), 7), 3)")
+                                 .describe(CV_8U);
+    EXPECT_EQ(countOf("= squareRoot(", text), 1);
+}
+
+TEST(Fusion, MakesNoStatisticWaitForAnotherThatItDoesNotRead) {
+    const Size size(901, 703);
+    TileOptions options;
+    options.backend = BACKEND_CPU;
+    options.budget = 4 << 20;
+    int rowsRead = 0;
+    const RowSource source = [&](int /*top*/, Mat& rows) {
+        rows = 7;
+        rowsRead += rows.rows;
+    };
+    const RowSink sink = [](int /*top*/, const Mat& rows) { EXPECT_EQ(countNonZero(rows), 0); };
+    applyToRows(Pipeline::parse("a = in - meanOf(in);  b = u8(in * 2);  a, b - meanOf(b)"), {size},
+                {CV_8U}, {source}, {sink, sink}, options);
+    EXPECT_EQ(rowsRead, 2 * size.height);
+}
+
 TEST(Fusion, IsToldByDescribe) {
     const std::string text = Pipeline::parse("1 / gaussian(sqrt(in), 2)").describe(CV_8UC3);
     EXPECT_THAT(text, HasSubstr("pass 1 (generated, at the start of pass 2)"));

@@ -62,6 +62,7 @@ TEST(Language, TakesArgumentsByName) {
 
 TEST(Language, FoldsConstants) {
     expectSameResults({{"s = 1.2;  blur(in, 2 * round(3 * s) + 1)", "blur(in, 9)"},
+                       {"gaussian(in, 10 * (1 % 0.1))", "gaussian(in, 10 * (1 - 9 * 0.1))"},
                        {"in.at(max(1, 2), 7 % 4)[abs(-1)]", "in.at(2, 3)[1]"},
                        {"gaussian(in, select(1 < 2, 2 ^ 2, 9))", "gaussian(in, 4)"}});
 }
@@ -69,6 +70,8 @@ TEST(Language, FoldsConstants) {
 TEST(Language, LeavesTheNewWordsFreeAsNames) {
     expectSameResults({{"pi = 3;  sum = 2;  mix = in;  pi * sum * mix", "6 * in"},
                        {"x = in\nand = 2\nor = 3\nnot = 4\nand * or * not - x", "24 - in"},
+                       {"or = in * 2\nor + 1", "in * 2 + 1"},
+                       {"param and = 3\nand * in", "3 * in"},
                        {"not = in;  not - 1", "in - 1"}});
 }
 
@@ -89,6 +92,7 @@ TEST(Language, SaysWhatIsWrong) {
          {"gaussian(in, 2, sigma = 2)", "expected each argument once"},
          {"gaussian(sigma = 2, in)", "expected a name for this argument too"},
          {"gaussian(in, sigmaY = 2)", "but found no 'sigma'"},
+         {"convolve(in, max([1, 2, 1]))", "expected an image or a number, but found a matrix"},
          {"in ** 2", "use ^ for a power"}});
 }
 
@@ -106,6 +110,13 @@ TEST(Language, RefusesWhatWouldGrowPastTheLimits) {
                     {doubling(5000, "f(x)"), "the limit of nesting is 100"},
                     {"sum(i = 0..9999, in * i)", "more than 4096 nodes"},
                     {"sum(i = 0..99, erode(in, 1001))", "the limit is 4194304 matrix elements"}});
+}
+
+TEST(Language, SharesAValueThatACallPassesOn) {
+    const std::string name(100000, 'p');
+    EXPECT_THAT(
+        [&] { Pipeline::parse("param " + name + " = 1;  sum(i = 1..80000, sum(" + name + "))"); },
+        refusedWith("more than 4096 nodes"));
 }
 
 TEST(Language, SuggestsOnlyANearName) {

@@ -47,6 +47,27 @@ TEST(Sliders, RoundAWindowAndStartAtNoBlur) {
     EXPECT_TRUE(sameBytes(onCpu(applying(both), IMAGE), onCpu(formulaOf("merge(in, in)"), IMAGE)));
 }
 
+TEST(Sliders, RoundAWindowWhenTheyAreFixedToo) {
+    const Pipeline fixed(Expr::parse("param s = 5.6;  erode(blur(in, s), s / 2)"));
+    EXPECT_TRUE(
+        sameBytes(onCpu(applying(fixed), IMAGE), onCpu(formulaOf("erode(blur(in, 6), 3)"), IMAGE)));
+}
+
+TEST(Sliders, CountAgainstTheLimitOfMatrices) {
+    const Pipeline many = Pipeline::parse("param s = 1001;  sum(i = 1..1000, erode(in, s))");
+    EXPECT_THAT([&] { many.outputType(CV_8U); },
+                refusedWith("the limit is 4194304 matrix elements"));
+}
+
+TEST(Sliders, AnswerQuestionsAboutAWindowThatSuitsOnlySomeSizes) {
+    const Pipeline relative = Pipeline::parse("median(in, width(in) / 120)");
+    const std::vector sizes{Size(600, 9)};
+    EXPECT_EQ(relative.outputType({CV_16UC3}, sizes), CV_16UC3);
+    EXPECT_EQ(relative.reach(CV_8U).width, 1 << 28);
+    EXPECT_EQ(relative.alignment(CV_8U).width, 1 << 28);
+    EXPECT_THAT(relative.describe({CV_8U}, sizes), testing::HasSubstr("median(in, 5)"));
+}
+
 TEST(Sliders, FollowTheSizeOfTheImage) {
     const Filter relative = formulaOf("gaussian(in, width(in) / 32)");
     for (const int width : {64, 32, 64}) {

@@ -92,12 +92,12 @@ void Job::run(const FileName& input, const FileName& output) const {
                 cv::format("the result is %dx%d; over all pages, the limit is %d a side",
                            result.width, result.height, VIPS_MAX_COORD));
         }
-        return pipeline.outputType(picture.type());
+        return pipeline.outputType({picture.type()}, std::vector{page});
     });
     if (explains) {
         std::cout << name << ": " << page.width << 'x' << page.height << ", "
                   << cv::typeToString(picture.type()) << " to " << cv::typeToString(type) << ", "
-                  << pipeline.describe(picture.type()) << std::flush;
+                  << pipeline.describe({picture.type()}, {page}) << std::flush;
     }
 
     const StagedFile staged = writing([&] { return StagedFile(output.path); });

@@ -131,7 +131,7 @@ Pipeline Steps::pipelineFor(cv::Size size, int type, double white) const {
     const int depth = CV_MAT_DEPTH(type);
     const Expr alpha = inDepth(in[channels - 1], depth);
     const auto hasOwnAlpha = [&](const Expr& value) {
-        return hasAlpha(CV_MAT_CN(Pipeline(value).outputType(type)));
+        return hasAlpha(CV_MAT_CN(Pipeline(value).outputType({type}, std::vector{size})));
     };
 
     Expr colour = channels == 2 ? in[0] : merge(in[0], in[1], in[2]);

@@ -89,6 +89,10 @@ public:
     CV_WRAP int outputType(const std::vector<int>& types, int ddepth = -1) const;
     CV_WRAP int outputType(int type, int ddepth, int result) const;
     CV_WRAP int outputType(const std::vector<int>& types, int ddepth, int result) const;
+    /** @brief Where a sigma or a window depends on a size, the forms above take 1920x1080 for it.
+     */
+    CV_WRAP int outputType(const std::vector<int>& types, const std::vector<Size>& sizes,
+                           int ddepth = -1, int result = 0) const;
 
     /** @brief How far an output pixel reads along each axis. If the formula changes size, warps, or
      * takes a statistic or a table from an image, this exceeds any image. */

@@ -24,6 +24,7 @@ public:
         }
         hint_.clear();
         locals_.clear();
+        defined_ = {};
         const bool isParameter = peek().text == "param" && !peek(1).is("=");
         Statement read = isParameter || startsDefinition() ? definition(isParameter) : results();
         read.hint = hint_;
@@ -118,6 +119,8 @@ private:
                 }
                 return newLocal();
             });
+        } else {
+            defined_ = read.name.text;
         }
         expect("=");
         read.formulas.push_back(expression());
@@ -190,8 +193,8 @@ private:
 
     /// A text may use `and` and `or` as names, so a line that starts with one may be a statement.
     [[nodiscard]] bool isInfixWord(std::string_view word) const {
-        return peek().text == word &&
-               !(nesting_ == 1 && startsLine() && (isValue(word) || startsDefinition()));
+        return peek().text == word && !(nesting_ == 1 && startsLine() &&
+                                        (isValue(word) || word == defined_ || startsDefinition()));
     }
 
     Syntax expression() { return nested(&Parser::either); }
@@ -351,6 +354,7 @@ private:
     int nesting_ = 0;
     std::string hint_;
     std::vector<std::string_view> locals_;
+    std::string_view defined_;  ///< The value that this statement names.
 };
 
 }  // namespace

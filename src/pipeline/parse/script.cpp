@@ -162,19 +162,6 @@ private:
         }
     }
 
-    /// A name or a size stands for many matrix elements, so the text's length does not bound them.
-    void countWeights(const Value& value, TextPosition position) {
-        const auto* numbers = std::get_if<Mat_<double>>(&value);
-        const auto* formulas = std::get_if<Formulas>(&value);
-        weights_ += numbers != nullptr    ? numbers->total()
-                    : formulas != nullptr ? formulas->entries.size()
-                                          : 0;
-        if (weights_ > limits::TEXT_WEIGHTS) {
-            refuseText(position, format("the limit is %d matrix elements over all calls",
-                                        limits::TEXT_WEIGHTS));
-        }
-    }
-
     Term termOf(const Syntax& syntax, Scope& scope) {
         // Each level of brackets may hold operators of every rank.
         constexpr int MAX_DEPTH = 8 * limits::TEXT_NESTING;
@@ -274,11 +261,11 @@ private:
     Value applied(const NamedOperation& operation, TextPosition position, const Terms& given) {
         Terms terms = operation.signature.completed(operation.name, position, given);
         for (const Term& term : terms) {
-            countWeights(term.value, position);
+            weights_.add(term.value, position);
         }
         Value value =
             placedAt(position, [&] { return LateCall::orNow(operation, std::move(terms)); });
-        countWeights(value, position);
+        weights_.add(value, position);
         return value;
     }
 
@@ -331,7 +318,7 @@ private:
         if (const Value* value = findValue(name.text, scope)) {
             // Unlike a matrix of numbers, one of formulas is copied.
             if (std::holds_alternative<Formulas>(*value)) {
-                countWeights(*value, name.position);
+                weights_.add(*value, name.position);
             }
             return *value;
         }
@@ -388,7 +375,7 @@ private:
     std::string hint_;
     int depth_ = 0;
     double terms_ = 0;
-    size_t weights_ = 0;
+    WeightCount weights_;
     Script script_;
 };
 

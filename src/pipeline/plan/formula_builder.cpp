@@ -159,7 +159,9 @@ int FormulaBuilder::add(Instruction value) {
     } else if (value.op == Op::PARAMETER) {
         const auto place =
             std::find(parameters_.begin(), parameters_.end(), value.index) - parameters_.begin();
-        parameters_.resize(std::max<size_t>(parameters_.size(), place + 1), value.index);
+        if (place == static_cast<ptrdiff_t>(parameters_.size())) {
+            parameters_.push_back(value.index);
+        }
         value.index = static_cast<int>(place);
     }
     std::vector<int> key{static_cast<int>(value.op),

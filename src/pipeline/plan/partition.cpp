@@ -59,7 +59,22 @@ int longerSide(Size size) {
 class Partitioner {
 public:
     Partitioner(const Graph& graph, const std::vector<Fusion>& fusions)
-        : graph_(graph), fusions_(fusions), stored_(graph.nodes.size()), cones_(stored_.size()) {}
+        : graph_(graph),
+          fusions_(fusions),
+          stored_(graph.nodes.size()),
+          cones_(stored_.size()),
+          phases_(stored_.size()),
+          isRead_(stored_.size()) {
+        for (size_t number = 0; number < stored_.size(); ++number) {
+            const Graph::Node& node = graph.nodes[number];
+            const bool waits = node.action.op == Op::FILTER &&
+                               node.action.filter->scope() == Builtin::Scope::WHOLE_IMAGE;
+            for (const int operand : node.operands) {
+                phases_[number] = std::max(phases_[number], phases_[operand] + (waits ? 1 : 0));
+                isRead_[operand] = true;
+            }
+        }
+    }
 
     Partition settle() {
         for (const int result : graph_.results) {
@@ -162,7 +177,9 @@ private:
             }
             ++newInputs;
         }
-        return read.nesting + own.nesting == 0 && !isTabulated(node) &&
+        // What reads the node would have to wait too, and tiles would go over the image once more.
+        const bool isDelayed = isRead_[node] && phases_[node] < phases_[outputs.front()];
+        return !isDelayed && read.nesting + own.nesting == 0 && !isTabulated(node) &&
                !isTabulated(outputs.front()) && newInputs < own.pictures.size() &&
                includes(read.tables, own.tables) && includes(read.statistics, own.statistics) &&
                outputs.size() < MAX_OUTPUTS &&
@@ -198,9 +215,13 @@ private:
         }
         for (int number = static_cast<int>(stored_.size()) - 1; number >= 0; --number) {
             const Graph::Node& node = graph_.nodes[number];
-            // A device stores no more than four channels, so a wider node is made from its parts.
+            // A device stores no more than four channels, so of a wider node it stores the parts.
+            const Graph::Node& whole =
+                node.action.op == Op::CHANNEL && graph_.nodes[node.operands[0]].channels > 4
+                    ? graph_.nodes[node.operands[0]]
+                    : node;
             if (passOf[number] == SEVERAL && cones_[number].work > REPEATED_WORK &&
-                workOf(node) > 0 && node.channels <= 4) {
+                workOf(whole) > 0 && node.channels <= 4) {
                 stored_[number] = true;
                 passOf[number] = number;
             }
@@ -218,6 +239,9 @@ private:
     const std::vector<Fusion>& fusions_;
     std::vector<bool> stored_;
     std::vector<Cone> cones_;
+    std::vector<int>
+        phases_;  ///< How many filters of a whole image it waits for, one after another.
+    std::vector<bool> isRead_;
     std::vector<std::vector<int>> passes_;
 };
 

@@ -20,7 +20,8 @@ struct Scanner {
             return Point2f(Point2d(x * size.width, y * size.height));
         };
         const std::vector seen{at(0.14, 0.06), at(0.88, 0.10), at(0.95, 0.95), at(0.05, 0.90)};
-        const std::vector flat{at(0, 0), at(1, 0), at(1, 1), at(0, 1)};
+        const Point2f last(Point(size) - Point(1, 1));
+        const std::vector<Point2f> flat{{0, 0}, {last.x, 0}, last, {0, last.y}};
         cv::cvtColor(in[0], gray, COLOR_BGR2GRAY);
         cv::warpPerspective(gray, page, getPerspectiveTransform(seen, flat), size);
         cv::resize(page, small, size / 8, 0, 0, INTER_AREA);

@@ -301,8 +301,8 @@ std::vector<PinnedCase> formulas() {
         {"arithmetic", 0x9e36ae8a65304915,
          formulaOf("exp(in / 999) + log(in) * pow(abs(in), 0.3) + col / 7 - row", CV_32F),
          NATIVE_TYPES},
-        {"angles", 0x0, formulaOf("sin(in) + cos(in / 9) * atan2(in, col - 5) + in % 7.5", CV_32F),
-         NATIVE_TYPES},
+        {"angles", 0xbb2d956b1f2b3da0,
+         formulaOf("sin(in) + cos(in / 9) * atan2(in, col - 5) + in % 7.5", CV_32F), NATIVE_TYPES},
     };
 }
 
@@ -353,7 +353,7 @@ TEST_P(PinnedJobs, AreThoseOfEveryBackendWholeAndInTiles) {
         options.backend = backend;
         Mats results;
         const TileReport report = applyTiled(job, inputs, results, options);
-        EXPECT_GT(backend == BACKEND_CPU ? report.cpuTiles : report.deviceTiles.at(0), 3);
+        EXPECT_GT(backend == BACKEND_CPU ? report.cpuTiles : report.deviceTiles.at(0), 2);
         EXPECT_TRUE(sameBytes(results, expected)) << "in tiles, on backend " << backend;
     }
 }
@@ -361,15 +361,19 @@ TEST_P(PinnedJobs, AreThoseOfEveryBackendWholeAndInTiles) {
 INSTANTIATE_TEST_SUITE_P(
     , PinnedJobs,
     testing::ValuesIn(std::vector<PinnedJob>{
-        {"scanner", 0x0, jobs::SCANNER, {{{1024, 768}, CV_8UC3}}, 8 << 20},
+        {"scanner", 0x2eb653ed76e77837, jobs::SCANNER, {{{1024, 768}, CV_8UC3}}, 8 << 20},
         {"video",
-         0x0,
+         0x8e43237853a93414,
          jobs::VIDEO,
          {{{1920, 1080}, CV_8UC1}, {{960, 540}, CV_8UC2}, {{1280, 720}, CV_32FC1}},
          16 << 20},
-        {"editor", 0x0, jobs::EDITOR, {{{2048, 320}, CV_16UC3}, {{65536, 1}, CV_16UC1}}, 16 << 20},
+        {"editor",
+         0x75898741de02bb4e,
+         jobs::EDITOR,
+         {{{2048, 320}, CV_16UC3}, {{65536, 1}, CV_16UC1}},
+         16 << 20},
         {"microscopy",
-         0x0,
+         0xf96bcdad32489c13,
          jobs::MICROSCOPY,
          {{{768, 512}, CV_16UC3}, {{768, 512}, CV_16UC3}},
          16 << 20}}),

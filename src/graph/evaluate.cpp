@@ -31,8 +31,9 @@ double evaluate(const Action& action, const std::vector<double>& operands) {
         return std::atan2(a, b);
     case Op::MODULO: {
         // The second round corrects a quotient that was rounded.
-        const double rest = std::fma(-std::floor(a / b), b, a);
-        return std::fma(-std::floor(rest / b), b, rest);
+        const double first = std::fma(-std::floor(a / b), b, a);
+        const double rest = std::fma(-std::floor(first / b), b, first);
+        return rest * b < 0 ? 0 : rest;
     }
     case Op::MULTIPLY_ADD:
         return std::fma(a, b, operands.back());

@@ -63,9 +63,12 @@ std::optional<Expr> spelledOut(Op op) {
     }
     case Op::ATAN2:
         return arcTangent(A, B);
-    case Op::MODULO:
-        // The second round corrects a quotient that was rounded.
-        return lessWholeMultiple(lessWholeMultiple(A, B), B);
+    case Op::MODULO: {
+        // The second round corrects a quotient that was rounded. One that underflowed to 0 leaves
+        // a tiny remainder of the wrong sign.
+        const Expr rest = lessWholeMultiple(lessWholeMultiple(A, B), B);
+        return select(rest * B < 0, 0, rest);
+    }
     default:
         return std::nullopt;
     }

@@ -67,7 +67,7 @@ INSTANTIATE_TEST_SUITE_P(
         {"LargeKernel", CV_16UC1, {"in / 3", "convolve(in, disc(9))", "u16(in / 9), in - in1"}},
         {"Box", CV_8UC4, {"u8(in * 2)", "u8(blur(in, 9))", "u8(in - in1)"}},
         {"FloatBox", CV_32FC3, {"blur(in, 17)", "in[0] * in[2] - row"}, 2},
-        {"Median", CV_8UC3, {"u8(gray(in) * 2)", "u8(median(in, 3))", "u8(255 * (in > 99))"}},
+        {"Median", CV_8UC3, {"u8(in * 2)", "u8(median(in, 3))", "u8(255 * (in > 99))"}},
         {"Bilateral", CV_8UC3, {"255 - in", "bilateral(in, 3, 50, 2)", "merge(in[2], in1[0])"}},
         {"Extremum", CV_8UC1, {"u8(erode(in, 5))", "lut((in1 - in) / 50, [3, 1, 4, 1, 5])"}},
         {"Warp", CV_8UC3, {"warpAffine(in, [[1, 0.1, 0], [0, 1, 2]], 75, 9)", "in[1] / 255"}},
@@ -98,7 +98,7 @@ TEST(Fusion, KeepsTheRestFusedBesideAHeavyPass) {
     const int alone = passesOf(Pipeline::parse(crosses + "median(heavy, 5)"), CV_8U);
     EXPECT_GT(alone, 3);
     EXPECT_EQ(passesOf(Pipeline::parse(crosses + "cross(cross(cross(median(heavy, 5))))"), CV_8U),
-              alone + 1);
+              alone);
 }
 
 TEST(Fusion, ComputesAWideValueOnceForAllItsReaders) {

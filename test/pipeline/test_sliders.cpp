@@ -114,7 +114,7 @@ TEST(Sliders, BuildNothingBetweenValuesThatWereSeen) {
             onBothBackends(pipeline, {IMAGE});
         }
     };
-    sweep(7, 13, 3);
+    sweep(7, 13, 1);
     const Intercept<clBuildProgram_pfn> builds;
     sweep(7, 13, 0.11);
     EXPECT_EQ(builds.calls(), 0);

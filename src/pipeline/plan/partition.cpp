@@ -239,8 +239,8 @@ private:
     const std::vector<Fusion>& fusions_;
     std::vector<bool> stored_;
     std::vector<Cone> cones_;
-    std::vector<int>
-        phases_;  ///< How many filters of a whole image it waits for, one after another.
+    /// How many filters of a whole image each node waits for, one after another.
+    std::vector<int> phases_;
     std::vector<bool> isRead_;
     std::vector<std::vector<int>> passes_;
 };

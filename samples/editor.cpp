@@ -18,6 +18,9 @@ int main(int argc, char** argv) try {
     auto editor = cv::oclfilters::Pipeline::parse(jobs::EDITOR);
     for (const std::string setting : std::vector(argv + 3, argv + argc)) {
         const size_t sign = setting.find('=');
+        if (sign == std::string::npos) {
+            throw std::runtime_error("'" + setting + "' has no value; write one as in stops=1");
+        }
         editor.set(setting.substr(0, sign), number(setting.substr(sign + 1)));
     }
     const Picture picture = Picture::read(argv[1]);

@@ -23,7 +23,7 @@ frame = fromYuv(in, in1, YUV_BT709)
 # The network takes a square of 640, with a plane for each of red, green and blue.
 small = scale(frame, 640 / max(width(in), height(in)))
 dx = (640 - width(small)) / 2;  dy = (640 - height(small)) / 2
-blob = pad(small, floor(dx), floor(dy), -floor(-dx), -floor(-dy), 114) / 255
+blob = pad(small, floor(dx), floor(dy), ceil(dx), ceil(dy), 114) / 255
 
 preview = u8(resize(frame, 1280, 720, INTER_AREA))
 light = gray(preview)

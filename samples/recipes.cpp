@@ -19,7 +19,7 @@ cv::Mat shown(const cv::Mat& image) {
                        : image.channels() == 3 ? "in"
                                                : R"(
         square = floor(col / 12) + floor(row / 12)
-        behind = select(square / 2 == floor(square / 2), 255, 215)
+        behind = select(square % 2 == 0, 255, 215)
         behind + (merge(in[0], in[1], in[2]) - behind) * in[3] / 255)";
     cv::Mat bytes;
     Pipeline::parse(text).apply(image, bytes, CV_8U);

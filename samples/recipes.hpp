@@ -62,7 +62,7 @@ constexpr const char* LETTERBOX = R"(
 param side = 640
 small = u8(scale(in, side / max(width(in), height(in)), INTER_LINEAR_AA))
 x = side - width(small);  y = side - height(small)
-pad(small, floor(x / 2), floor(y / 2), x - floor(x / 2), y - floor(y / 2), 114)
+pad(small, floor(x / 2), floor(y / 2), ceil(x / 2), ceil(y / 2), 114)
 )";
 
 using cv::oclfilters::Expr;

@@ -99,6 +99,10 @@ Expr floor(const Expr& x) {
     return node(Op::FLOOR, {x});
 }
 
+Expr ceil(const Expr& x) {
+    return -floor(-x);
+}
+
 Expr round(const Expr& x) {
     return node(Op::ROUND, {x});
 }

@@ -15,7 +15,7 @@ bool holdsSettings(Signature::Kind kind, const Term& term) {
                std::all_of(matrix->entries.begin(), matrix->entries.end(), isScalar);
     }
     return (kind == Signature::NUMBER || kind == Signature::INTEGER) && !term.isMatrix() &&
-           !term.isConstant() && isScalar(term.image());
+           !term.isConstant() && !term.isImage();
 }
 
 template <class Visit>

@@ -238,6 +238,7 @@ std::vector<Group> table() {
     {"Arithmetic", {
         node("abs", {Op::ABS}, "x", "The magnitude"),
         node("floor", {Op::FLOOR}, "x", "Rounds down"),
+        Takes<Image>::entry("ceil", ceil, "x", "Rounds up", "in / 2"),
         node("round", {Op::ROUND}, "x", "Rounds to the nearest whole number, with ties to even"),
         node("sqrt", {Op::SQRT}, "x", "The square root, correctly rounded"),
         node("exp", {Op::EXP}, "x", "As in C, within 1e-5 relative", "in / 50"),

@@ -9,12 +9,14 @@
 namespace cv::oclfilters {
 namespace {
 
-[[noreturn]] void refuseKind(const Term& term, const std::string& expected) {
+[[noreturn]] void refuseKind(const Term& term, const std::string& expected,
+                             const char* remedy = "") {
     refuseText(term.position, "expected " + expected + ", but found " +
                                   (term.isConstant() ? format("%g", term.number())
                                    : term.isMatrix() ? "a matrix"
-                                   : ExprNode::of(term.image()).isScalar ? "a parameter or a size"
-                                                                         : "an image"));
+                                   : !term.isImage() ? "a parameter or a size"
+                                                     : "an image") +
+                                  remedy);
 }
 
 /// Returns what stands before the first `mark`, and leaves the rest after it.
@@ -96,7 +98,7 @@ Value combined(Op op, const Term& a, const Term& b) {
 
 Value elementOf(int shape, const Term& width, const Term& height) {
     const auto isLate = [](const Term& side) {
-        return !side.isConstant() && !side.isMatrix() && ExprNode::of(side.image()).isScalar;
+        return !side.isConstant() && !side.isMatrix() && !side.isImage();
     };
     if (isLate(width) || isLate(height)) {
         return Formulas{{width.image(), height.image()}, 2, shape};
@@ -106,9 +108,16 @@ Value elementOf(int shape, const Term& width, const Term& height) {
 
 Expr Term::image() const {
     if (isMatrix()) {
-        refuseKind(*this, "an image or a number");
+        refuseKind(
+            *this, "an image or a number",
+            "; a matrix takes no arithmetic, and merge(1, 1, 2) has a number for each channel");
     }
     return isNumber() ? Expr(std::get<double>(value)) : std::get<Expr>(value);
+}
+
+bool Term::isImage() const {
+    const auto* given = std::get_if<Expr>(&value);
+    return given != nullptr && !ExprNode::of(*given).isScalar;
 }
 
 bool Term::isConstant() const {
@@ -236,6 +245,11 @@ Terms Signature::completed(const std::string& name, TextPosition position,
         // In scale(in, 2, 3) it is meant as a second factor.
         if (parameters[i].family == "INTER_" && terms[i].isDigits) {
             refuseKind(terms[i], "a method, such as INTER_AREA, in " + name + describe());
+        }
+        if (const Kind kind = parameters[i].kind;
+            (kind == NUMBER || kind == INTEGER) && terms[i].isImage()) {
+            refuseKind(terms[i],
+                       "a number for the " + parameters[i].name + " of " + name + describe());
         }
         if (parameters[i].kind == ELEMENT && !terms[i].isMatrix()) {
             terms[i].value = elementOf(MORPH_RECT, terms[i], terms[i]);

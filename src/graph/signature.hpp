@@ -28,11 +28,14 @@ struct Term {
     TextPosition position;
     bool isDigits = false;     ///< A number that is written out.
     std::string_view label{};  ///< Of an argument that is given by name.
+    bool isOption = false;     ///< A name such as INTER_AREA.
 
     [[nodiscard]] bool isNumber() const { return std::holds_alternative<double>(value); }
     [[nodiscard]] bool isMatrix() const {
         return !isNumber() && !std::holds_alternative<Expr>(value);
     }
+    /// Whether it has pixels, and is not just one number for the whole call.
+    [[nodiscard]] bool isImage() const;
     [[nodiscard]] bool isConstant() const;
     [[nodiscard]] Expr image() const;
     [[nodiscard]] double number() const;
@@ -80,8 +83,8 @@ struct Signature {
         std::string name;
         Kind kind;
         std::string family;  ///< How the names of its options start, if it has any.
-        std::string
-            fallback;  ///< A number, an option or an earlier parameter. Empty if it has none.
+        /// A number, an option or an earlier parameter. Empty if it has none.
+        std::string fallback;
 
         /// An option by its name, and any other value as a number.
         [[nodiscard]] std::string spell(double value) const;

@@ -39,9 +39,9 @@ public:
     [[nodiscard]] std::vector<Each> ofEachInput(const Arguments& arguments,
                                                 std::vector<Each> given) const {
         if (static_cast<int>(given.size()) < graph_.inputs) {
-            arguments.refuse(
-                format("it has %zu of the %d images that the formula reads; pass a vector",
-                       given.size(), graph_.inputs));
+            arguments.refuse(format(
+                "it has %zu of the %d images that the formula reads; pass a vector of them all",
+                given.size(), graph_.inputs));
         }
         given.resize(graph_.inputs);
         return given;

@@ -63,6 +63,7 @@ TEST(Language, TakesArgumentsByName) {
 TEST(Language, FoldsConstants) {
     expectSameResults({{"s = 1.2;  blur(in, 2 * round(3 * s) + 1)", "blur(in, 9)"},
                        {"gaussian(in, 10 * (1 % 0.1))", "gaussian(in, 10 * (1 - 9 * 0.1))"},
+                       {"blur(in, ceil(2.1)) + ceil(in / 2)", "blur(in, 3) + floor((in + 1) / 2)"},
                        {"in.at(max(1, 2), 7 % 4)[abs(-1)]", "in.at(2, 3)[1]"},
                        {"gaussian(in, select(1 < 2, 2 ^ 2, 9))", "gaussian(in, 4)"}});
 }
@@ -92,8 +93,27 @@ TEST(Language, SaysWhatIsWrong) {
          {"gaussian(in, 2, sigma = 2)", "expected each argument once"},
          {"gaussian(sigma = 2, in)", "expected a name for this argument too"},
          {"gaussian(in, sigmaY = 2)", "but found no 'sigma'"},
-         {"convolve(in, max([1, 2, 1]))", "expected an image or a number, but found a matrix"},
+         {"convolve(in, max([1, 2, 1], 0))", "expected an image or a number, but found a matrix"},
          {"in ** 2", "use ^ for a power"}});
+}
+
+TEST(Language, RefusesAnOptionInThePlaceOfANumber) {
+    expectRefusals({{"threshold(in, 128, THRESH_BINARY_INV)", "expected the maxval of threshold("},
+                    {"resize(in, 64, INTER_AREA)", "expected the height of resize("}});
+    expectSameResults(
+        {{"scale(in, 0.4, select(1, INTER_AREA, INTER_CUBIC))", "scale(in, 0.4, INTER_AREA)"},
+         {"blur(in, MORPH_CLOSE)", "blur(in, 3)"},
+         {"INTER_AREA = 5;  blur(in, INTER_AREA)", "blur(in, 5)"}});
+}
+
+TEST(Language, AnswersHabitsFromOtherLanguages) {
+    expectRefusals({{"in / max(in)", "minOf, maxOf and meanOf measure a whole image"},
+                    {"src * 2", "the input is called 'in'"},
+                    {"col / in.cols", "use width(in)"},
+                    {"if(in > 9, 1, 0)", "use select("},
+                    {"in * [1, 1, 2]", "merge(1, 1, 2)"},
+                    {"cvtColor(in, cv::COLOR_BGR2HSV)", "without cv::"},
+                    {"in[0] = 0;  in", "only a name or a function"}});
 }
 
 TEST(Language, RefusesWhatWouldGrowPastTheLimits) {
@@ -115,7 +135,9 @@ TEST(Language, RefusesWhatWouldGrowPastTheLimits) {
 TEST(Language, SharesAValueThatACallPassesOn) {
     const std::string name(100000, 'p');
     EXPECT_THAT(
-        [&] { Pipeline::parse("param " + name + " = 1;  sum(i = 1..80000, sum(" + name + "))"); },
+        [&] {
+            Pipeline::parse("param " + name + " = 1;  sum(i = 1..60000, sum(" + name + ", 1))");
+        },
         refusedWith("more than 4096 nodes"));
 }
 

@@ -76,7 +76,7 @@ TEST(Parser, SaysWhereAndWhatItExpected) {
         {"IN", "the nearest is 'in'"},
         {"gray", "expected the arguments of gray(x,"},
         {"gaussian(in)", "expected gaussian(x, sigma, sigmaY = sigma), but found 1 argument"},
-        {"gaussian(in, in)", "column 14: expected a constant number, but found an image"},
+        {"gaussian(in, in)", "column 14: expected a number for the sigma of gaussian("},
         {"param s = 2; in.at(s, 0)", "expected a constant number, but found a parameter or a size"},
         {"1 + gaussian(in, -2)", "column 5: gaussian: sigmaX is -2"},
         {"in.at(0.5, 0)", "column 7: expected a whole number up to 1e9, but found 0.5"},

@@ -88,7 +88,10 @@ TEST_F(Samples, RunTheWholeJobs) {
     ASSERT_TRUE(succeeds("scanner slide.png scan.png 0 0 1 0 1 1 0 1")) << printed_;
     EXPECT_EQ(saved("scan.png").size(), slide.size());
     ASSERT_TRUE(succeeds("editor flat.png preview.png stops=0 screen=60")) << printed_;
-    EXPECT_EQ(cv::countNonZero(saved("preview.png") == 9000 / 257), 60 * 45);
+    // The samples take a picture this dark to have 14 bits.
+    EXPECT_EQ(cv::countNonZero(saved("preview.png") == 140), 60 * 45);
+    EXPECT_FALSE(succeeds("scanner slide.png scan.png 0 0 119 0 119 89 0 89"));
+    EXPECT_THAT(printed_, HasSubstr("x1 is 119"));
     ASSERT_TRUE(succeeds("video")) << printed_;
     EXPECT_THAT(printed_, HasSubstr("pixels moved"));
 }

@@ -91,6 +91,7 @@ CV_EXPORTS Expr operator%(const Expr& a, const Expr& b);
 CV_EXPORTS Expr sqrt(const Expr& x);
 CV_EXPORTS Expr abs(const Expr& x);
 CV_EXPORTS Expr floor(const Expr& x);
+CV_EXPORTS Expr ceil(const Expr& x);
 /** @brief Ties go to even. */
 CV_EXPORTS Expr round(const Expr& x);
 //! @}

@@ -133,6 +133,9 @@ private:
         const char* remedy = byte == '?'   ? "; use select(condition, a, b)"
                              : byte == '&' ? "; use 'and'"
                              : byte == '|' ? "; use 'or' between tests, and + between options"
+                             : byte == ':'
+                                 ? "; write options without cv::, a function as f(x) = 2 * x, "
+                                   "and a loop as sum(i = 0..3, in.at(i, 0))"
                              : byte == '!' ? "; use 'not'"
                                            : "";
         return inQuotes(rest_.substr(0, 1)) + remedy;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "graph/text.hpp"
+#include "pipeline/parse/advice.hpp"
 
 namespace cv::oclfilters {
 namespace {
@@ -51,8 +52,9 @@ private:
         return vocabulary_.isValue(name) || std::count(locals_.begin(), locals_.end(), name) > 0;
     }
 
-    [[noreturn]] void refuse(const std::string& expected) const {
-        refuseText(peek().position, "expected " + expected + ", but found " + peek().describe());
+    [[noreturn]] void refuse(const std::string& expected, const std::string& advice = "") const {
+        refuseText(peek().position,
+                   "expected " + expected + ", but found " + peek().describe() + advice);
     }
 
     bool accept(std::string_view sign) {
@@ -142,7 +144,9 @@ private:
         while (accept(";")) {
         }
         if (peek().kind != Token::END) {
-            refuse(ended ? "nothing after the result" : "an operator or the end of the text");
+            refuse(
+                ended ? "nothing after the result" : "an operator or the end of the text",
+                peek().is("=") ? "; only a name or a function such as f(a, b) can be defined" : "");
         }
         return read;
     }
@@ -287,7 +291,7 @@ private:
                 ++next_;
                 append(term, {Syntax::AT, sign, arguments()});
             } else {
-                refuse("'at'");
+                refuse("'at'", adviceOn(peek().text));
             }
         }
         return term;

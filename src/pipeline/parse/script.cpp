@@ -5,6 +5,7 @@
 #include "graph/builtin.hpp"
 #include "graph/late.hpp"
 #include "opencv2/oclfilters/error.hpp"
+#include "pipeline/parse/advice.hpp"
 #include "pipeline/parse/definitions.hpp"
 #include "pipeline/parse/parser.hpp"
 
@@ -173,6 +174,7 @@ private:
         countTerms(syntax.kind == Syntax::CHAIN ? 0 : 1, syntax.token.position);
         Term term{valueOf(syntax, scope), syntax.token.position, syntax.kind == Syntax::NUMBER,
                   syntax.label};
+        term.isOption = syntax.kind == Syntax::NAME && namesOption(syntax.token.text, scope);
         --depth_;
         return term;
     }
@@ -254,14 +256,28 @@ private:
         const auto isRange = [](const Syntax& part) { return part.kind == Syntax::RANGE; };
         const bool isLoop = operation->signature.isOpenEnded && call.parts.size() > 1 &&
                             std::all_of(call.parts.begin(), call.parts.end() - 1, isRange);
+        if (call.parts.size() == 1 &&
+            (name.text == "min" || name.text == "max" || name.text == "sum")) {
+            refuseText(name.position,
+                       "expected several values or a loop, but found one argument; "
+                       "minOf, maxOf and meanOf measure a whole image");
+        }
         return applied(*operation, name.position,
                        isLoop ? rounds(call, 0, scope) : termsOf(call.parts, scope));
     }
 
     Value applied(const NamedOperation& operation, TextPosition position, const Terms& given) {
         Terms terms = operation.signature.completed(operation.name, position, given);
-        for (const Term& term : terms) {
-            weights_.add(term.value, position);
+        for (size_t i = 0; i < terms.size(); ++i) {
+            weights_.add(terms[i].value, position);
+            // Arithmetic may choose between options, but elsewhere one is in the wrong place.
+            if (terms[i].isOption && !operation.action &&
+                operation.signature.parameters[i].family.empty()) {
+                refuseText(terms[i].position, "expected the " +
+                                                  operation.signature.parameters[i].name + " of " +
+                                                  operation.name + operation.signature.describe() +
+                                                  ", but found an option");
+            }
         }
         Value value =
             placedAt(position, [&] { return LateCall::orNow(operation, std::move(terms)); });
@@ -314,6 +330,14 @@ private:
         return nullptr;
     }
 
+    [[nodiscard]] bool namesOption(std::string_view name, const Scope& scope) const {
+        // Stored formulas may use the options of gray and morphology as plain numbers.
+        const std::string_view family = name.substr(0, name.find('_'));
+        return family != "GRAY" && family != "ORDER" && family != "MORPH" &&
+               optionNames().count(name) > 0 &&
+               findValue(name, scope) == &constants().find(name)->second;
+    }
+
     Value named(const Token& name, const Scope& scope) {
         if (const Value* value = findValue(name.text, scope)) {
             // Unlike a matrix of numbers, one of formulas is copied.
@@ -330,11 +354,6 @@ private:
                            (own != nullptr ? own->signature : operation->signature).describe() +
                            ", but found none");
         }
-        if (name.text == "THRESH_OTSU" || name.text == "THRESH_TRIANGLE") {
-            refuseText(name.position,
-                       "expected a known name, but found " + name.describe() +
-                           "; write threshold(x, otsu(x)) or threshold(x, triangle(x))");
-        }
         std::vector<std::string> known{"param"};
         values_.listNames(scope.statement, known);
         for (const Names* names : otherNames(scope)) {
@@ -343,7 +362,7 @@ private:
             }
         }
         refuseText(name.position, "expected a known name, but found " + name.describe() +
-                                      suggestion(name.text, known) + hint_);
+                                      adviceOn(name.text, known) + hint_);
     }
 
     [[noreturn]] void refuseFunction(const Token& name, const Scope& scope) const {
@@ -364,7 +383,7 @@ private:
             known.push_back(operation.name);
         }
         refuseText(name.position, "expected a known function, but found " + name.describe() +
-                                      suggestion(name.text, known) + hint_);
+                                      adviceOn(name.text, known) + hint_);
     }
 
     Names given_;

@@ -301,7 +301,7 @@ std::vector<PinnedCase> formulas() {
         {"arithmetic", 0x9e36ae8a65304915,
          formulaOf("exp(in / 999) + log(in) * pow(abs(in), 0.3) + col / 7 - row", CV_32F),
          NATIVE_TYPES},
-        {"angles", 0xbb2d956b1f2b3da0,
+        {"angles", 0x5413d81e1972eff5,
          formulaOf("sin(in) + cos(in / 9) * atan2(in, col - 5) + in % 7.5", CV_32F), NATIVE_TYPES},
     };
 }

@@ -21,8 +21,9 @@ Expr reducedSine(const Expr& x, const Expr& halfTurns, const Expr& flips) {
     // The clamps keep the result of a huge angle in range, though it has no digits left.
     const Expr r = clamp(mulAdd(halfTurns, PI_HIGH - CV_PI, mulAdd(halfTurns, -PI_HIGH, x)), -2, 2);
     const Expr square = r * r;
-    const Expr taylor = polynomial(square, {1.0 / 6227020800, -1.0 / 39916800, 1.0 / 362880,
-                                            -1.0 / 5040, 1.0 / 120, -1.0 / 6});
+    // The last term of the series is raised a little, so that the cosine of 0 comes out as 1.
+    const Expr taylor = polynomial(
+        square, {2e-10, -1.0 / 39916800, 1.0 / 362880, -1.0 / 5040, 1.0 / 120, -1.0 / 6});
     const Expr sine = clamp(mulAdd(r * square, taylor, r), -1, 1);
     return select(flips * 0.5 == floor(flips * 0.5), sine, -sine);
 }

@@ -65,7 +65,10 @@ INLINE void addToBin(Tally* tally, uint channelAndBin, uint amount);
 
 INLINE void take(Tally* tally, int channel, uint bits, int2 pixel) {
     const uint bin = binOf(tally, channel, bits);
-    if (bin == NO_BIN || (MASKED && PLAIN_ROW(const uchar, tally->second, pixel.y)[pixel.x] == 0)) {
+    if (bin == NO_BIN) {
+        return;
+    }
+    if (MASKED && PLAIN_ROW(const uchar, tally->second, pixel.y)[pixel.x] == 0) {
         return;
     }
     const uint own = bin * SRC_CHANNELS + channel;

@@ -49,11 +49,11 @@ KERNEL void moments(SOURCE_PARAMETERS(src), SourceLayout frame, PLAIN_PARAMETERS
     const Source src = SOURCE(src);
     __local ulong parts[SRC_CHANNELS * COUNTERS][GROUP_SIZE + 1];
     Tally tally = {{{0}}};
-    if (SUMS && SRC_DEPTH == DEPTH_32F) {
-        UNROLL for (int channel = 0; channel < SRC_CHANNELS; ++channel) {
-            tally.rulers[channel] = rulerOf(PLAIN_ROW(const ulong, PLAIN(extremes), channel));
-        }
+#if SUMS && SRC_DEPTH == DEPTH_32F
+    UNROLL for (int channel = 0; channel < SRC_CHANNELS; ++channel) {
+        tally.rulers[channel] = rulerOf(PLAIN_ROW(const ulong, PLAIN(extremes), channel));
     }
+#endif
     walk(&tally, src, frame, counted, (int2)0, counted);
     UNROLL for (int i = 0; i < SRC_CHANNELS * COUNTERS; ++i) {
         parts[i][get_local_id(0)] = tally.counters[i / COUNTERS][i % COUNTERS];

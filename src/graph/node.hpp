@@ -14,7 +14,7 @@ namespace cv::oclfilters {
 
 class Builtin;
 struct Composite;
-struct LateCall;
+class LateCall;
 
 /// What a pipeline may ask for. docs/pipelines.md states the same numbers.
 namespace limits {

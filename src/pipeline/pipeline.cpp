@@ -81,7 +81,8 @@ public:
     }
 
     [[nodiscard]] std::vector<Size> usualSizes() const {
-        return std::vector(graph_.inputs, USUAL_IMAGE);
+        std::vector<Size> sizes(graph_.inputs, USUAL_IMAGE);
+        return sizes;
     }
 
     [[nodiscard]] std::vector<Size> checked(const Arguments& arguments,

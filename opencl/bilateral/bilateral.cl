@@ -53,7 +53,7 @@ INLINE float reciprocal(float x) {
     return guess;
 }
 
-INLINE float powerOfTwo(float x) {
+INLINE float roughExp2(float x) {
     x = fmax(x, -127.0f);
     const float rounded = x + 0x1.8p23f;
     const float f = x - (rounded - 0x1.8p23f);
@@ -68,7 +68,7 @@ INLINE void addTap(const float* pixel, const float* centre, float spaceExponent,
         distance += fabs(pixel[c] - centre[c]);
     }
     const float scaled = distance * colourScale;
-    const float weight = powerOfTwo(fma(-scaled, scaled, spaceExponent));
+    const float weight = roughExp2(fma(-scaled, scaled, spaceExponent));
     UNROLL for (int c = 0; c < SRC_CHANNELS; ++c) {
         sums[c] = fma(weight, SRC_DEPTH == DEPTH_32F && weight == 0 ? 0 : pixel[c] - centre[c], sums[c]);
     }

@@ -22,7 +22,7 @@ struct Tap {
 /// Within 3e-6 relative for x up to 0, or if coarse 2e-3. Exactly 0 from -127 down and for NaN.
 /// The polynomial takes the fraction, and the whole part is added to its exponent bits.
 template <bool IS_COARSE, class D, class V>
-HWY_INLINE V powerOfTwo(D d, V x) {
+HWY_INLINE V roughExp2(D d, V x) {
     const V lowest = hn::Set(d, -127.0F);
     const V rounder = hn::Set(d, 0x1.8p23F);
     x = hn::IfThenElse(hn::Gt(x, lowest), x, lowest);
@@ -76,7 +76,7 @@ void filterRow(const std::vector<std::vector<Tap>>& blocks, float colourScale, c
                                       : hn::Add(distance, hn::Abs(differences[c]));
                 }
                 const V scaled = hn::Mul(distance, hn::Set(d, colourScale));
-                const V weight = powerOfTwo<IS_COARSE>(
+                const V weight = roughExp2<IS_COARSE>(
                     d, fusedMulAdd(d, hn::Neg(scaled), scaled, hn::Set(d, tap.spaceExponent)));
                 HWY_UNROLL(4)
                 for (size_t c = 0; c < CHANNELS; ++c) {

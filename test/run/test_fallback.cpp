@@ -69,12 +69,17 @@ TEST_F(Fallback, FromDoublesWarnsOnce) {
     EXPECT_THAT([&] { sharpen(uploaded(doubles), dst); }, refusedWith("sharpen: strict mode"));
 
     const AllowFallback lenient;
-    testing::internal::CaptureStderr();
+    // A cause is reported once in a process, so this needs one in which no other test has run.
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto sharpenTwice = [&] {
+        sharpen(uploaded(doubles), dst);
+        sharpen(uploaded(doubles), dst);
+        std::_Exit(0);
+    };
+    EXPECT_EXIT(sharpenTwice(), testing::ExitedWithCode(0),
+                testing::AllOf(HasSubstr("sharpen runs on the CPU: the kernels take neither 64F"),
+                               testing::Not(testing::ContainsRegex("sharpen runs.*sharpen runs"))));
     sharpen(uploaded(doubles), dst);
-    sharpen(uploaded(doubles), dst);
-    const std::string log = testing::internal::GetCapturedStderr();
-    EXPECT_THAT(log, HasSubstr("sharpen runs on the CPU: the kernels take neither 64F"));
-    EXPECT_EQ(log.find("sharpen runs"), log.rfind("sharpen runs"));
     EXPECT_TRUE(sameBytes(downloaded(dst), onCpu(sharpeningBy(1), doubles)));
 }
 

@@ -14,8 +14,7 @@ bool holdsSettings(Signature::Kind kind, const Term& term) {
         return kind != Signature::ENTRIES &&
                std::all_of(matrix->entries.begin(), matrix->entries.end(), isScalar);
     }
-    return (kind == Signature::NUMBER || kind == Signature::INTEGER) && !term.isMatrix() &&
-           !term.isConstant() && !term.isImage();
+    return (kind == Signature::NUMBER || kind == Signature::INTEGER) && term.isLate();
 }
 
 template <class Visit>

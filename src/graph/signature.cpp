@@ -14,7 +14,7 @@ namespace {
     refuseText(term.position, "expected " + expected + ", but found " +
                                   (term.isConstant() ? format("%g", term.number())
                                    : term.isMatrix() ? "a matrix"
-                                   : !term.isImage() ? "a parameter or a size"
+                                   : term.isLate()   ? "a parameter or a size"
                                                      : "an image") +
                                   remedy);
 }
@@ -97,10 +97,7 @@ Value combined(Op op, const Term& a, const Term& b) {
 }
 
 Value elementOf(int shape, const Term& width, const Term& height) {
-    const auto isLate = [](const Term& side) {
-        return !side.isConstant() && !side.isMatrix() && !side.isImage();
-    };
-    if (isLate(width) || isLate(height)) {
+    if (width.isLate() || height.isLate()) {
         return Formulas{{width.image(), height.image()}, 2, shape};
     }
     return Mat_<double>(getStructuringElement(shape, {sideOf(width), sideOf(height)}));

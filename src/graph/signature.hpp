@@ -37,6 +37,8 @@ struct Term {
     /// Whether it has pixels, and is not just one number for the whole call.
     [[nodiscard]] bool isImage() const;
     [[nodiscard]] bool isConstant() const;
+    /// Whether it is one number that waits for a parameter's value or an image's size.
+    [[nodiscard]] bool isLate() const { return !isConstant() && !isMatrix() && !isImage(); }
     [[nodiscard]] Expr image() const;
     [[nodiscard]] double number() const;
     [[nodiscard]] int integer() const;

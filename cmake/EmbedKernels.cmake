@@ -18,6 +18,8 @@ foreach(file IN LISTS files)
   read_expanded("${file}" text)
   get_filename_component(program "${file}" NAME_WE)
   string(TOUPPER "${program}" constant)
+  # MSVC takes no literal over 16,380 bytes, so each paragraph is one, and the compiler joins them.
+  string(REPLACE "\n\n" "\n)OPENCL\" R\"OPENCL(\n" text "${text}")
   string(APPEND header
     "\ninline constexpr device::Program ${constant}{\"${program}\", R\"OPENCL(${text})OPENCL\"};\n")
 endforeach()

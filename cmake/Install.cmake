@@ -7,7 +7,8 @@ write_basic_package_version_file("${PROJECT_BINARY_DIR}/oclfiltersConfigVersion.
 install(TARGETS opencv_oclfilters EXPORT oclfiltersTargets)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(EXPORT oclfiltersTargets NAMESPACE oclfilters:: DESTINATION "${package_dir}")
-install(FILES cmake/oclfiltersConfig.cmake cmake/OpenCVModules.cmake
+configure_file(cmake/oclfiltersConfig.cmake.in oclfiltersConfig.cmake @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/oclfiltersConfig.cmake" cmake/OpenCVModules.cmake
   "${PROJECT_BINARY_DIR}/oclfiltersConfigVersion.cmake" DESTINATION "${package_dir}")
 if(PROJECT_IS_TOP_LEVEL)
   install(FILES LICENSE README.md TYPE DOC)

@@ -1,9 +1,17 @@
 find_package(benchmark REQUIRED)
 
 file(GLOB job_files CONFIGURE_DEPENDS *jobs.cpp)
-add_executable(opencv_perf_oclfilters main.cpp ${job_files} large.cpp overhead.cpp
-  ratio_table.cpp timing.cpp)
-target_link_libraries(opencv_perf_oclfilters PRIVATE oclfilters::oclfilters benchmark::benchmark)
+add_library(oclfilters_perf_jobs OBJECT ${job_files} timing.cpp)
+target_link_libraries(oclfilters_perf_jobs PUBLIC oclfilters::oclfilters benchmark::benchmark)
+target_precompile_headers(oclfilters_perf_jobs PRIVATE ${OCLFILTERS_COMMON_HEADERS})
+
+add_executable(opencv_perf_oclfilters main.cpp large.cpp overhead.cpp ratio_table.cpp)
+target_link_libraries(opencv_perf_oclfilters PRIVATE oclfilters_perf_jobs)
+
+if(OCLFILTERS_BUILD_TESTS)
+  add_executable(record_programs record_programs.cpp ../test/support/program_record.cpp)
+  target_link_libraries(record_programs PRIVATE oclfilters_perf_jobs GTest::gtest)
+endif()
 
 find_path(NPP_INCLUDE_DIR nppi.h PATHS /usr/local/cuda/include)
 if(NPP_INCLUDE_DIR)

@@ -5,6 +5,8 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "../samples/perspective.hpp"
+
 /// The jobs of samples/jobs.hpp, written as well as we can with OpenCV's own calls. `Image` is Mat
 /// or UMat. Each keeps its temporaries from call to call, and stays in 8 or 16 bits where it can.
 namespace cv::oclfilters::perf::stock {
@@ -23,7 +25,7 @@ struct Scanner {
         const Point2f last(Point(size) - Point(1, 1));
         const std::vector<Point2f> flat{{0, 0}, {last.x, 0}, last, {0, last.y}};
         cv::cvtColor(in[0], gray, COLOR_BGR2GRAY);
-        cv::warpPerspective(gray, page, getPerspectiveTransform(seen, flat), size);
+        cv::warpPerspective(gray, page, scenes::perspective(seen, flat), size);
         cv::resize(page, small, size / 8, 0, 0, INTER_AREA);
         cv::medianBlur(small, paper, 21);
         cv::resize(paper, light, size);

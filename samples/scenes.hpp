@@ -6,6 +6,7 @@
 #include <opencv2/oclfilters.hpp>
 
 #include "chart.hpp"
+#include "perspective.hpp"
 
 /// Drawn inputs for the jobs of jobs.hpp, which stand in for a camera's.
 namespace scenes {
@@ -39,8 +40,8 @@ inline std::vector<cv::Mat> page(cv::Size size) {
     const std::vector seen{corner(0.12F, 0.04F), corner(0.89F, 0.08F), corner(0.96F, 0.96F),
                            corner(0.03F, 0.91F)};
     cv::Mat photo;
-    cv::warpPerspective(paper, photo, cv::getPerspectiveTransform(flat, seen), size,
-                        cv::INTER_LINEAR, cv::BORDER_CONSTANT, {40, 50, 70});
+    cv::warpPerspective(paper, photo, perspective(flat, seen), size, cv::INTER_LINEAR,
+                        cv::BORDER_CONSTANT, {40, 50, 70});
     return {withFormula("in * (1 - 0.7 * col / width(in)) + 8 * in1", photo, CV_8U)};
 }
 

@@ -3,9 +3,11 @@ include(GoogleTest)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp
   support/*.cpp core/*.cpp ocl/*.cpp run/*.cpp filters/*.cpp graph/*.cpp pipeline/*.cpp tiles/*.cpp)
 add_executable(opencv_test_oclfilters ${sources})
-target_link_libraries(opencv_test_oclfilters PRIVATE oclfilters::oclfilters GTest::gmock hwy::hwy)
+target_link_libraries(opencv_test_oclfilters PRIVATE oclfilters_pinned GTest::gmock)
 target_include_directories(opencv_test_oclfilters PRIVATE .)
-target_compile_definitions(opencv_test_oclfilters PRIVATE "${OCLFILTERS_SIMD_TARGETS}")
+target_precompile_headers(opencv_test_oclfilters PRIVATE ${OCLFILTERS_COMMON_HEADERS} <gmock/gmock.h>)
+# The tests' own code takes longer to optimise than to run.
+target_compile_options(opencv_test_oclfilters PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:-O1>)
 gtest_discover_tests(opencv_test_oclfilters DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 if(PROJECT_NAME STREQUAL oclfilters)

@@ -41,9 +41,11 @@ KERNEL void blendCells(SOURCE_PARAMETERS(src), PLAIN_PARAMETERS(levels), TARGET_
         Between across[4];
         UNROLL for (int i = 0; i < 4; ++i) {
             const uint sample = tile.x + 4 * quad + i;
-            across[i] = between(src.layout.startX + sample / SRC_CHANNELS, cellsPerPixel.x, grid.x);
-            across[i].first = (across[i].first * SRC_CHANNELS + sample % SRC_CHANNELS) * LEVELS;
-            across[i].second = (across[i].second * SRC_CHANNELS + sample % SRC_CHANNELS) * LEVELS;
+            // Field by field, since Rusticl 25 miscompiles a copy of the whole into a private array.
+            const Between cells = between(src.layout.startX + sample / SRC_CHANNELS, cellsPerPixel.x, grid.x);
+            across[i].first = (cells.first * SRC_CHANNELS + sample % SRC_CHANNELS) * LEVELS;
+            across[i].second = (cells.second * SRC_CHANNELS + sample % SRC_CHANNELS) * LEVELS;
+            across[i].share = cells.share;
         }
         UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
             const Between down = downs[row];

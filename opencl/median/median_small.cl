@@ -23,17 +23,32 @@ INLINE int keyAt(__local const uint4* window, int index) {
     }
 }
 
+// Intel's compiler for processors crashes on so many calls of the built-in min and max. A GPU needs
+// them, since it takes 40% longer with comparisons.
+#if ON_PROCESSOR
+INLINE int lesser(int a, int b) {
+    return a < b ? a : b;
+}
+
+INLINE int greater(int a, int b) {
+    return a < b ? b : a;
+}
+#else
+#define lesser min
+#define greater max
+#endif
+
 // The twins of these are in src/filters/median/small_median_cpu.cpp. The compiler drops what no
 // result needs.
 
 INLINE void order(int* v, int low, int high) {
-    const int smaller = min(v[low], v[high]);
-    v[high] = max(v[low], v[high]);
+    const int smaller = lesser(v[low], v[high]);
+    v[high] = greater(v[low], v[high]);
     v[low] = smaller;
 }
 
 INLINE int middleOf(int a, int b, int c) {
-    return max(min(a, b), min(max(a, b), c));
+    return greater(lesser(a, b), lesser(greater(a, b), c));
 }
 
 INLINE void sortLine(int* v) {
@@ -58,8 +73,8 @@ INLINE int medianOf(int m[SIDE][SIDE]) {
 #if SIDE == 3
     return middleOf(m[0][2], m[1][1], m[2][0]);
 #else
-    const int below = max(max(m[0][3], m[1][2]), max(m[2][1], m[3][0]));
-    const int above = min(min(m[1][4], m[2][3]), min(m[3][2], m[4][1]));
+    const int below = greater(greater(m[0][3], m[1][2]), greater(m[2][1], m[3][0]));
+    const int above = lesser(lesser(m[1][4], m[2][3]), lesser(m[3][2], m[4][1]));
     int middle[SIDE] = {m[0][4], m[1][3], m[2][2], m[3][1], m[4][0]};
     sortLine(middle);
     return middleOf(below, middle[2], above);

@@ -6,7 +6,7 @@
 #include "pipeline/pixels.cl"
 #include "pipeline/tables.cl"
 
-#define AFTER_ROWS (TILE_ROWS < MOST_AFTER_ROWS ? TILE_ROWS : MOST_AFTER_ROWS)
+#define AFTER_ROWS (FEW_REGISTERS ? 1 : TILE_ROWS < MOST_AFTER_ROWS ? TILE_ROWS : MOST_AFTER_ROWS)
 #define AFTER_QUADS CEIL_DIV(TILE_WIDTH, 4 * AFTER_CHANNELS)
 
 typedef struct {

@@ -25,9 +25,10 @@ public:
             if (output.channels() == 1) {
                 return extractChannel(image, output, conversion_.picks[0]);
             }
-            for (int y = 0; y < image.rows; ++y) {
+            const Size size = cpu::inLongestRows(image, output);
+            for (int y = 0; y < size.height; ++y) {
                 cpu::convertRow(conversion_, {{image.ptr(y)}, image.channels()}, output.ptr(y),
-                                image.cols);
+                                size.width);
             }
         });
     }

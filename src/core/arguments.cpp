@@ -40,7 +40,7 @@ Input Arguments::imageOfAnyDepth(const char* name, InputArray array) const {
 
 std::vector<Input> Arguments::images(const char* name, InputArrayOfArrays arrays) const {
     if (!isList(arrays)) {
-        return {image(name, arrays)};
+        return {imageOfAnyDepth(name, arrays)};
     }
     if (arrays.empty()) {
         refuse(format("%s is an empty list; pass at least one image", name));
@@ -49,7 +49,6 @@ std::vector<Input> Arguments::images(const char* name, InputArrayOfArrays arrays
     for (int i = 0; i < static_cast<int>(arrays.total()); ++i) {
         const std::string element = format("%s[%d]", name, i);
         checkShape(element.c_str(), inputs.emplace_back(arrays, i));
-        checkDepth(element.c_str(), inputs.back());
     }
     return inputs;
 }

@@ -33,7 +33,7 @@ public:
     [[nodiscard]] Input imageOfAnyDepth(const char* name, InputArray array) const;
     void checkDepth(const char* name, const Input& input) const;
 
-    /// One image, or a list of at least one.
+    /// One image, or a list of at least one. Their depths are not checked.
     [[nodiscard]] std::vector<Input> images(const char* name, InputArrayOfArrays arrays) const;
 
     /// A matrix of one channel, as it was given.

@@ -5,6 +5,8 @@
 
 #include <opencv2/core.hpp>
 
+#include "core/portable_math.hpp"
+
 /// How much a pixel at the distance x counts.
 namespace cv::oclfilters {
 
@@ -16,7 +18,7 @@ inline double cubic(double x, double a) {
 }
 
 inline double lanczos(double x, int lobes) {
-    const auto sinc = [](double t) { return t == 0 ? 1 : std::sin(CV_PI * t) / (CV_PI * t); };
+    const auto sinc = [](double t) { return t == 0 ? 1 : portable::sin(CV_PI * t) / (CV_PI * t); };
     return std::abs(x) < lobes ? sinc(x) * sinc(x / lobes) : 0;
 }
 

@@ -127,6 +127,10 @@ public:
     /// cache.
     [[nodiscard]] virtual Leases scratch(Size /*target*/) const { return {}; }
 
+    /// Roughly how many multiply-adds a device spends on an output sample, so that long work can be
+    /// cut into short launches. Only an operation whose arguments can make this large need say.
+    [[nodiscard]] virtual double stepsPerSample() const { return 0; }
+
     [[nodiscard]] virtual Joints joints() const { return {}; }
 
     virtual void compute(const Sources<Mat>& sources, const Target<Mat>& target) const = 0;

@@ -1,6 +1,10 @@
 #pragma once
 
+#ifdef _WIN32
+#include <process.h>
+#else
 #include <unistd.h>
+#endif
 
 #include <memory>
 #include <tuple>
@@ -22,7 +26,7 @@ public:
     T* operator->() const { return value_.get(); }
 
 private:
-    pid_t process_ = getpid();
+    int process_ = getpid();
     std::unique_ptr<T> value_ = std::make_unique<T>();
 };
 

@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "cpu/depth.hpp"
+#include "cpu/strips.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/compare.cpp"
@@ -19,8 +20,9 @@ namespace {
 /// `rule` gives an output from a sample of each image.
 template <class Sample, class Rule>
 void forEachSample(const Mat& first, const Mat& second, Mat& output, Rule rule) {
-    const size_t count = output.cols * output.channels();
-    for (int y = 0; y < output.rows; ++y) {
+    const Size size = cpu::inLongestRows(output, first, second);
+    const size_t count = size.width * output.channels();
+    for (int y = 0; y < size.height; ++y) {
         const auto* __restrict a = first.ptr<Sample>(y);
         const auto* __restrict b = second.ptr<Sample>(y);
         auto* __restrict out = output.ptr<Sample>(y);

@@ -71,12 +71,13 @@ void lookUpRow(const Index* samples, const Entry* table, size_t tables, Entry* o
 void cpu::lookUp(const Mat& image, const Mat& table, const Mat& output) {
     forEachStrip({output, {}}, 1, [&](const Target<Mat>& strip) {
         Mat rows = strip.pixels;
+        const Size size = inLongestRows(rows, image);
         withBits(table.depth(), [&](auto entry) {
             using Entry = decltype(entry);
             const auto lookUpRows = [&](auto index) {
-                for (int y = 0; y < rows.rows; ++y) {
+                for (int y = 0; y < size.height; ++y) {
                     lookUpRow(image.ptr<decltype(index)>(strip.origin.y + y), table.ptr<Entry>(),
-                              table.channels(), rows.ptr<Entry>(y), rows.cols * rows.channels());
+                              table.channels(), rows.ptr<Entry>(y), size.width * rows.channels());
                 }
             };
             image.elemSize1() == 1 ? lookUpRows(uint8_t{}) : lookUpRows(uint16_t{});

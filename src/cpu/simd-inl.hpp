@@ -159,16 +159,20 @@ HWY_INLINE void storeAsSamples(D d, const std::array<hn::Vec<D>, COUNT>& values,
     }
 }
 
-/// Calls `step(tag, vectors, i)` to cover [0, count) with groups of VECTORS vectors, or lane by
-/// lane if it is shorter than one. The last group overlaps the one before it, so a step must not
-/// read what another one writes.
+/// Calls `step(tag, vectors, i)` to cover [0, count) with groups of VECTORS vectors. A shorter
+/// run takes single vectors, or single lanes. The last group overlaps the one before it, so a step
+/// must not read what another one writes.
 template <class Lane, size_t VECTORS, class Step>
 HWY_INLINE void forEachVectorGroup(size_t count, const Step& step) {
     const hn::ScalableTag<Lane> d;
     const size_t stride = VECTORS * hn::Lanes(d);
     if (count < stride) {
-        for (size_t i = 0; i < count; ++i) {
-            step(hn::CappedTag<Lane, 1>(), std::integral_constant<size_t, 1>(), i);
+        if constexpr (VECTORS > 1) {
+            forEachVectorGroup<Lane, 1>(count, step);
+        } else {
+            for (size_t i = 0; i < count; ++i) {
+                step(hn::CappedTag<Lane, 1>(), std::integral_constant<size_t, 1>(), i);
+            }
         }
         return;
     }

@@ -10,6 +10,8 @@ namespace {
 
 /// Waking a thread costs about as much as filtering this many samples.
 constexpr int64_t MIN_STRIP_SAMPLES = 1 << 15;
+/// The filters that take tiles spend longer on a sample.
+constexpr int64_t MIN_TILED_SAMPLES = MIN_STRIP_SAMPLES / 8;
 /// More strips than threads, so that a thread that starts late does not hold up the rest.
 constexpr int64_t STRIPS_PER_THREAD = 4;
 
@@ -40,6 +42,9 @@ void forEachStrip(const Target<Mat>& target, int minRows,
                   const std::function<void(const Target<Mat>&)>& compute) {
     forEachStrip(target.pixels.rows, target.pixels.cols * target.pixels.channels(), minRows,
                  [&](Range rows) {
+                     if (rows.size() == target.pixels.rows) {
+                         return compute(target);
+                     }
                      compute({target.pixels.rowRange(rows), target.origin + Point(0, rows.start)});
                  });
 }
@@ -63,7 +68,10 @@ void forEachTile(const Target<Mat>& target, Size most,
                  const std::function<void(const Target<Mat>&)>& compute) {
     const Size size = target.pixels.size();
     const Size tiles(ceilDiv(size.width, most.width), ceilDiv(size.height, most.height));
-    parallel_for_(Range(0, tiles.area()), [&](const Range& range) {
+    if (tiles.area() == 1) {
+        return compute(target);
+    }
+    const auto computeTiles = [&](const Range& range) {
         for (int i = range.start; i < range.end; ++i) {
             const auto corner = [&](int step) {
                 return Point(boundary(size.width, i % tiles.width + step, tiles.width),
@@ -71,7 +79,11 @@ void forEachTile(const Target<Mat>& target, Size most,
             };
             compute({target.pixels(Rect(corner(0), corner(1))), target.origin + corner(0)});
         }
-    });
+    };
+    if (Size2d(size).area() * target.pixels.channels() < MIN_TILED_SAMPLES) {
+        return computeTiles({0, tiles.area()});
+    }
+    parallel_for_({0, tiles.area()}, computeTiles);
 }
 
 }  // namespace cv::oclfilters::cpu

@@ -26,4 +26,13 @@ void forEachBand(int cols, int maxCols, const std::function<void(Range)>& comput
 void forEachTile(const Target<Mat>& target, Size most,
                  const std::function<void(const Target<Mat>&)>& compute);
 
+/// The size in which a loop that takes one pixel at a time should go over these images. If none has
+/// gaps they are one long row, so that a narrow image does not pay for the start of each.
+template <class... Others>
+Size inLongestRows(const Mat& image, const Others&... others) {
+    // A continuous Mat has no more samples than an int holds.
+    const bool isOneRow = (image.isContinuous() && ... && others.isContinuous());
+    return isOneRow ? Size(image.rows * image.cols, 1) : Size(image.cols, image.rows);
+}
+
 }  // namespace cv::oclfilters::cpu

@@ -239,6 +239,7 @@ Graph Graph::rebuilt(const std::function<Expr(const Node&, std::vector<Expr>)>& 
         formulas.push_back(replace(node, formulasOf(node.arguments())));
     }
     std::vector<Expr> declared;
+    declared.reserve(parameters.size());
     for (const Parameter& parameter : parameters) {
         declared.push_back(Expr::param(parameter.name, parameter.value));
     }

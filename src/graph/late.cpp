@@ -38,16 +38,6 @@ Value withNumbers(const Value& waiting, const std::vector<double>& numbers) {
     return elementOf(*matrix->shape, {Expr(numbers[0]), {}}, {Expr(numbers[1]), {}});
 }
 
-Expr called(const char* name, const std::vector<Expr>& arguments) {
-    const NamedOperation& operation = *findOperation(name);
-    Terms terms;
-    for (const Expr& argument : arguments) {
-        terms.push_back({argument, {}});
-    }
-    return std::get<Expr>(
-        LateCall::orNow(operation, operation.signature.completed(name, {}, terms)));
-}
-
 }  // namespace
 
 Value LateCall::orNow(const NamedOperation& operation, Terms terms) {
@@ -91,42 +81,6 @@ Expr LateCall::make(const std::vector<Expr>& operands, const std::vector<double>
         }
     }
     return std::get<Expr>(operation_.make(terms));
-}
-
-Expr gaussian(const Expr& x, const Expr& sigmaX, const Expr& sigmaY) {
-    return called("gaussian", {x, sigmaX, sigmaY});
-}
-
-Expr sharpen(const Expr& x, const Expr& amount) {
-    return called("sharpen", {x, amount});
-}
-
-Expr blur(const Expr& x, const Expr& width, const Expr& height) {
-    return called("blur", {x, width, height});
-}
-
-Expr boxSum(const Expr& x, const Expr& width, const Expr& height) {
-    return called("boxSum", {x, width, height});
-}
-
-Expr unsharp(const Expr& x, const Expr& sigma, const Expr& amount, const Expr& threshold) {
-    return called("unsharp", {x, sigma, amount, threshold});
-}
-
-Expr median(const Expr& x, const Expr& ksize) {
-    return called("median", {x, ksize});
-}
-
-Expr bilateral(const Expr& x, const Expr& d, const Expr& sigmaColor, const Expr& sigmaSpace) {
-    return called("bilateral", {x, d, sigmaColor, sigmaSpace});
-}
-
-Expr guided(const Expr& guide, const Expr& x, const Expr& radius, const Expr& eps) {
-    return called("guided", {guide, x, radius, eps});
-}
-
-Expr detail::morphologyOfSquare(const Expr& x, int op, const Expr& side, int iterations) {
-    return called("morphology", {x, 1.0 * op, side, 1.0 * iterations});
 }
 
 }  // namespace cv::oclfilters

@@ -173,9 +173,11 @@ Expr sepConvolve(const Expr& x, InputArray kernelX, InputArray kernelY) {
     const Arguments arguments("sepConvolve");
     const auto kernel = Separable::Kernel::centred(arguments.line("kernelX", kernelX),
                                                    arguments.line("kernelY", kernelY));
-    Mat_<double> both(kernel.x, true);
-    both.push_back(Mat(kernel.y));
-    return filtered(x, {"sepConvolve", {1.0 * kernel.size().width}, both},
+    std::vector<double> both = kernel.x;
+    both.insert(both.end(), kernel.y.begin(), kernel.y.end());
+    // OpenCV 5 gives a vector only one axis.
+    const Mat column = Mat(both, true).reshape(1, static_cast<int>(both.size()));
+    return filtered(x, {"sepConvolve", {1.0 * kernel.size().width}, column},
                     Builtin::Output::ROUNDED_FLOATS, [=](int /*depth*/, int type) {
                         return Sequence::of(std::make_shared<Separable>(kernel, type));
                     });

@@ -1,10 +1,11 @@
 #include "graph/signature.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <opencv2/imgproc.hpp>
+
+#include "graph/builtin.hpp"
 
 namespace cv::oclfilters {
 namespace {
@@ -38,6 +39,7 @@ int sideOf(const Term& term) {
 std::vector<std::optional<Term>> inPlaces(const Signature& signature, const std::string& function,
                                           const Terms& terms) {
     std::vector<std::string> names;
+    names.reserve(signature.parameters.size());
     for (const Signature::Parameter& parameter : signature.parameters) {
         names.push_back(parameter.name);
     }
@@ -94,6 +96,22 @@ Value combined(Op op, const Term& a, const Term& b) {
         }
     }
     return ExprNode::make({op}, {a.image(), b.image()});
+}
+
+Value matrixOf(const std::vector<Terms>& rows) {
+    std::vector<std::vector<double>> numbers;
+    std::vector<Expr> entries;
+    bool isConstant = true;
+    for (const Terms& row : rows) {
+        std::vector<double>& own = numbers.emplace_back();
+        for (const Term& term : row) {
+            isConstant = isConstant && term.isConstant();
+            own.push_back(term.isConstant() ? term.number() : 0);
+            entries.push_back(term.image());
+        }
+    }
+    Mat_<double> matrix = matrixOfRows("matrix", numbers);
+    return isConstant ? Value(std::move(matrix)) : Value(Formulas{std::move(entries), matrix.cols});
 }
 
 Value elementOf(int shape, const Term& width, const Term& height) {
@@ -193,6 +211,7 @@ Signature::Signature(std::string_view text, const std::vector<Kind>& kinds) {
 
 std::vector<std::string> Signature::spelledOut() const {
     std::vector<std::string> spelled;
+    spelled.reserve(parameters.size());
     for (const Parameter& parameter : parameters) {
         spelled.push_back(parameter.name +
                           (parameter.fallback.empty() ? "" : " = " + parameter.fallback));
@@ -233,8 +252,8 @@ Terms Signature::completed(const std::string& name, TextPosition position,
             std::find_if(parameters.begin(), parameters.end(),
                          [&](const Parameter& other) { return other.name == fallback; });
         const auto option = optionNames().find(fallback);
-        double number = option != optionNames().end() ? option->second : 0;
-        std::from_chars(fallback.data(), fallback.data() + fallback.size(), number);
+        const double number =
+            option != optionNames().end() ? option->second : leadingNumber(fallback).value;
         terms.push_back(earlier != parameters.end() ? terms[earlier - parameters.begin()]
                                                     : Term{number, position});
     }

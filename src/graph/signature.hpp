@@ -64,6 +64,9 @@ private:
 /// One operation on two terms. Numbers are added, subtracted, multiplied and divided in double.
 Value combined(Op op, const Term& a, const Term& b);
 
+/// A matrix of numbers if all its entries are constants, and otherwise one of formulas.
+Value matrixOf(const std::vector<Terms>& rows);
+
 /// A structuring element, whose sides may be formulas.
 Value elementOf(int shape, const Term& width, const Term& height);
 

@@ -4,7 +4,10 @@
 #include <array>
 #include <charconv>
 #include <climits>
+#include <cmath>
 #include <cstring>
+#include <locale>
+#include <sstream>
 
 #include "core/arguments.hpp"
 
@@ -62,6 +65,30 @@ unsigned bitsOf(float number) {
 std::string shortestDecimal(float number) {
     std::array<char, 32> digits{};
     return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
+}
+
+LeadingNumber leadingNumber(std::string_view text) {
+    const auto after = [&](size_t at, std::string_view oneOf) {
+        return at < text.size() && oneOf.find(text[at]) != std::string_view::npos ? at + 1 : at;
+    };
+    const auto afterDigits = [&](size_t at) {
+        return std::min(text.find_first_not_of("0123456789", at), text.size());
+    };
+    const size_t start = after(0, "-");
+    const size_t point = afterDigits(start);
+    const size_t fraction = after(point, ".");
+    size_t end = afterDigits(fraction);
+    if (point == start && end == fraction) {
+        return {0, 0};
+    }
+    if (const size_t sign = after(end, "eE"), power = after(sign, "+-");
+        sign > end && afterDigits(power) > power) {
+        end = afterDigits(power);
+    }
+    std::istringstream digits{std::string(text.substr(0, end))};
+    digits.imbue(std::locale::classic());
+    double value = 0;
+    return {digits >> value ? value : INFINITY, end};
 }
 
 std::string inQuotes(std::string_view name) {

@@ -23,6 +23,14 @@ unsigned bitsOf(float number);
 /// Reads back as the same float, whatever the locale.
 std::string shortestDecimal(float number);
 
+struct LeadingNumber {
+    double value;   ///< Infinite if a double cannot hold it.
+    size_t length;  ///< 0 if the text does not start with a number.
+};
+
+/// Reads a decimal number, whatever the locale. Apple's library lacks std::from_chars for that.
+LeadingNumber leadingNumber(std::string_view text);
+
 /// In single quotes, and cut short if it is long.
 std::string inQuotes(std::string_view name);
 

@@ -1,14 +1,19 @@
 #pragma once
 
 // OpenCV's own table of OpenCL entry points, so that nothing here links an OpenCL loader.
+#ifdef _WIN32
+// This says whether the table is imported from a DLL.
+#include <opencv2/cvconfig.h>
+#else
+// An OpenCV without OpenCL has no table. The library still links, and never reaches an entry.
+#define CL_RUNTIME_EXPORT __attribute__((weak))
+#endif
 #ifndef HAVE_OPENCL
 #define HAVE_OPENCL
 #endif
 #ifndef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 120
 #endif
-// An OpenCV without OpenCL has no table. The library still links, and never reaches an entry.
-#define CL_RUNTIME_EXPORT __attribute__((weak))
 
 #include <opencv2/core.hpp>
 #include <opencv2/core/ocl.hpp>

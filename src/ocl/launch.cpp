@@ -84,7 +84,10 @@ void describeTile(Variant& variant, const Image& target, Size tile, int capacity
         .define("TILE_ROWS", tile.height)
         .define("TILE_PITCH", chunksPerRow(target.depth(), capacity));
     if (const Joint* after = target.joint) {
-        variant.append(after->program).define("AFTER_SOURCE", after->source).divideExactly();
+        variant.append(after->program)
+            .define("AFTER_SOURCE", after->source)
+            .define("FEW_REGISTERS", static_cast<int>(hasFewRegisters()))
+            .divideExactly();
     }
 }
 
@@ -168,6 +171,7 @@ void Launch::overTasks(double tasks, int rows) {
 void Launch::overGroups(Size groups) {
     const std::array<size_t, 2> group{static_cast<size_t>(groupSize_), 1};
     const std::array<size_t, 2> grid{group[0] * groups.width, group[1] * groups.height};
+    const auto turn = stream_.takeTurn();
     check(clEnqueueNDRangeKernel(handleOf(stream_.queue()),
                                  static_cast<cl_kernel>(kernel_.handle.ptr()), 2, nullptr,
                                  grid.data(), group.data(), 0, nullptr, nullptr),

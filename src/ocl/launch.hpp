@@ -31,6 +31,10 @@ void describeDelta(Variant& variant, double delta, int depth);
 /// The local memory of a staged tile with these rows and room for `capacity` samples in each.
 int tileBytes(int depth, int rows, int capacity);
 
+inline bool hasFewRegisters() {
+    return Stream::current().limits().hasFewRegisters;
+}
+
 /// Halves a tile's rows until `localBytes(rows)` fits the device's local memory, beside the list
 /// that locateRows makes in opencl/common/source.cl.
 template <class LocalBytes>

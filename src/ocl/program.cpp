@@ -1,6 +1,8 @@
 #include "ocl/program.hpp"
 
 #include <algorithm>
+#include <climits>
+#include <cmath>
 #include <list>
 #include <mutex>
 #include <set>
@@ -12,6 +14,9 @@ namespace {
 
 /// Each takes about a megabyte. docs/devices.md states this number.
 constexpr size_t MAX_GENERATED_PROGRAMS = 128;
+
+/// The kernels' shapes hold for any power of two from here on.
+constexpr size_t SMALLEST_GROUP = 32;
 
 /// Builds programs through OpenCV, and takes old generated ones out of its cache, which has no
 /// bound.
@@ -86,7 +91,9 @@ private:
 }  // namespace
 
 Variant& Variant::groupSize(int preferred) {
-    groupSize_ = std::min(preferred, Stream::current().limits().groupSize);
+    Stream& stream = Stream::current();
+    groupSize_ =
+        std::min({preferred, stream.limits().groupSize, stream.kernels().groupLimit(kernel_)});
     return define("GROUP_SIZE", groupSize_);
 }
 
@@ -130,7 +137,10 @@ Kernel& KernelCache::get(const Variant& variant) {
         const ocl::Program program =
             Builder::instance().build(source, variant.options(), entry.isGenerated, entry.log);
         if (!program.empty()) {
-            entry.kernel.handle.create(variant.kernel_, program);
+            ocl::Kernel kernel;
+            kernel.create(variant.kernel_, program);
+            checkGroupSize(variant, kernel);
+            entry.kernel.handle = kernel;
         }
     }
     if (entry.kernel.handle.empty()) {
@@ -139,6 +149,28 @@ Kernel& KernelCache::get(const Variant& variant) {
                  "could not build " + entry.program + variant.options() + "\n" + entry.log);
     }
     return entry.kernel;
+}
+
+int KernelCache::groupLimit(const char* kernel) const {
+    const auto found = groupLimits_.find(kernel);
+    return found == groupLimits_.end() ? INT_MAX : found->second;
+}
+
+/// A kernel that needs many registers leaves room for fewer work-items, as on Mali and Adreno.
+void KernelCache::checkGroupSize(const Variant& variant, const ocl::Kernel& kernel) {
+    // OpenCV gives 0 for a kernel that could not be made, or if the driver does not say.
+    const size_t limit = kernel.workGroupSize();
+    if (limit == 0 || limit >= static_cast<size_t>(variant.groupSize())) {
+        return;
+    }
+    if (limit < SMALLEST_GROUP) {
+        CV_Error(
+            Error::StsOutOfRange,
+            format("a kernel needs work-groups of %zu, and the device gives it fewer (%s, %zu)",
+                   SMALLEST_GROUP, variant.kernel_, limit));
+    }
+    groupLimits_[variant.kernel_] = 1 << std::ilogb(limit);
+    throw GroupTooLarge();
 }
 
 void unloadGeneratedPrograms() {

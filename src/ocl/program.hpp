@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -29,7 +30,7 @@ public:
         return *this;
     }
 
-    /// Sets GROUP_SIZE to `preferred`, or to less on a device that takes less.
+    /// Sets GROUP_SIZE to `preferred`, or to less if the device or this kernel takes less.
     Variant& groupSize(int preferred);
 
     /// Adds a generated formula to the end of the program.
@@ -71,6 +72,10 @@ struct Kernel {
     std::vector<std::string> values;  ///< The bytes last given to each argument.
 };
 
+/// A kernel has turned out to take smaller work-groups than its device does. Variant::groupSize
+/// knows that from now on, so the operation can start again.
+struct GroupTooLarge {};
+
 /// Takes every generated program out of OpenCV's cache. It is freed with the last of its kernels.
 void unloadGeneratedPrograms();
 
@@ -78,8 +83,11 @@ void unloadGeneratedPrograms();
 /// all threads and on disk. A kernel is not shared, because it holds its arguments.
 class KernelCache {
 public:
-    /// Throws with the build log if the variant does not build.
+    /// Throws with the build log if the variant does not build, or throws GroupTooLarge.
     Kernel& get(const Variant& variant);
+
+    /// The largest work-group that all kernels of this name have taken so far.
+    [[nodiscard]] int groupLimit(const char* kernel) const;
 
     /// Frees the generated kernels, all but this many of the most recent.
     void dropOldGenerated(size_t kept);
@@ -98,7 +106,9 @@ private:
     };
 
     Entry& entryOf(const Variant& variant);
+    void checkGroupSize(const Variant& variant, const ocl::Kernel& kernel);
 
+    std::map<std::string_view, int> groupLimits_;  ///< Only those that are below the device's.
     std::unordered_multimap<size_t, Entry> entries_;
     uint64_t uses_ = 0;
 };

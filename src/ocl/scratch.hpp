@@ -27,6 +27,8 @@ public:
 
     explicit ScratchPool(ocl::Queue queue) : queue_(std::move(queue)) {}
 
+    [[nodiscard]] const ocl::Queue& queue() const { return queue_; }
+
     /// Makes sure that these leases will need no allocation. For an empty pool.
     void reserve(Leases leases);
 

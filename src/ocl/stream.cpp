@@ -1,13 +1,13 @@
 #include "ocl/stream.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <exception>
 #include <utility>
 
 #include "core/unless_forked.hpp"
 #include "ocl/api.hpp"
+#include "ocl/vetting.hpp"
 
 namespace cv::oclfilters::device {
 namespace {
@@ -21,23 +21,6 @@ thread_local Stream* pinnedStream = nullptr;
 std::list<Stream>& threadStreams() {
     thread_local const UnlessForked<std::list<Stream>> streams;
     return *streams;
-}
-
-Limits limitsOf(const ocl::Device& device) {
-    constexpr size_t AMPLE = 1 << 20;
-    return {static_cast<int>(std::min(device.maxWorkGroupSize(), AMPLE)),
-            static_cast<int>(std::min(device.localMemSize(), AMPLE)), device.maxComputeUnits(),
-            (device.singleFPConfig() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0};
-}
-
-using Triple = std::array<size_t, 3>;
-
-Triple cornerOf(const Image& image) {
-    return {image.offset % image.step, image.offset / image.step, 0};
-}
-
-Triple extentOf(const Image& image) {
-    return {image.cols * image.elemSize(), static_cast<size_t>(image.rows), 1};
 }
 
 }  // namespace
@@ -98,9 +81,32 @@ void Stream::releaseGeneratedPrograms() {
 Stream::Stream(const ocl::OpenCLExecutionContext& context)
     : context_(context),
       deviceName_(context.getDevice().name()),
-      limits_(limitsOf(context.getDevice())),
+      limits_(Limits::of(context.getDevice())),
       scratchPool_(ScratchPool::of(context.getQueue())),
       inFlight_(context.getQueue()) {}
+
+void Stream::vet() {
+    if (!isTrusted_) {
+        checkTrust(context_);
+        isTrusted_ = true;
+    }
+}
+
+std::unique_lock<std::mutex> Stream::takeTurn() const {
+    if (!limits_.runsOneQueue) {
+        return {};
+    }
+    static std::mutex mutex;
+    // A pool stands for its queue, which is idle once no stream holds the pool. It is never
+    // destroyed, since the threads of a static FrameQueue may outlive it.
+    static auto& last = *new std::weak_ptr<ScratchPool>();
+    std::unique_lock turn(mutex);
+    if (const auto other = std::exchange(last, scratchPool_).lock();
+        other && other != scratchPool_) {
+        clFinish(handleOf(other->queue()));
+    }
+    return turn;
+}
 
 bool Stream::isForeign(const UMat& image) const {
     if (image.u == nullptr || !image.u->allocatorContext) {
@@ -190,41 +196,6 @@ void* Stream::table(const std::vector<float>& values) {
     }
     tables_.splice(tables_.begin(), tables_, table);
     return table->buffer.u->handle;
-}
-
-void Stream::upload(const Mat& from, const Image& to) const {
-    check(clEnqueueWriteBufferRect(handleOf(queue()), static_cast<cl_mem>(to.buffer), CL_TRUE,
-                                   cornerOf(to).data(), Triple{}.data(), extentOf(to).data(),
-                                   to.step, 0, from.step[0], 0, from.data, 0, nullptr, nullptr),
-          "upload an image");
-}
-
-void Stream::send(const void* from, const Image& to) const {
-    check(clEnqueueWriteBuffer(handleOf(queue()), static_cast<cl_mem>(to.buffer), CL_FALSE,
-                               to.offset, to.step * to.rows, from, 0, nullptr, nullptr),
-          "upload an image");
-}
-
-void Stream::receive(const Image& from, void* to) const {
-    check(clEnqueueReadBuffer(handleOf(queue()), static_cast<cl_mem>(from.buffer), CL_FALSE,
-                              from.offset, from.step * from.rows, to, 0, nullptr, nullptr),
-          "download an image");
-}
-
-void Stream::clear(const Image& image) const {
-    const cl_uint zero = 0;
-    check(clEnqueueFillBuffer(handleOf(queue()), static_cast<cl_mem>(image.buffer), &zero,
-                              sizeof zero, image.offset, image.step * image.rows, 0, nullptr,
-                              nullptr),
-          "clear a table on the device");
-}
-
-void Stream::copy(const Image& from, const Image& to) const {
-    check(clEnqueueCopyBufferRect(handleOf(queue()), static_cast<cl_mem>(from.buffer),
-                                  static_cast<cl_mem>(to.buffer), cornerOf(from).data(),
-                                  cornerOf(to).data(), extentOf(to).data(), from.step, 0, to.step,
-                                  0, 0, nullptr, nullptr),
-          "copy an image on the device");
 }
 
 }  // namespace cv::oclfilters::device

@@ -2,6 +2,7 @@
 
 #include <list>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include <opencv2/core.hpp>
@@ -9,17 +10,11 @@
 
 #include "ocl/image.hpp"
 #include "ocl/in_flight.hpp"
+#include "ocl/limits.hpp"
 #include "ocl/program.hpp"
 #include "ocl/scratch.hpp"
 
 namespace cv::oclfilters::device {
-
-struct Limits {
-    int groupSize;
-    int localBytes;
-    int computeUnits;
-    bool dividesExactly;
-};
 
 /// What one thread has on one of OpenCV's queues. Whatever fails here throws cv::Exception.
 class Stream {
@@ -55,6 +50,13 @@ public:
     KernelCache& kernels() { return kernels_; }
     InFlight& inFlight() { return inFlight_; }
 
+    /// Throws unless the device can be trusted. Call it before any work, and before any Pin.
+    void vet();
+
+    /// Hold this while enqueueing a kernel. If the device runs one queue at a time, it first waits
+    /// for the queue that had the last turn.
+    [[nodiscard]] std::unique_lock<std::mutex> takeTurn() const;
+
     /// Whether the UMat is known to belong to another OpenCL context.
     [[nodiscard]] bool isForeign(const UMat& image) const;
 
@@ -66,15 +68,6 @@ public:
 
     /// The same for a continuous matrix that never changes. Its copy lasts as long as it does.
     void* constant(const std::shared_ptr<const Mat>& values);
-
-    /// Copies host pixels to the device, and returns when `from` is no longer needed.
-    void upload(const Mat& from, const Image& to) const;
-    void copy(const Image& from, const Image& to) const;
-
-    /// These take whole rows, padding included, and do not wait.
-    void clear(const Image& image) const;
-    void send(const void* from, const Image& to) const;
-    void receive(const Image& from, void* to) const;
 
 private:
     struct Table {
@@ -100,6 +93,7 @@ private:
     std::list<Table> tables_;  ///< Most recently used first.
     std::list<Constant> constants_;
     int knownFailures_ = 0;
+    bool isTrusted_ = false;
     InFlight inFlight_;  ///< Last, so that it waits for the queue before the rest is freed.
 };
 

@@ -62,6 +62,7 @@ public:
 
     [[nodiscard]] std::vector<String> parameterNames() const {
         std::vector<String> names;
+        names.reserve(graph_.parameters.size());
         for (const Graph::Parameter& parameter : graph_.parameters) {
             names.push_back(parameter.name);
         }

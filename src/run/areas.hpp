@@ -64,9 +64,10 @@ Targets<Image> targetsOf(const Target<Image>& target) {
 }
 
 /// Each part is empty, or lies inside its target.
-inline Targets<Mat> partsOf(Targets<Mat> targets, const Areas& parts) {
+template <class Image>
+Targets<Image> partsOf(Targets<Image> targets, const Areas& parts) {
     for (size_t i = 0; i < targets.size(); ++i) {
-        targets[i] = {parts[i].empty() ? Mat() : targets[i].pixels(parts[i] - targets[i].origin),
+        targets[i] = {parts[i].empty() ? Image() : targets[i].pixels(parts[i] - targets[i].origin),
                       parts[i].tl()};
     }
     return targets;

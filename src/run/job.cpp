@@ -4,6 +4,7 @@
 
 #include "run/small_tiles.hpp"
 #include "run/temporary.hpp"
+#include "run/within_limits.hpp"
 
 namespace cv::oclfilters {
 namespace {
@@ -49,7 +50,7 @@ void computePeriodic(const Operation& operation, Sources<Image> sources,
         }
         Target<Image> inside = target.partAt(part + lengthOf(periods, whole));
         inside.origin = part.tl();
-        operation.compute(sources, inside);
+        computeWithinLimits(operation, sources, inside);
     });
 }
 
@@ -75,6 +76,21 @@ Job::Job(Sequence sequence, std::vector<Shape> inputs, int border)
 bool Job::isFurther(int image) const {
     return image >= inputCount() && image <= sequence_.lastImage() &&
            sequence_.passes[image - inputCount()].output > 0;
+}
+
+bool Job::isOneOperation() const {
+    if (sequence_.passes.size() != 1 || resultCount() != 1 ||
+        sequence_.results.front() != inputCount() || border_ == BORDER_WRAP) {
+        return false;
+    }
+    int next = 0;
+    const std::vector<int>& sources = sequence_.passes.front().sources;
+    for (const int source : sources) {
+        if (source != next++) {
+            return false;
+        }
+    }
+    return next == inputCount();
 }
 
 Areas Job::needs(const Areas& results) const {
@@ -186,6 +202,10 @@ void Job::checkNative() const {
 
 template <class Image>
 void Job::computePasses(const Sources<Image>& inputs, const Targets<Image>& targets) const {
+    // Most calls are one operation, and on a small image the rest of this takes longer than it.
+    if (isOneOperation() && !targets.front().area().empty()) {
+        return computeWithinLimits(*sequence_.passes.front().operation, inputs, targets.front());
+    }
     const Areas regions = needs(areasOf(targets));
     const std::vector<int> lastUse = lastUses();
     std::vector<std::optional<Temporary<Image>>> temporaries(shapes_.size());
@@ -253,12 +273,16 @@ void Job::computeInTurn(const Sources<Mat>& sources, const Targets<Mat>& targets
 
 void Job::compute(const Sources<device::Image>& sources,
                   const Targets<device::Image>& targets) const {
-    // Most calls are one operation, and their time to enqueue counts.
-    if (sequence_.passes.size() == 1 && targets.size() == 1 && sources.size() == 1 &&
-        sequence_.passes.front().sources.size() == 1) {
-        sequence_.passes.front().operation->compute(sources, targets.front());
-    } else {
+    const bool hasTemporaries =
+        !isOneOperation() ||
+        sequence_.passes.front().operation->scratch(targets.front().area().size()).count > 0;
+    const std::vector<Areas> strips =
+        hasTemporaries ? stripsThatFit(*this, sources, areasOf(targets)) : std::vector<Areas>();
+    if (strips.empty()) {
         computePasses(sources, targets);
+    }
+    for (const Areas& strip : strips) {
+        computePasses(sources, partsOf(targets, strip));
     }
 }
 

@@ -53,6 +53,9 @@ public:
     void computeInTurn(const Sources<Mat>& sources, const Targets<Mat>& targets) const;
 
 private:
+    /// Whether one operation takes the inputs as they are, in their order, and gives the result.
+    [[nodiscard]] bool isOneOperation() const;
+
     /// Whether the pass before this image's computes it too.
     [[nodiscard]] bool isFurther(int image) const;
 

@@ -8,6 +8,7 @@
 
 #include "ocl/pinned.hpp"
 #include "ocl/stream.hpp"
+#include "ocl/transfer.hpp"
 #include "opencv2/oclfilters/runtime.hpp"
 #include "run/outputs.hpp"
 #include "run/overlap.hpp"
@@ -46,8 +47,9 @@ void runOnCpu(const Placement& placement, const std::vector<Input>& inputs,
     std::vector<Mat> mapped;
     Sources<Mat> sources;
     for (int i = 0; i < static_cast<int>(inputs.size()); ++i) {
-        mapped.push_back(inputs[i].onHost());
-        sources.push_back(placement.hostSource(i, mapped.back()));
+        const Input& input = inputs[i];
+        sources.push_back(placement.hostSource(
+            i, input.onDevice() ? mapped.emplace_back(input.onHost()) : input.host));
     }
     Targets<Mat> targets;
     for (int i = 0; i < outputs.count(); ++i) {
@@ -61,8 +63,9 @@ void runOnCpu(const Placement& placement, const std::vector<Input>& inputs,
 
 void enqueue(const Placement& placement, const std::vector<Input>& inputs, const Outputs& outputs,
              device::Stream& stream) {
-    const device::Stream::Pin pin(stream);
     placement.job.checkNative();
+    stream.vet();
+    const device::Stream::Pin pin(stream);
     std::list<device::Scratch> scratch;
     Sources<device::Image> sources;
     for (int i = 0; i < static_cast<int>(inputs.size()); ++i) {
@@ -71,8 +74,13 @@ void enqueue(const Placement& placement, const std::vector<Input>& inputs, const
         if (!read.empty() && inputs[i].onDevice()) {
             pixels = stream.attach(inputs[i].device, ACCESS_READ)(read - placement.origin);
         } else if (!read.empty()) {
-            pixels = scratch.emplace_back(read.size(), inputs[i].type()).image();
-            stream.upload(placement.hostSource(i, inputs[i].host).pixels, pixels);
+            const Mat host = placement.hostSource(i, inputs[i].host).pixels;
+            if (device::canShare(host)) {
+                pixels = device::share(host, ACCESS_READ);
+            } else {
+                pixels = scratch.emplace_back(read.size(), inputs[i].type()).image();
+                device::upload(host, pixels);
+            }
         }
         sources.push_back(placement.source(i, pixels));
     }
@@ -85,7 +93,7 @@ void enqueue(const Placement& placement, const std::vector<Input>& inputs, const
     }
     computeWithOverlap(placement.job, sources, std::move(targets));
     if (outputs.measured() != nullptr) {
-        stream.receive(scratch.back().image(), outputs.measured());
+        device::receive(scratch.back().image(), outputs.measured());
     }
 }
 
@@ -99,6 +107,16 @@ bool anyUMat(const std::vector<Input>& inputs, const Outputs& outputs, const Tes
     }
     return std::any_of(inputs.begin(), inputs.end(),
                        [&](const Input& input) { return input.onDevice() && test(input.device); });
+}
+
+bool sharesAnInput(const Placement& placement, const std::vector<Input>& inputs) {
+    for (int i = 0; i < static_cast<int>(inputs.size()); ++i) {
+        if (!inputs[i].onDevice() &&
+            device::canShare(placement.hostSource(i, inputs[i].host).pixels)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void runOnDevice(const Arguments& arguments, const Placement& placement,
@@ -118,8 +136,8 @@ void runOnDevice(const Arguments& arguments, const Placement& placement,
         failure = error.err;
     }
     // A UMat from Mat::getUMat must be idle and ours no longer when the call returns: its pixels go
-    // back to the Mat when the caller drops it.
-    if (outputs.measured() != nullptr ||
+    // back to the Mat when the caller drops it. The caller may also reuse a Mat at once.
+    if (outputs.measured() != nullptr || sharesAnInput(placement, inputs) ||
         anyUMat(inputs, outputs, [](const UMat& image) { return image.u->tempUMat(); })) {
         stream.inFlight().finish();
     }

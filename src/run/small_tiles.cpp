@@ -14,6 +14,10 @@ const Size SMALLEST_TILE(4096, 16);
 /// With fewer rows of the result, starting each pass would take longer than running it.
 constexpr int FEWEST_ROWS = 12;
 
+bool fitsTheCache(Size image) {
+    return Size2d(image).area() <= SMALLEST_TILE.area();
+}
+
 /// A job whose results have one size, as an operation.
 class InTiles final : public Operation {
 public:
@@ -189,7 +193,7 @@ private:
                    windowOf(reader).height <= WIDEST_WINDOW &&
                    4 * pixelsOf(image) >= pixelsOf(reader.image);
         };
-        return pixelsOf(image) > SMALLEST_TILE.area() && !readers_[image].empty() &&
+        return !fitsTheCache(job_.image(image).size) && !readers_[image].empty() &&
                std::count(all_.results.begin(), all_.results.end(), image) == 0 &&
                std::all_of(readers_[image].begin(), readers_[image].end(), isNear);
     }
@@ -226,7 +230,11 @@ private:
 
 std::optional<Job> withSmallTiles(const Job& job) {
     const Sequence& all = job.sequence();
-    if (all.passes.size() == 1) {
+    bool isLarge = false;
+    for (int image = all.inputs; image < all.lastImage(); ++image) {
+        isLarge = isLarge || !fitsTheCache(job.image(image).size);
+    }
+    if (!isLarge) {
         return std::nullopt;
     }
     const Runs runs(job);

@@ -5,7 +5,7 @@
 #include <opencv2/core.hpp>
 
 #include "ocl/scratch.hpp"
-#include "ocl/stream.hpp"
+#include "ocl/transfer.hpp"
 
 namespace cv::oclfilters {
 
@@ -57,7 +57,7 @@ inline void copyPixels(const Mat& from, const Mat& to) {
 }
 
 inline void copyPixels(const device::Image& from, const device::Image& to) {
-    device::Stream::current().copy(from, to);
+    device::copy(from, to);
 }
 
 }  // namespace cv::oclfilters

@@ -74,9 +74,12 @@ Schedule::Schedule(const Arguments& arguments, const Job& job, Areas results,
       options_(options),
       devices_(devicesToUse(arguments, options.backend, options.devices)),
       phases_(job, std::move(results)) {
+    std::vector<device::Limits> limits;
+    for (const ocl::OpenCLExecutionContext& context : devices_) {
+        limits.push_back(device::Limits::of(context.getDevice()));
+    }
     for (int phase = 0; phase < phases_.count(); ++phase) {
-        const TiledJob tiled{phases_, phase, static_cast<int>(devices_.size()), isStreamed,
-                             overlapCopyBytes};
+        const TiledJob tiled{phases_, phase, limits, isStreamed, overlapCopyBytes};
         tilings_.emplace_back(tiled, Tiling::choose(tiled, options.budget));
     }
     const auto& [tiled, largest] = *std::max_element(

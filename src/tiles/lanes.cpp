@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "ocl/limits.hpp"
 #include "ocl/program.hpp"
 #include "opencv2/oclfilters/runtime.hpp"
 #include "run/report.hpp"
@@ -56,7 +57,8 @@ Lanes::Lanes(const char* function, Devices devices, int lanesPerDevice, TileRoom
         }
         for (int device = 0; device < static_cast<int>(devices_.size()); ++device) {
             // One tile already occupies all of a processor, and more would hold up faster devices.
-            const int most = isProcessor(devices_[device].getDevice()) ? 2 : INT_MAX;
+            const int most =
+                device::Limits::of(devices_[device].getDevice()).isProcessor ? 2 : INT_MAX;
             for (int lane = 0; lane < std::min(lanesPerDevice, most); ++lane) {
                 threads_.emplace_back(&Lanes::serve, this, device);
             }

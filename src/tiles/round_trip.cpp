@@ -1,11 +1,10 @@
 #include "tiles/round_trip.hpp"
 
-#include <mutex>
-
 #include "core/geometry.hpp"
 #include "cpu/bordered_line.hpp"
 #include "ocl/api.hpp"
 #include "ocl/stream.hpp"
+#include "ocl/transfer.hpp"
 #include "opencv2/oclfilters/runtime.hpp"
 
 namespace cv::oclfilters {
@@ -21,35 +20,7 @@ device::Image imageIn(const UMat& memory, Size size, int type) {
     return {memory.u->handle, 0, scratchStep(size.width, type), size.width, size.height, type};
 }
 
-/// On a processor, lanes take turns to run kernels. They would only share its cores, and PoCL can
-/// abort if one kernel runs on two queues at once with different sizes.
-class ProcessorTurn {
-public:
-    explicit ProcessorTurn(const ocl::Queue& queue) : queue_(queue) {
-        static std::mutex mutex;
-        if (isProcessor(ocl::OpenCLExecutionContext::getCurrent().getDevice())) {
-            lock_ = std::unique_lock(mutex);
-        }
-    }
-    ProcessorTurn(const ProcessorTurn&) = delete;
-    ProcessorTurn& operator=(const ProcessorTurn&) = delete;
-
-    ~ProcessorTurn() {
-        if (lock_) {
-            clFinish(device::handleOf(queue_));
-        }
-    }
-
-private:
-    const ocl::Queue& queue_;
-    std::unique_lock<std::mutex> lock_;
-};
-
 }  // namespace
-
-bool isProcessor(const ocl::Device& device) {
-    return (device.type() & ocl::Device::TYPE_CPU) != 0;
-}
 
 device::Image RoundTrip::Buffer::onDevice(Size size, Size largest, int type) {
     if (const size_t bytes = scratchBytes(larger(size, largest), type); memory.total() < bytes) {
@@ -79,16 +50,19 @@ RoundTrip::~RoundTrip() {
 }
 
 Source<device::Image> RoundTrip::upload(int input, const Source<Mat>& source, Rect area) {
-    const device::Image image =
-        inputs_[input].onDevice(area.size(), room_.inputs[input], source.pixels.type());
     const Rect inBuffer = area - source.origin;
     const bool isHeld = (inBuffer & Rect(Point(), source.pixels.size())) == inBuffer;
     Mat host = isHeld ? source.pixels(inBuffer) : Mat();
+    if (device::canShare(host)) {
+        return {device::share(host, ACCESS_READ), area.tl(), source.whole, source.border};
+    }
+    const device::Image image =
+        inputs_[input].onDevice(area.size(), room_.inputs[input], source.pixels.type());
     if (!isReadyToMove(host, image)) {
         host = inputs_[input].onHost(image);
         cpu::copyExtended(source, area.tl(), host);
     }
-    device::Stream::current().send(host.data, image);
+    device::send(host.data, image);
     return {image, area.tl(), source.whole, source.border};
 }
 
@@ -138,6 +112,7 @@ void RoundTrip::compute(const Tile& tile) {
     const Job& job = *tile.job;
     job.checkNative();
     device::Stream& stream = device::Stream::current();
+    stream.vet();
     // A pool that grew as it went would hold old and new buffers at once, past the budget.
     stream.scratchPool()->reserve(std::exchange(room_.scratch, {}));
     room_.inputs.resize(job.inputCount());
@@ -146,24 +121,31 @@ void RoundTrip::compute(const Tile& tile) {
     results_.resize(job.resultCount());
 
     const Sources<device::Image> sources = uploadAll(tile);
+    // A result that the next frame reads stays in a buffer of ours.
+    const auto isShared = [&](const Mat& host) {
+        return !tile.feedback.to && device::canShare(host);
+    };
     Targets<device::Image> targets(job.resultCount());
     for (int i = 0; i < job.resultCount(); ++i) {
-        if (const Rect area = tile.targets[i].area(); !area.empty()) {
-            targets[i] = {results_[i].onDevice(area.size(), room_.results[i], job.result(i).type),
-                          area.tl()};
+        if (const Mat& host = tile.targets[i].pixels; !host.empty()) {
+            targets[i] = {isShared(host)
+                              ? device::share(host, ACCESS_WRITE)
+                              : results_[i].onDevice(host.size(), room_.results[i], host.type()),
+                          tile.targets[i].origin};
         }
     }
-    {
-        const ProcessorTurn turn(stream.queue());
-        job.compute(sources, targets);
-    }
+    job.compute(sources, targets);
     std::vector<Mat> received(job.resultCount());
     for (int i = 0; i < job.resultCount(); ++i) {
-        if (const Mat& host = tile.targets[i].pixels; !host.empty()) {
-            received[i] = isReadyToMove(host, targets[i].pixels)
-                              ? host
-                              : results_[i].onHost(targets[i].pixels);
-            stream.receive(targets[i].pixels, received[i].data);
+        const Mat& host = tile.targets[i].pixels;
+        received[i] = host;
+        if (isShared(host)) {
+            device::publish(targets[i].pixels);
+        } else if (!host.empty()) {
+            if (!isReadyToMove(host, targets[i].pixels)) {
+                received[i] = results_[i].onHost(targets[i].pixels);
+            }
+            device::receive(targets[i].pixels, received[i].data);
         }
     }
     stream.inFlight().finish();

@@ -11,8 +11,6 @@
 
 namespace cv::oclfilters {
 
-bool isProcessor(const ocl::Device& device);
-
 /// Takes host pixels to a device and back, on a new queue that it binds to the calling thread.
 class RoundTrip {
 public:

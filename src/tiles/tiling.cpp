@@ -1,5 +1,8 @@
 #include "tiles/tiling.hpp"
 
+#include <algorithm>
+#include <functional>
+
 namespace cv::oclfilters {
 namespace {
 
@@ -105,23 +108,56 @@ size_t bytesNeeded(const TiledJob& tiled, const Tiling& tiling) {
     }
     const size_t scratch = room.scratch.count * asAllocated(room.scratch.largest);
     const size_t strips = tiled.isStreamed ? TiledJob::STRIPS * strip : 0;
-    const size_t lanes = tiled.devices > 0 ? tiling.lanesPerDevice : 0;
+    const size_t lanes = tiled.devices.empty() ? 0 : tiling.lanesPerDevice;
     size_t tables = tiled.phases.tableBytes();
     for (const Size counted : tiled.phases.countedSizes(tiled.phase)) {
         // Each lane fills tables of its own.
-        tables += std::max<size_t>(tiled.devices * lanes, 1) *
+        tables += std::max<size_t>(tiled.devices.size() * lanes, 1) *
                   scratchBytes(counted, tiled.job.result(0).type);
     }
     // The CPU computes one tile at a time, also when it stands in for devices.
-    const size_t host = tiled.devices * lanes * pixels + scratch + tables;
+    const size_t host = tiled.devices.size() * lanes * pixels + scratch + tables;
     return std::max(tiled.overlapCopyBytes + strips + host, lanes * (pixels + scratch));
+}
+
+bool fitsTheBuffers(const TiledJob& tiled, const TileRoom& room) {
+    size_t largest = room.scratch.largest;
+    for (int i = 0; i < tiled.job.inputCount(); ++i) {
+        largest = std::max(largest, scratchBytes(room.inputs[i], tiled.job.input(i).type));
+    }
+    for (int i = 0; i < tiled.job.resultCount(); ++i) {
+        largest = std::max(largest, scratchBytes(room.results[i], tiled.job.result(i).type));
+    }
+    return std::all_of(
+        tiled.devices.begin(), tiled.devices.end(),
+        [&](const device::Limits& limits) { return asAllocated(largest) <= limits.bufferBytes; });
+}
+
+/// Halves the tile until it fits every device's buffers. If none does, the CPU will compute it.
+Size fittedToTheBuffers(const TiledJob& tiled, Size preferred) {
+    constexpr int SHORTEST_SIDE = 64;
+    for (Size tile = preferred; std::max(tile.width, tile.height) >= SHORTEST_SIDE;) {
+        if (tiled.devices.empty() || fitsTheBuffers(tiled, roomFor(tiled, tile))) {
+            return tile;
+        }
+        tile = tile.width > tile.height ? Size(tile.width / 2, tile.height)
+                                        : Size(tile.width, tile.height / 2);
+    }
+    return preferred;
 }
 
 Size preferredTile(const TiledJob& tiled, const Job::Grain& grain) {
     const Size extent = extentOf(tiled.results);
     const Size least = grain.reach * TILE_PER_REACH;
+    // A device that works in the host's memory takes whole rows where they lie. But a warp would
+    // read most of the image for them.
+    const bool takesRows = !tiled.job.sequence().has(Access::SLANTED) &&
+                           std::any_of(tiled.devices.begin(), tiled.devices.end(),
+                                       std::mem_fn(&device::Limits::sharesMemory));
     const int width =
-        std::min(std::max(grain.covering({TILE_WIDTH, 1}).width, least.width), extent.width);
+        takesRows
+            ? extent.width
+            : std::min(std::max(grain.covering({TILE_WIDTH, 1}).width, least.width), extent.width);
     const int pixelBytes =
         std::max(CV_ELEM_SIZE(tiled.job.input(0).type), CV_ELEM_SIZE(tiled.job.result(0).type));
     const double rowBytes =
@@ -170,8 +206,8 @@ Tiling Tiling::choose(const TiledJob& tiled, size_t budget) {
     const Job::Grain grain = tiled.job.grain(tiled.results);
     // Copies to and from pinned memory take most of a lane's time, so there is one for each core or
     // two.
-    Tiling tiling =
-        tilingOf(tiled, preferredTile(tiled, grain), std::clamp(getNumThreads() / 2, 3, 8));
+    Tiling tiling = tilingOf(tiled, fittedToTheBuffers(tiled, preferredTile(tiled, grain)),
+                             std::clamp(getNumThreads() / 2, 3, 8));
     const auto shrinkTo = [&](Size least) {
         least = smaller(least, tiling.tile);
         while (bytesNeeded(tiled, tiling) > budget && tiling.tile != least) {

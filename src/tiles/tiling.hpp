@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/arguments.hpp"
+#include "ocl/limits.hpp"
 #include "tiles/phases.hpp"
 
 namespace cv::oclfilters {
@@ -14,7 +15,7 @@ struct TiledJob {
 
     Phases& phases;
     int phase;
-    int devices;
+    std::vector<device::Limits> devices;
     bool isStreamed;
     size_t overlapCopyBytes;
     const Job& job = phases.job(phase);

@@ -44,7 +44,8 @@ TEST(DropIn, TakesAnyNegativeAnchorForTheCentre) {
 
 TEST(DropIn, ThresholdsBlobsAndMarksWithNaN) {
     const Mat image = randomImage({20, 6}, CV_32FC1);
-    for (const Mat& given : {image, image.reshape(1, {2, 3, 20})}) {
+    // Blobs are left to imgproc, which in OpenCV 5.1 refuses them.
+    for (const Mat& given : {image, CV_VERSION_MAJOR < 5 ? image.reshape(1, {2, 3, 20}) : image}) {
         Mat expected;
         cv::threshold(given, expected, 5, NAN, THRESH_BINARY);
         const Mat result = onCpu(thresholdOf(5, NAN, THRESH_BINARY), given);

@@ -49,6 +49,20 @@ TEST(Nodes, EqualTheirFunctions) {
     }
 }
 
+TEST(Nodes, AreCalledByNameAsInText) {
+    const Mat image = randomImage({61, 45}, CV_8UC3);
+    const Expr in = Expr::input();
+    const auto resultOf = [&](const String& name, const std::vector<OperationArgument>& arguments) {
+        return onCpu(applying(Pipeline(callOperation(name, arguments))), image);
+    };
+    EXPECT_TRUE(sameBytes(resultOf("blur", {in, 4.0}), onCpu(boxOf({4, 4}), image)));
+    EXPECT_TRUE(sameBytes(resultOf("dilate", {in, discOf(7)}),
+                          onCpu(morphologyOf(MORPH_DILATE, discOf(7)), image)));
+    EXPECT_THAT([&] { resultOf("blurr", {in}); }, refusedWith("there is no operation 'blurr'"));
+    EXPECT_THAT([&] { resultOf("disc", {7.0}); }, refusedWith("use getStructuringElement"));
+    EXPECT_THAT([&] { resultOf("blur", {in}); }, refusedWith("blur"));
+}
+
 TEST(Nodes, ReadAPeriodicHalo) {
     // An intermediate of a wrapped region runs past the image's edge, and lacks the far side.
     const Mat image = randomImage({900, 300}, CV_8UC1);

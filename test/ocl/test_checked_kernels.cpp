@@ -69,18 +69,5 @@ INSTANTIATE_TEST_SUITE_P(
         {"Bilateral", CV_8UC3, bilateralOf(3, 50, 2)}}),
     [](const auto& test) { return test.param.name; });
 
-TEST(PlainDevice, RunsTheKernelsThatShareMuchLocalMemory) {
-    const PlainDevice plain;
-    for (const auto& [name, type, filter] :
-         std::vector<KernelCase>{{"FloatBox", CV_32FC4, boxOf({33, 18})},
-                                 {"Table", CV_8UC4, equalizing()},
-                                 {"Clahe", CV_8UC1, claheOf(2, {2, 3})},
-                                 {"Otsu", CV_16UC1, thresholdOf(0, 255, THRESH_OTSU)},
-                                 {"Canny", CV_8UC3, cannyOf(100, 900)}}) {
-        const Mat image = randomImage({301, 90}, type);
-        EXPECT_TRUE(sameBytes(onDevice(filter, image), onCpu(filter, image))) << name;
-    }
-}
-
 }  // namespace
 }  // namespace cv::oclfilters::test

@@ -129,6 +129,24 @@ TEST_F(Resources, ThreadsUseTheirOwnQueues) {
     expectThreadsAgree(src_, image_, true);
 }
 
+TEST_F(Resources, ThreadsRunOneKernelAtDifferentSizesOnTheirOwnQueues) {
+    const ocl::OpenCLExecutionContext context = ocl::OpenCLExecutionContext::getCurrent();
+    std::vector<std::thread> threads(4);
+    for (int i = 0; i < static_cast<int>(threads.size()); ++i) {
+        threads[i] = std::thread([&, i] {
+            const ocl::OpenCLExecutionContextScope scope(context.cloneWithNewQueue());
+            for (int round = 1; round <= 40; ++round) {
+                const Mat image = randomImage({401 + 482 * ((round + i) % 5), 9 * round}, CV_8UC3);
+                EXPECT_TRUE(
+                    sameBytes(onDevice(sharpeningBy(1), image), onCpu(sharpeningBy(1), image)));
+            }
+        });
+    }
+    for (std::thread& thread : threads) {
+        thread.join();
+    }
+}
+
 TEST_F(Resources, AUMatCanBeHandedToAnotherThread) {
     std::thread([&] { sharpen(src_, dst_); }).join();
     UMat twice;

@@ -167,6 +167,7 @@ TEST(Pipelines, AppliesFromSeveralThreads) {
 }
 
 TEST(Pipelines, NothingReturnsToTheHostBetweenPasses) {
+    useTheDeviceOnce();
     const UMat src = uploaded(randomImage({401, 60}, CV_8UC3));
     UMat dst;
     const Intercept<clEnqueueReadBuffer_pfn> reads;

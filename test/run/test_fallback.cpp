@@ -28,6 +28,7 @@ protected:
         EXPECT_TRUE(sameBytes(downloaded(pixels), expected_));
     }
 
+    void SetUp() override { useTheDeviceOnce(); }
     void TearDown() override { EXPECT_TRUE(sameBytes(onDevice(blur_, image_), expected_)); }
 
     const Filter blur_ = gaussianOf(10);

@@ -161,6 +161,7 @@ TEST(Fault, OfABuildIsNotRememberedForGood) {
 }
 
 TEST(Fault, OfADriverThatLeavesWorkPendingIsNoSuccess) {
+    useTheDeviceOnce();
     const Pipeline sharp = Pipeline::parse("sharpen(in)");
     const Mat image = randomImage({64, 9}, CV_8UC1);
     const Intercept<clGetEventInfo_pfn> neverDone(

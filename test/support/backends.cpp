@@ -1,7 +1,5 @@
 #include "backends.hpp"
 
-#include <hwy/targets.h>
-
 namespace cv::oclfilters::test {
 namespace {
 
@@ -67,13 +65,13 @@ Mat onEveryBackend(const Filter& filter, const Mat& image, int border, Layout la
     const Mat source = input.holding(image);
     const Mat expected = output.holding(result);
 
-    for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-        hwy::SetSupportedTargetsForTest(target);
+    for (const String& target : listSimdTargets()) {
+        setSimdTarget(target);
         const Mat actual = output.parent.clone();
         filter(source(input.area), actual(output.area), border | BORDER_ISOLATED);
-        EXPECT_TRUE(sameBytes(actual, expected)) << "on " << hwy::TargetName(target);
+        EXPECT_TRUE(sameBytes(actual, expected)) << "on " << target;
     }
-    hwy::SetSupportedTargetsForTest(0);
+    setSimdTarget(listSimdTargets().front());
 
     if (image.depth() != CV_64F && result.depth() != CV_64F && image.channels() <= 4) {
         const UMat actual = uploaded(output.parent);

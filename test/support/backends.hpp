@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include <gmock/gmock.h>
@@ -8,10 +7,9 @@
 #include <opencv2/oclfilters.hpp>
 
 #include "images.hpp"
+#include "self_test/filters.hpp"
 
 namespace cv::oclfilters::test {
-
-using Filter = std::function<void(InputArray src, OutputArray dst, int borderType)>;
 
 /// How images lie in memory. Kernels are built once for each, so a test keeps to one.
 enum class Layout {

@@ -6,12 +6,14 @@
 #include <array>
 #include <atomic>
 #include <climits>
+#include <cstdio>
 #include <functional>
 #include <map>
 #include <mutex>
 #include <type_traits>
 
 #include <gtest/gtest.h>
+#include <opencv2/oclfilters.hpp>
 
 #include "../../src/ocl/api.hpp"
 
@@ -90,21 +92,26 @@ public:
     struct Use {
         size_t bytes = 0;
         size_t peak = 0;
+        size_t largest = 0;
     };
 
     [[nodiscard]] Use onDevice() const { return use_[0]; }
     [[nodiscard]] Use pinned() const { return use_[1]; }
+    [[nodiscard]] Use shared() const { return use_[2]; }
 
 private:
     std::mutex mutex_;
-    std::array<Use, 2> use_;
+    std::array<Use, 3> use_;
     std::multimap<cl_mem, std::pair<Use*, size_t>> live_;
     Intercept<clCreateBuffer_pfn> creations_{
         [this](cl_mem buffer, cl_context, cl_mem_flags flags, size_t bytes, void*, cl_int*) {
             const std::lock_guard lock(mutex_);
-            Use& use = use_[(flags & CL_MEM_ALLOC_HOST_PTR) != 0 ? 1 : 0];
+            Use& use = use_[(flags & CL_MEM_ALLOC_HOST_PTR) != 0 ? 1
+                            : (flags & CL_MEM_USE_HOST_PTR) != 0 ? 2
+                                                                 : 0];
             use.bytes += bytes;
             use.peak = std::max(use.peak, use.bytes);
+            use.largest = std::max(use.largest, bytes);
             live_.emplace(buffer, std::pair(&use, bytes));
         }};
     Intercept<clReleaseMemObject_pfn> releases_{[this](cl_int, cl_mem buffer) {
@@ -118,6 +125,13 @@ private:
     }};
 };
 
+/// A device is checked on its first use, with calls that a test should neither count nor fail.
+inline void useTheDeviceOnce() {
+    UMat dst;
+    sharpen(Mat::zeros(1, 1, CV_8UC1), dst);
+    finish();
+}
+
 /// A new context on the current device, in which nothing has been built or allocated yet.
 inline ocl::OpenCLExecutionContext freshContext() {
     auto* device = static_cast<cl_device_id>(ocl::Device::getDefault().ptr());
@@ -129,38 +143,108 @@ inline ocl::OpenCLExecutionContext freshContext() {
     return ocl::OpenCLExecutionContext::create(name.data(), platform, context, device);
 }
 
+/// What a device says of itself.
+struct Pretence {
+    size_t groupSize = 64;
+    size_t kernelGroupSize = groupSize;  ///< What each kernel takes, which shows once it is built.
+    cl_ulong localBytes = 16 << 10;
+    cl_ulong bufferBytes = 128 << 20;
+    bool dividesExactly = false;
+    bool sharesMemory = false;
+    bool isSlow = false;     ///< One unit at 300 MHz.
+    std::string platform{};  ///< If it is not the real one, and likewise the rest.
+    std::string driver{};
+    std::string vendor{};
+    std::string name{};
+};
+
 /// While it lives, this thread's device is the least that we run on: it has small work-groups and
-/// little local memory, and does not round division correctly.
+/// buffers and little local memory, and does not round division correctly. The test fails if a
+/// launch asks for more.
 class PlainDevice {
 public:
-    static constexpr cl_ulong LOCAL_BYTES = 16 << 10;
+    explicit PlainDevice(Pretence pretence = {})
+        : pretence_(std::move(pretence)), scope_(freshContext()) {}
+    PlainDevice(const PlainDevice&) = delete;
+    PlainDevice& operator=(const PlainDevice&) = delete;
+    /// Formulas' programs would keep the context, and on a GPU each takes hundreds of megabytes.
+    ~PlainDevice() { releaseScratch(); }
 
-    PlainDevice() : scope_(freshContext()) {}
+    [[nodiscard]] int launches() const { return launches_.calls(); }
 
 private:
-    static void understate(cl_int /*status*/, cl_device_id /*device*/, cl_device_info what,
-                           size_t /*bytes*/, void* value, size_t* /*given*/) {
-        if (what == CL_DEVICE_MAX_WORK_GROUP_SIZE) {
-            *static_cast<size_t*>(value) = 64;
-        } else if (what == CL_DEVICE_LOCAL_MEM_SIZE) {
-            *static_cast<cl_ulong*>(value) = LOCAL_BYTES;
-        } else if (what == CL_DEVICE_SINGLE_FP_CONFIG) {
-            *static_cast<cl_device_fp_config*>(value) &= ~CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    static void replace(const std::string& text, size_t room, void* value, size_t* given) {
+        if (!text.empty() && value != nullptr) {
+            std::snprintf(static_cast<char*>(value), room, "%s", text.c_str());
+        }
+        if (!text.empty() && given != nullptr) {
+            *given = std::max(*given, text.size() + 1);
         }
     }
 
-    static void expectFit(cl_kernel kernel) {
+    void understate(cl_device_info what, size_t room, void* value, size_t* given) const {
+        switch (what) {
+        case CL_DEVICE_MAX_WORK_GROUP_SIZE:
+            *static_cast<size_t*>(value) = pretence_.groupSize;
+            break;
+        case CL_DEVICE_LOCAL_MEM_SIZE:
+            *static_cast<cl_ulong*>(value) = pretence_.localBytes;
+            break;
+        case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
+            *static_cast<cl_ulong*>(value) = pretence_.bufferBytes;
+            break;
+        case CL_DEVICE_SINGLE_FP_CONFIG:
+            *static_cast<cl_device_fp_config*>(value) &=
+                pretence_.dividesExactly ? ~0 : ~CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+            break;
+        case CL_DEVICE_HOST_UNIFIED_MEMORY:
+            *static_cast<cl_bool*>(value) = static_cast<cl_bool>(pretence_.sharesMemory);
+            break;
+        case CL_DEVICE_MAX_COMPUTE_UNITS:
+        case CL_DEVICE_MAX_CLOCK_FREQUENCY:
+            *static_cast<cl_uint*>(value) = pretence_.isSlow ? 1 : *static_cast<cl_uint*>(value);
+            break;
+        case CL_DRIVER_VERSION:
+            replace(pretence_.driver, room, value, given);
+            break;
+        case CL_DEVICE_NAME:
+            replace(pretence_.name, room, value, given);
+            break;
+        case CL_DEVICE_VENDOR:
+            replace(pretence_.vendor, room, value, given);
+            break;
+        default:
+            break;
+        }
+    }
+
+    void expectFit(cl_kernel kernel, const size_t* group) const {
         cl_ulong bytes = 0;
         clGetKernelWorkGroupInfo(kernel, nullptr, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes,
                                  nullptr);
         std::array<char, 64> name{};
         clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
-        EXPECT_LE(bytes, LOCAL_BYTES) << name.data();
+        EXPECT_LE(bytes, pretence_.localBytes) << name.data();
+        // OpenCV's own kernels may leave the size to the driver.
+        EXPECT_LE(group != nullptr ? *group : 0, pretence_.kernelGroupSize) << name.data();
     }
 
-    Intercept<clGetDeviceInfo_pfn> answers_{understate};
+    Pretence pretence_;
+    Intercept<clGetDeviceInfo_pfn> ofTheDevice_{
+        [this](cl_int, cl_device_id, auto... question) { understate(question...); }};
+    Intercept<clGetPlatformInfo_pfn> ofThePlatform_{
+        [this](cl_int, cl_platform_id, cl_platform_info what, auto... answer) {
+            replace(what == CL_PLATFORM_NAME ? pretence_.platform : "", answer...);
+        }};
+    Intercept<clGetKernelWorkGroupInfo_pfn> ofAKernel_{
+        [this](cl_int, cl_kernel, cl_device_id, cl_uint what, size_t, void* value, size_t*) {
+            if (what == CL_KERNEL_WORK_GROUP_SIZE) {
+                *static_cast<size_t*>(value) = pretence_.kernelGroupSize;
+            }
+        }};
     Intercept<clEnqueueNDRangeKernel_pfn> launches_{
-        [](cl_int, cl_command_queue, cl_kernel kernel, auto...) { expectFit(kernel); }};
+        [this](cl_int, cl_command_queue, cl_kernel kernel, cl_uint, auto, auto, const size_t* group,
+               auto...) { expectFit(kernel, group); }};
     ocl::OpenCLExecutionContextScope scope_;
 };
 

@@ -9,7 +9,7 @@ namespace {
 /// The tests that watch or disturb the OpenCL driver, or count on the small tiles of a device.
 constexpr const char* NEED_A_DRIVER =
     "*PlainDevice*:Sizes.*BuildNothing*:Feedback.*Device*:HugeStreams.*:"
-    "Fallback.*:Fault*:LastRun.*:Load.*:Resources.*:SeveralDevices.*:"
+    "Vetting.*:Fallback.*:Fault*:LastRun.*:Load.*:Resources.*:SeveralDevices.*:"
     "Frames.SpreadOver*:Frames.Pinned*:Frames.AFailedOne*:Frames.LeaveTheCallers*:"
     "Pipelines.*BuildsNothing:Pipelines.NothingReturns*:Pipelines.LeavesManyChannels*:"
     "Joints.*:Fusion.*Launch:Sliders.BuildNothing*:"

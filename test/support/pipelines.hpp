@@ -6,16 +6,6 @@
 
 namespace cv::oclfilters::test {
 
-inline Filter applying(const Pipeline& pipeline, int ddepth = -1) {
-    return [=](InputArray src, OutputArray dst, int border) {
-        pipeline.apply(src, dst, ddepth, border);
-    };
-}
-
-inline Filter formulaOf(const std::string& text, int ddepth = -1) {
-    return applying(Pipeline::parse(text), ddepth);
-}
-
 /// Applies a pipeline to regions of several images on the CPU, and fails the test unless the device
 /// gives the same bytes.
 inline Mat onBothBackends(const Pipeline& pipeline, const std::vector<Mat>& images, int ddepth = -1,
@@ -99,7 +89,7 @@ inline testing::AssertionResult sameBytes(const Mats& actual, const Mats& expect
 /// OCLFILTERS_TEST_GRAPHS=1000 tries more random graphs than usual.
 inline int graphCount(int usual) {
     const char* given = std::getenv("OCLFILTERS_TEST_GRAPHS");
-    return given != nullptr ? std::atoi(given) : usual;
+    return given != nullptr ? std::stoi(given) : usual;
 }
 
 inline int countOf(const std::string& part, const std::string& text) {

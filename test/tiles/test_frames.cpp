@@ -9,6 +9,8 @@ namespace {
 
 class Frames : public testing::Test {
 protected:
+    void SetUp() override { useTheDeviceOnce(); }
+
     /// Sizes differ, so that frames finish out of order.
     static Mat frameNumber(int number) {
         return randomImage(number % 3 == 0 ? Size(640, 480) : Size(48 + number, 9), CV_8UC3,
@@ -125,6 +127,8 @@ TEST_F(Frames, MisuseIsRefused) {
 /// A running average, and how far each frame is from it.
 class Feedback : public testing::Test {
 protected:
+    void SetUp() override { useTheDeviceOnce(); }
+
     static Mat frameNumber(int number) { return randomImage({160, 90}, CV_8UC1, number); }
 
     void expectRunningAverage(FrameQueue& queue) {

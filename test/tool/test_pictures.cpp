@@ -65,7 +65,7 @@ TEST_F(ToolPictures, OfTenBitsFillTheirRange) {
 }
 
 TEST_F(ToolPictures, OfLinearLightGetTheirGamma) {
-    photo().colourspace(VIPS_INTERPRETATION_scRGB).write_to_file("light.hdr");
+    photo().colourspace(VIPS_INTERPRETATION_scRGB).float2rad().write_to_file("light.hdr");
     EXPECT_LE(difference(filtered("light.hdr", "out.jpg", "in"), photo()), JPEG_ERROR);
     (photo() / 255).write_to_file("float.tif");
     for (const char* input : {"light.hdr", "float.tif", "in.png"}) {
@@ -169,6 +169,39 @@ TEST_F(ToolPictures, HaveEachPageFilteredAloneOrNamed) {
     photo(600, 300).write_to_file("unequal.tif[pyramid,tile]");
     EXPECT_EQ(difference(filtered("unequal.tif", "out.tif", "in"), photo(600, 300)), 0);
     EXPECT_THAT(printed_, testing::AllOf(HasSubstr("not filtered"), HasSubstr("differs")));
+}
+
+TEST_F(ToolPictures, SurviveAPfm) {
+    ASSERT_TRUE(succeeds("in.png colour.pfm in") && succeeds("in.png gray.pfm 'in[1]'"));
+    EXPECT_EQ(difference(filtered("colour.pfm", "out.tif", "'round(in * 255)'"), photo()), 0);
+    EXPECT_EQ(difference(filtered("gray.pfm", "out.tif", "'round(in * 255)'")[0], photo()[1]), 0);
+    EXPECT_LE(difference(filtered("colour.pfm", "out.png", "in") / 257, photo()), 0.01);
+}
+
+TEST_F(ToolPictures, MayBeTiffsThatDoNotNameTheirAlpha) {
+    const VImage rgba = photo().bandjoin(255);
+    rgba.write_to_file("named.tif");
+    // This turns the entry for ExtraSamples into one for a private tag, as if it were not there.
+    std::string bytes = contentsOf("named.tif");
+    const std::string entry("\x52\x01\x03\x00\x01\x00\x00\x00", 8);
+    std::ofstream("unnamed.tif") << bytes.replace(bytes.rfind(entry), 2, "\xe8\xfd");
+    EXPECT_EQ(difference(filtered("unnamed.tif", "out.png", "in"), rgba), 0);
+}
+
+TEST_F(ToolPictures, MayBeTiffsOfOneLargeStrip) {
+    const VImage noise = VImage::gaussnoise(8000, 7000).cast(VIPS_FORMAT_UCHAR).copy_memory();
+    noise.write_to_file("strip.tif[compression=packbits,tile_height=7008]");
+    EXPECT_EQ(difference(filtered("strip.tif", "out.v", "in"), noise), 0);
+}
+
+TEST_F(ToolPictures, LoseTheirGainMap) {
+    VImage hdr = photo();
+    vips_image_set_blob_copy(hdr.get_image(), "gainmap-data", "sharp", 5);
+    hdr.set("maker", "kept");
+    hdr.write_to_file("hdr.v");
+    const VImage blurred = filtered("hdr.v", "out.v", "gaussian:9");
+    EXPECT_EQ(blurred.get_typeof("gainmap-data"), 0);
+    EXPECT_STREQ(blurred.get_string("maker"), "kept");
 }
 
 TEST_F(ToolPictures, AreTheSameInManyStrips) {

@@ -42,6 +42,16 @@ TEST_F(ToolSteps, InTheHelpAllRun) {
     EXPECT_GE(count, 16);
 }
 
+TEST_F(Tool, TestsItselfAndPrintsAReport) {
+    EXPECT_TRUE(succeeds("--self-test")) << printed_;
+    EXPECT_THAT(printed_, testing::ContainsRegex("Device: none.*: all [0-9]+ are right.*"
+                                                 "toGray +[0-9.]+\n.*PASSED on the CPU alone\n$"));
+    EXPECT_FALSE(shellSucceeds("oclfilter --self-test --device 0,1"));
+    EXPECT_THAT(printed_, HasSubstr("one device at a time"));
+    EXPECT_FALSE(shellSucceeds("oclfilter --self-test 0"));
+    EXPECT_THAT(printed_, HasSubstr("--self-test"));
+}
+
 TEST_F(ToolSteps, MayChangeTheSize) {
     EXPECT_EQ(
         difference(filtered("in.png", "out.png", "crop:3,2,20,10"), photo().crop(3, 2, 20, 10)), 0);
@@ -79,10 +89,14 @@ TEST_F(ToolSteps, RunOnAListedDeviceWithTheCpusBytes) {
 }
 
 TEST_F(ToolSteps, FailVerificationIfTheDeviceIsWrong) {
-    // This option lets PoCL's compiler cancel the two constants.
-    EXPECT_FALSE(shellSucceeds(
-        "OPENCV_OPENCL_DEVICE=:CPU: OPENCV_OPENCL_BUILD_EXTRA_OPTIONS=-cl-fast-relaxed-math "
-        "oclfilter --verify in.png out.png '(in + 1e9) - 1e9'"));
+    const auto verifiesWith = [&](const std::string& option) {
+        return shellSucceeds("OPENCV_OPENCL_DEVICE=:CPU: OPENCV_OPENCL_BUILD_EXTRA_OPTIONS=" +
+                             option + " oclfilter --verify in.png out.png 'floor(in / 2)'");
+    };
+    EXPECT_FALSE(verifiesWith("-cl-fast-relaxed-math"));
+    EXPECT_THAT(printed_, HasSubstr("would not give the CPU's bytes"));
+    // This makes PoCL round the other way, which the check on a device's first use does not try.
+    EXPECT_FALSE(verifiesWith("-D_cl_floor=_cl_ceil"));
     EXPECT_THAT(printed_, HasSubstr("and the CPU differ from row 0"));
     EXPECT_FALSE(fs::exists("out.png"));
 }

@@ -11,11 +11,13 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(oclfilter ${sources})
 target_link_libraries(oclfilter PRIVATE
-  oclfilters::oclfilters PkgConfig::vips CLI11::CLI11 Threads::Threads)
+  oclfilters_pinned PkgConfig::vips CLI11::CLI11 Threads::Threads)
+target_precompile_headers(oclfilter PRIVATE ${OCLFILTERS_COMMON_HEADERS})
 target_compile_definitions(oclfilter PRIVATE "OCLFILTERS_VERSION=\"${PROJECT_VERSION}\"")
 
 file(RELATIVE_PATH to_library "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-set_target_properties(oclfilter PROPERTIES INSTALL_RPATH "$ORIGIN/${to_library}")
+set_target_properties(oclfilter PROPERTIES
+  INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${to_library}")
 install(TARGETS oclfilter)
 
 if(OCLFILTERS_BUILD_TESTS)

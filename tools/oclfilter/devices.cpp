@@ -22,16 +22,18 @@ std::vector<ocl::Device> allDevices() {
 }
 
 ocl::OpenCLExecutionContext contextOf(const std::string& choice) {
+    const bool wantsGpu = cv::toLowerCase(choice) == "gpu";
     const std::vector<ocl::Device> devices = allDevices();
     for (size_t i = 0; i < devices.size(); ++i) {
         const bool isGpu = (devices[i].type() & ocl::Device::TYPE_GPU) != 0;
-        if (choice == std::to_string(i) || (cv::toLowerCase(choice) == "gpu" && isGpu)) {
+        if (choice == std::to_string(i) || (wantsGpu && isGpu)) {
             const ocl::Context context = ocl::Context::fromDevice(devices[i]);
             return ocl::OpenCLExecutionContext::create(context, context.device(0));
         }
     }
-    throw std::runtime_error("there is no device '" + choice +
-                             "'; use auto, cpu, or numbers from --list-devices");
+    throw std::runtime_error(
+        (wantsGpu ? "no GPU was found" : "there is no device '" + choice + "'") +
+        "; use auto, cpu, or numbers from --list-devices");
 }
 
 }  // namespace
@@ -57,6 +59,19 @@ void chooseDevices(const std::vector<std::string>& choices, cv::oclfilters::Tile
         for (const std::string& choice : choices) {
             options.devices.push_back(contextOf(choice));
         }
+    }
+}
+
+void bindOneDevice(const std::vector<std::string>& choices) {
+    if (choices.size() > 1) {
+        throw std::runtime_error("--self-test takes one device at a time");
+    }
+    cv::oclfilters::TileOptions options;
+    chooseDevices(choices, options);
+    if (options.backend == cv::oclfilters::BACKEND_CPU) {
+        ocl::setUseOpenCL(false);
+    } else if (!options.devices.empty()) {
+        options.devices.front().bind();
     }
 }
 

@@ -7,6 +7,7 @@
 #include "devices.hpp"
 #include "help.hpp"
 #include "messages.hpp"
+#include "self_test/self_test.hpp"
 #include "staged_file.hpp"
 
 namespace oclfilter {
@@ -30,6 +31,8 @@ struct CommandLine {
     bool listsDevices = false;
     bool explains = false;
     bool verifies = false;
+    bool testsItself = false;
+    bool testsEveryType = false;
 
     void declare(CLI::App& app) {
         app.footer(helpOnSteps);
@@ -57,6 +60,12 @@ struct CommandLine {
         app.add_flag("--explain", explains, "Print the passes, their kernels and where they ran");
         app.add_flag("--verify", verifies,
                      "Run on a device and on the CPU, and fail unless the bytes are equal");
+        auto* test = app.add_flag(
+            "--self-test", testsItself,
+            "Check every filter on the device and the CPU, and print a report for a bug");
+        test->excludes("words", "--out-dir", "--steps", "--explain", "--verify");
+        app.add_flag("--every-type", testsEveryType, "Check all pixel types on the device, slowly")
+            ->needs(test);
     }
 };
 
@@ -64,6 +73,12 @@ bool run(CommandLine line) {
     if (line.listsDevices) {
         listDevices();
         return true;
+    }
+    if (line.testsItself) {
+        namespace test = cv::oclfilters::test;
+        bindOneDevice(line.devices);
+        return test::selfTest(std::cout,
+                              line.testsEveryType ? test::Types::ALL : test::Types::FIRST);
     }
     const bool isBatch = !line.outDir.empty();
     if (!isBatch && line.words.size() > 2) {

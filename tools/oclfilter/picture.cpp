@@ -37,7 +37,9 @@ int fieldOr(const VImage& image, const char* field, int ifAbsent) {
 }
 
 bool wasLoadedBy(const VImage& image, const char* loader) {
-    return std::strcmp(image.get_string(VIPS_META_LOADER), loader) == 0;
+    // A file in libvips' own format may name none.
+    return image.get_typeof(VIPS_META_LOADER) != 0 &&
+           std::strcmp(image.get_string(VIPS_META_LOADER), loader) == 0;
 }
 
 VImage asGrayOrRgb(VImage image) {
@@ -94,6 +96,11 @@ std::string optionsFor(const FileName& name, bool wantsAllPages, std::string& om
     const VImage header = load(name, "access=sequential");
     const bool isTurned = fieldOr(header, VIPS_META_ORIENTATION, 1) > 1;
     std::string options = isTurned ? "access=random" : "access=sequential";
+    // From 8.17 on, libvips refuses a strip of over 50 MB, and takes libtiff's remarks on tags for
+    // damage, as on cv::imwrite's alpha. A damaged strip is an error, but a tile only a warning.
+    if (wasLoadedBy(header, "tiffload") && vips_version(1) >= 17) {
+        options += header.get_typeof("tile-width") != 0 ? ",unlimited" : ",unlimited,fail_on=error";
+    }
     // JPEG 2000 counts its resolutions as pages.
     const int pages = wasLoadedBy(header, "jp2kload") ? 1 : fieldOr(header, VIPS_META_N_PAGES, 1);
     if (pages <= 1 || matches(name.options, R"(\b(page|n)\s*=)")) {
@@ -120,10 +127,11 @@ Picture Picture::open(const FileName& name, bool wantsAllPages) {
     const std::string options = optionsFor(name, wantsAllPages, picture.omission);
     VImage image = load(name, options);
     const int pageHeight = vips_image_get_page_height(image.get_image());
-    // libvips takes all float RGB for linear, but programs write what they display into a TIFF.
+    // libvips takes all float RGB for linear, but programs write what they display into a TIFF or
+    // a PFM.
     picture.isLinear = (image.coding() == VIPS_CODING_RAD ||
                         image.interpretation() == VIPS_INTERPRETATION_scRGB) &&
-                       !wasLoadedBy(image, "tiffload");
+                       !wasLoadedBy(image, "tiffload") && !wasLoadedBy(image, "ppmload");
     image = asGrayOrRgb(image);
     picture.storedFormat = image.format();
     if (image.format() == VIPS_FORMAT_UCHAR || image.format() == VIPS_FORMAT_USHORT) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <string_view>
 
 #include "bands.hpp"
 
@@ -35,7 +36,9 @@ VImage withMetadata(const VImage& pixels, const Picture& original) {
     VImage image =
         pixels.copy(VImage::option()->set("xres", page.xres())->set("yres", page.yres()));
     const auto copyField = [](VipsImage*, const char* field, GValue* value, void* to) -> void* {
-        if (vips_image_get_typeof(VIPS_IMAGE(to), field) == 0) {
+        // The gain map of an HDR photo is another copy of the picture before the filter.
+        if (vips_image_get_typeof(VIPS_IMAGE(to), field) == 0 &&
+            std::string_view(field).rfind("gainmap", 0) != 0) {
             vips_image_set(VIPS_IMAGE(to), field, value);
         }
         return nullptr;
@@ -98,7 +101,11 @@ VImage Saver::inFittingDepth(const VImage& image, const Picture& original) const
         return labelled(coloursOf(image), VIPS_INTERPRETATION_scRGB);
     }
     if (cv::toLowerCase(name_.path.extension()) == ".pfm") {
-        return labelledByLayout(coloursOf(image) / original.white);
+        const VImage floats = coloursOf(image) / original.white;
+        // From 8.15 on, libvips converts anything but scRGB, which must have three channels.
+        return vips_version(1) < 15 ? labelledByLayout(floats)
+                                    : labelled(floats.bands() == 1 ? grayAsRgb(floats) : floats,
+                                               VIPS_INTERPRETATION_scRGB);
     }
     if (image.format() == VIPS_FORMAT_UCHAR || image.format() == VIPS_FORMAT_USHORT) {
         return labelledByLayout(image);
@@ -125,7 +132,8 @@ void Saver::save(const VImage& pixels, const Picture& original,
         image = image.icc_transform("srgb", VImage::option()->set("depth", isDeep ? 16 : 8));
     }
     if (isOneOf({"Rad"})) {
-        image = coloursOf(image).colourspace(VIPS_INTERPRETATION_scRGB);
+        // Left to itself, libvips 8.18 would save the numbers of 8-bit sRGB.
+        image = coloursOf(image).colourspace(VIPS_INTERPRETATION_scRGB).float2rad();
     }
     // Where the format has no alpha, the picture lies on white.
     std::string defaults = isDeep ? "background=65535" : "background=255";

@@ -199,7 +199,7 @@ CV_EXPORTS Expr guided(const Expr& guide, const Expr& x, int radius, const Expr&
 namespace detail {
 CV_EXPORTS Expr morphologyOfSquare(const Expr& x, int op, const Expr& side, int iterations);
 template <class Side>
-using IfNumber = std::enable_if_t<std::is_convertible<Side, Expr>::value>;
+using IfNumber = std::enable_if_t<std::is_convertible_v<Side, Expr>>;
 }  // namespace detail
 
 /** @name The same filters, for a slider

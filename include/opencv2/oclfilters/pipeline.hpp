@@ -59,6 +59,10 @@ public:
     // Without this, bindings would take the rows of one array for a vector of images.
     CV_WRAP void apply(InputArray src, OutputArray dst, int ddepth = -1,
                        int borderType = BORDER_DEFAULT) const;
+    // Bindings must know that a function gives a list.
+    CV_WRAP_AS(applyAll)
+    void apply(InputArrayOfArrays src, OutputArrayOfArrays dst, int ddepth = -1,
+               int borderType = BORDER_DEFAULT) const;
 #endif
 
     /** @brief Computes the formula, and rounds and saturates each result once.

@@ -1,6 +1,8 @@
 #ifndef OPENCV_OCLFILTERS_RUNTIME_HPP
 #define OPENCV_OCLFILTERS_RUNTIME_HPP
 
+#include <vector>
+
 #include <opencv2/core.hpp>
 
 namespace cv {
@@ -41,6 +43,14 @@ Set it as a Mat's `allocator` before `create`. Freed blocks are pooled until rel
 no OpenCL device the memory is ordinary.
 */
 CV_EXPORTS MatAllocator* pinnedAllocator();
+
+/** @brief Names the instruction sets that the CPU can filter with, such as "AVX2", best first. */
+CV_EXPORTS std::vector<String> listSimdTargets();
+
+/** @brief Makes the process use one of those in place of the best. They all give the same bytes, so
+this is for tests and benchmarks. No filter may be running.
+*/
+CV_EXPORTS void setSimdTarget(const String& name);
 
 //! @}
 

@@ -39,6 +39,9 @@ public:
     [[nodiscard]] int outputType() const override { return outputType_; }
     [[nodiscard]] Joints joints() const override { return {true, Joints::PIXELS}; }
     [[nodiscard]] Size reach() const override { return {weights_.radius, weights_.radius}; }
+    [[nodiscard]] double stepsPerSample() const override {
+        return 8 * std::pow(2 * weights_.radius + 1, 2);
+    }
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;

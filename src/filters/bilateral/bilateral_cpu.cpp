@@ -1,3 +1,4 @@
+#include "core/portable_math.hpp"
 #include "cpu/bordered_line.hpp"
 #include "cpu/convert.hpp"
 #include "cpu/depth.hpp"
@@ -174,7 +175,7 @@ void filterInDoubles(const Bilateral::Weights& weights, const std::vector<std::v
                 const double scaled =
                     weights.colourScale * normL1<double, double>(other, own, channels);
                 const double exponent = weights.spaceScale * tap.dot(tap) - scaled * scaled;
-                const double weight = std::isnan(exponent) ? 0 : std::exp2(exponent);
+                const double weight = std::isnan(exponent) ? 0 : portable::exp(exponent * CV_LOG2);
                 for (int c = 0; weight > 0 && c < channels; ++c) {
                     sums[c] += weight * (other[c] - own[c]);
                 }

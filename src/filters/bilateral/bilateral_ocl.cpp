@@ -9,7 +9,8 @@ void Bilateral::compute(const Sources<device::Image>& sources,
                         const Target<device::Image>& target) const {
     const int channels = target.pixels.channels();
     const int depth = target.pixels.depth();
-    const int items = std::min(128, device::Stream::current().limits().groupSize);
+    device::Variant variant(programs::BILATERAL, "bilateral");
+    const int items = variant.groupSize(128).groupSize();
     const int pixels = std::min(32, items);
     const int itemsDown = items / pixels;
     const int side = std::min(2 * weights_.radius + 1, BLOCK_SIDE);
@@ -21,9 +22,7 @@ void Bilateral::compute(const Sources<device::Image>& sources,
     });
     const Size tile(pixels * channels, itemsDown * itemRows);
 
-    device::Variant variant(programs::BILATERAL, "bilateral");
-    variant.groupSize(pixels * itemsDown)
-        .define("BLOCK_SIDE", side)
+    variant.define("BLOCK_SIDE", side)
         .define("ONE_BLOCK", static_cast<int>(side < BLOCK_SIDE))
         .define("IS_COARSE", static_cast<int>(isCoarse_))
         .define("ITEM_ROWS", itemRows);

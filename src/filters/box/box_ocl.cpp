@@ -40,7 +40,8 @@ void IntegerBox::launchFused(const Source<device::Image>& source,
     const int needed = (window_.size.width - 1) * channels + 3;
     const bool isNarrow = needed <= NARROW_HALO;
     const int columns = isNarrow ? 512 : 1024;
-    Size tile(columns - (isNarrow ? NARROW_HALO : roundUp(needed, columns / 4)), 8);
+    Size tile(columns - (isNarrow ? NARROW_HALO : roundUp(needed, columns / 4)),
+              device::hasFewRegisters() ? 4 : 8);
     const int capacity = roundUp(tile.width, RUN * channels);
     tile.height = device::rowsThatFit(tile.height, [&](int rows) {
         const int sums = rows * (columns + 4) + (RUN + 1) * channels + 4;
@@ -77,7 +78,12 @@ void IntegerBox::launchTwoPasses(const Source<device::Image>& source,
         .launchFused(source, {sums.image(), area.tl()});
 
     const Source<device::Image> columns{sums.image(), area.tl(), source.whole, source.border};
-    const Size tile(RUN * channels * (channels == 1 ? 64 : 32), 1);
+    const int runs = device::rowsThatFit(channels == 1 ? 64 : 32, [&](int n) {
+        // Each sample has a change, and each run a total of up to 64 bits.
+        const int width = RUN * channels * n;
+        return 4 * width + 8 * channels * n + device::tileBytes(target.pixels.depth(), 1, width);
+    });
+    const Size tile(RUN * channels * runs, 1);
     device::Variant variant(programs::BOX_WIDE, "boxRow");
     variant.groupSize(tile.width / RUN)
         .define("RUN", RUN)

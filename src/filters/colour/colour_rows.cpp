@@ -124,10 +124,8 @@ void shufflePixels(const Conversion& conversion, const PixelRow& source, void* p
     });
 }
 
-}  // namespace
-
-void convertVectors(const Conversion& conversion, const PixelRow& source, void* pixels,
-                    size_t count) {
+HWY_NOINLINE void convertVectors(const Conversion& conversion, const PixelRow& source, void* pixels,
+                                 size_t count) {
     if (conversion.kind == Conversion::SHUFFLE) {
         return shufflePixels(conversion, source, pixels, count);
     }
@@ -141,31 +139,38 @@ void convertVectors(const Conversion& conversion, const PixelRow& source, void* 
     });
 }
 
+}  // namespace
+
+void convertAnyRow(const Conversion& conversion, const PixelRow& source, void* pixels,
+                   size_t count) {
+    constexpr size_t VECTOR_BYTES = hn::MaxLanes(hn::ScalableTag<uint8_t>());
+    const size_t sampleBytes = CV_ELEM_SIZE1(conversion.depth);
+    if (count * sampleBytes >= VECTOR_BYTES) {
+        return convertVectors(conversion, source, pixels, count);
+    }
+    // A short row goes through copies that are long enough.
+    alignas(double) std::array<std::array<uchar, 4 * VECTOR_BYTES>, 4> copies{};
+    for (size_t plane = 0; plane < (source.channels == PixelRow::APART ? 3 : 1); ++plane) {
+        std::memcpy(copies[plane].data(), source.starts[plane],
+                    count * sampleBytes * std::max(source.channels, 1));
+    }
+    convertVectors(conversion,
+                   {{copies[0].data(), copies[1].data(), copies[2].data()}, source.channels},
+                   copies[3].data(), VECTOR_BYTES / sampleBytes);
+    std::memcpy(pixels, copies[3].data(), count * sampleBytes * conversion.channels);
+}
+
 }  // namespace cv::oclfilters::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace cv::oclfilters {
 
-HWY_EXPORT(convertVectors);
+HWY_EXPORT(convertAnyRow);
 
 void cpu::convertRow(const Conversion& conversion, const PixelRow& source, void* pixels,
                      size_t count) {
-    constexpr size_t WIDEST_VECTOR = 64;
-    const size_t sampleBytes = CV_ELEM_SIZE1(conversion.depth);
-    if (count * sampleBytes >= WIDEST_VECTOR) {
-        return HWY_DYNAMIC_DISPATCH(convertVectors)(conversion, source, pixels, count);
-    }
-    // A short row goes through copies that are long enough.
-    alignas(double) std::array<std::array<uchar, 4 * WIDEST_VECTOR>, 4> copies{};
-    for (size_t plane = 0; plane < (source.channels == PixelRow::APART ? 3 : 1); ++plane) {
-        std::memcpy(copies[plane].data(), source.starts[plane],
-                    count * sampleBytes * std::max(source.channels, 1));
-    }
-    HWY_DYNAMIC_DISPATCH(convertVectors)
-    (conversion, {{copies[0].data(), copies[1].data(), copies[2].data()}, source.channels},
-     copies[3].data(), WIDEST_VECTOR / sampleBytes);
-    std::memcpy(pixels, copies[3].data(), count * sampleBytes * conversion.channels);
+    HWY_DYNAMIC_DISPATCH(convertAnyRow)(conversion, source, pixels, count);
 }
 
 }  // namespace cv::oclfilters

@@ -104,7 +104,10 @@ void VideoFrame::checkPlanes(const Arguments& arguments, const char* lumaName, S
         arguments.refuse(format("%s is %dx%d; use an even width and an even height", lumaName,
                                 luma.width, luma.height));
     }
-    arguments.checkSameSize(chromaName, chroma, format("half of %s", lumaName).c_str(), luma / 2);
+    if (chroma != luma / 2) {
+        arguments.checkSameSize(chromaName, chroma, format("half of %s", lumaName).c_str(),
+                                luma / 2);
+    }
 }
 
 Point VideoFrame::startOf(const Plane& plane, int y) const {

@@ -73,7 +73,7 @@ Separable::Kernel sobelKernel(Point orders, int ksize, double scale, double delt
     Mat_<double> y;
     getDerivKernels(x, y, orders.x, orders.y, ksize, false, CV_64F);
     x *= scale;
-    auto kernel = Separable::Kernel::centred({x.begin(), x.end()}, {y.begin(), y.end()});
+    auto kernel = Separable::Kernel::centred({x[0], x[0] + x.total()}, {y[0], y[0] + y.total()});
     kernel.delta = delta;
     return kernel;
 }

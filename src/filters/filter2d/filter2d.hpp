@@ -35,6 +35,7 @@ public:
     [[nodiscard]] int outputType() const override { return outputType_; }
     [[nodiscard]] Joints joints() const override { return {!gray_, Joints::SAMPLES}; }
     [[nodiscard]] Size reach() const override { return windowReach(size(), kernel_.anchor); }
+    [[nodiscard]] double stepsPerSample() const override { return size().area(); }
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;

@@ -21,6 +21,8 @@ struct BlockRow {
     BlockRow(const std::vector<Rect>& blocks, const Mat_<double>& weights, bool rowByRow,
              bool skipsZeros) {
         for (const Rect block : blocks) {
+            taps.reserve(blocks.size() * block.area());
+            sum.weights.reserve(taps.capacity());
             for (int i = 0; i < block.area(); ++i) {
                 const Point tap = rowByRow ? Point(i % block.width, i / block.width)
                                            : Point(i / block.height, i % block.height);
@@ -35,11 +37,11 @@ struct BlockRow {
     }
 
     void evaluate(const std::vector<Sum*>& window, Mat& out, int row) {
+        const int channels = out.channels();
         for (size_t i = 0; i < taps.size(); ++i) {
-            sum.rows[i] = window[taps[i].y] + taps[i].x * out.channels();
+            sum.rows[i] = window[taps[i].y] + taps[i].x * channels;
         }
-        cpu::evaluate(sum, DataType<Sum>::depth, out.ptr(row), out.depth(),
-                      out.cols * out.channels());
+        cpu::evaluate(sum, DataType<Sum>::depth, out.ptr(row), out.depth(), out.cols * channels);
     }
 };
 
@@ -47,10 +49,16 @@ struct BlockRow {
 
 bool Filter2D::sumsInShorts(int sourceDepth, int targetDepth) const {
     const auto isWhole = [](double value) { return value == std::floor(value); };
-    const Mat_<double>& weights = kernel_.weights;
-    return !gray_ && sourceDepth == CV_8U && (targetDepth == CV_8U || targetDepth == CV_16S) &&
-           isWhole(kernel_.delta) && std::all_of(weights.begin(), weights.end(), isWhole) &&
-           std::abs(kernel_.delta) + UINT8_MAX * norm(weights, NORM_L1) <= INT16_MAX;
+    if (gray_ || sourceDepth != CV_8U || (targetDepth != CV_8U && targetDepth != CV_16S)) {
+        return false;
+    }
+    bool areWhole = isWhole(kernel_.delta);
+    double largestSum = std::abs(kernel_.delta);
+    for (const double weight : kernel_.weights) {
+        areWhole = areWhole && isWhole(weight);
+        largestSum += UINT8_MAX * std::abs(weight);
+    }
+    return areWhole && largestSum <= INT16_MAX;
 }
 
 template <class Sum>
@@ -62,7 +70,7 @@ void Filter2D::computeBand(const Source<Mat>& source, const Target<Mat>& band) c
         blockRows.emplace_back(blocksFrom(top), kernel_.weights, isSmall(), skipsZeros);
     }
     const auto rowCount = static_cast<int>(blockRows.size());
-    Mat rowSums(rowCount, band.pixels.cols,
+    Mat rowSums(rowCount > 1 ? rowCount : 0, band.pixels.cols,
                 CV_MAKETYPE(DataType<Sum>::depth, band.pixels.channels()));
     auto total = cpu::WeightedSum<Sum>::inBlocks(std::vector<double>(rowCount, 1), rowCount);
     (rowCount > 1 ? total : blockRows.front().sum).delta = static_cast<Sum>(kernel_.delta);

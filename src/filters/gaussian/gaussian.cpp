@@ -6,6 +6,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/portable_math.hpp"
 #include "filters/gaussian/multirate.hpp"
 #include "filters/separable/thin.hpp"
 #include "opencv2/oclfilters/linear.hpp"
@@ -41,7 +42,7 @@ std::vector<double> normalised(std::vector<double> weights) {
 std::vector<double> sampledGaussian(int radius, double sigma) {
     std::vector<double> weights(2 * radius + 1, 1.0);
     for (int x = 1; x <= radius; ++x) {
-        weights[radius - x] = weights[radius + x] = std::exp(-0.5 * (x / sigma) * (x / sigma));
+        weights[radius - x] = weights[radius + x] = portable::exp(-0.5 * (x / sigma) * (x / sigma));
     }
     return normalised(std::move(weights));
 }

@@ -38,6 +38,7 @@ void toGrayPlanar(InputArrayOfArrays planes, OutputArray dst, int method, int or
     const Arguments arguments("toGrayPlanar");
     std::vector<Input> inputs = arguments.images("planes", planes);
     const Input first = inputs.front();
+    arguments.checkDepth("planes[0]", first);
     for (size_t i = 0; i < inputs.size(); ++i) {
         arguments.checkSameSize(format("planes[%zu]", i).c_str(), inputs[i].size(), "the first",
                                 first.size());

@@ -73,17 +73,18 @@ void Gray::compute(const Sources<Mat>& sources, const Target<Mat>& target) const
             mixChannels(planes.data(), 1, &gray, 1, firstToFirst.data(), 1);
             return;
         }
-        for (int y = 0; y < gray.rows; ++y) {
+        const Size size = planar ? gray.size() : cpu::inLongestRows(gray, planes[0]);
+        for (int y = 0; y < size.height; ++y) {
             const ColourRow row =
                 planar
                     ? ColourRow{{planes[0].ptr(y), planes[1].ptr(y), planes[2].ptr(y)}, 1, depth_}
                     : packedRow(planes[0].ptr(y), planes[0].type());
             if (usesFixedPoint()) {
-                cpu::fixedPointGray(row, weights_, gray.ptr(y), gray.cols);
+                cpu::fixedPointGray(row, weights_, gray.ptr(y), size.width);
             } else if (depth_ == CV_64F) {
-                doubleGray(row, weights_, gray.ptr<double>(y), gray.cols);
+                doubleGray(row, weights_, gray.ptr<double>(y), size.width);
             } else {
-                cpu::floatGray(row, weights_, gray.ptr(y), depth_, gray.cols);
+                cpu::floatGray(row, weights_, gray.ptr(y), depth_, size.width);
             }
         }
     });

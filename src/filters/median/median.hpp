@@ -43,6 +43,7 @@ public:
     [[nodiscard]] int outputType() const override { return type_; }
     [[nodiscard]] Size reach() const override { return {side_ / 2, side_ / 2}; }
     [[nodiscard]] Leases scratch(Size target) const override;
+    [[nodiscard]] double stepsPerSample() const override { return 16.0 * side_; }
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;

@@ -8,7 +8,6 @@
 namespace cv::oclfilters {
 namespace {
 
-constexpr int SORT_BLOCK = 2048;
 constexpr int ENTRY_BYTES = 8;
 constexpr int FOUND_BYTES = 4;
 constexpr int GROUP_SIZE = 128;
@@ -58,14 +57,15 @@ void overTasks(device::Launch& launch, const device::Variant& variant, int tasks
 /// A bitonic sort of each plane. Strides below a block run in local memory.
 void sortPlanes(const Batch& batch, void* entries, void* bins) {
     const int total = batch.planes * batch.planeSize();
-    const auto variantOf = [](const char* kernel) {
+    const int block = device::rowsThatFit(2048, [](int n) { return n * ENTRY_BYTES; });
+    const auto variantOf = [&](const char* kernel) {
         return device::Variant(programs::MEDIAN_SORT, kernel)
             .groupSize(2 * GROUP_SIZE)
-            .define("BLOCK", SORT_BLOCK);
+            .define("BLOCK", block);
     };
     const device::Variant far = variantOf("exchangeFar");
-    for (int run = SORT_BLOCK; run <= batch.planeSize(); run *= 2) {
-        for (int stride = run / 2; stride >= SORT_BLOCK; stride /= 2) {
+    for (int run = block; run <= batch.planeSize(); run *= 2) {
+        for (int stride = run / 2; stride >= block; stride /= 2) {
             overTasks(device::Launch(far).buffer(entries).value(run).value(stride).value(total / 2),
                       far, total / 2);
         }
@@ -74,7 +74,7 @@ void sortPlanes(const Batch& batch, void* entries, void* bins) {
             .buffer(bins)
             .value(run)
             .value(batch)
-            .overGroups({total / SORT_BLOCK, 1});
+            .overGroups({total / block, 1});
     }
 }
 
@@ -92,7 +92,9 @@ void SlidingMedian::compute(const Sources<device::Image>& sources,
     const bool isRanked = CV_MAT_DEPTH(type_) != CV_8U;
     Batch batch = planesOf(target.area().size(), side_, type_);
     const int planes = batch.planes;
-    const int most = planesAtOnce(batch, isRanked, ocl::Device::getDefault().globalMemSize() / 16);
+    const int most = planesAtOnce(batch, isRanked,
+                                  std::min(ocl::Device::getDefault().globalMemSize() / 16,
+                                           device::Stream::current().limits().bufferBytes));
     std::list<device::Scratch> leased;
     const auto lease = [&](int bytes) {
         return leased.emplace_back(Size(batch.planeSize(), most), CV_8UC(bytes)).image().buffer;

@@ -21,6 +21,8 @@ void SmallMedian::compute(const Sources<device::Image>& sources,
 
     device::Variant variant(programs::MEDIAN_SMALL, "median");
     variant.groupSize(128).define("COLUMNS", COLUMNS).define("SIDE", side_);
+    variant.define("ON_PROCESSOR",
+                   static_cast<int>(device::Stream::current().limits().isProcessor));
     device::describeSource(variant, source, device::hasAlignedRows(source.pixels));
     device::describeTile(variant, target.pixels, tile, tile.width);
     device::Launch(variant)

@@ -26,6 +26,7 @@ public:
         return windowReach(element_.size, element_.anchor);
     }
     [[nodiscard]] Leases scratch(Size target) const override;
+    [[nodiscard]] double stepsPerSample() const override { return 32.0 * element_.chords.size(); }
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;

@@ -70,10 +70,11 @@ constexpr int GROUP_BYTES = 4 * VECTOR_BYTES;
 void computeTile(Extreme extreme, const std::vector<Level>& levels, Mat keys, Mat output) {
     std::vector<const uchar*> rows;
     const auto pointAt = [&](const std::vector<Point>& offsets, int y) {
-        rows.clear();
-        for (const Point offset : offsets) {
-            rows.push_back(keys.ptr(y + offset.y, offset.x));
-        }
+        rows.resize(offsets.size());
+        std::transform(offsets.begin(), offsets.end(), rows.begin(),
+                       [first = keys.ptr(y), step = keys.step[0], pixel = keys.step[1]](Point at) {
+                           return first + at.y * step + at.x * pixel;
+                       });
     };
     const auto fold = [&](uchar* out, size_t bytes) {
         HWY_DYNAMIC_DISPATCH(foldRows)(extreme, keys.depth(), rows, out, bytes);

@@ -42,7 +42,8 @@ public:
             hitOrMiss(kernel == 1, kernel == -1);
             return std::move(sequence_);
         }
-        const Element element = Element::of(kernel != 0, morphology_.anchor);
+        const Element element =
+            Element::of(kernel.depth() == CV_8U ? kernel : kernel != 0, morphology_.anchor);
         const Scalar& border = morphology_.borderValue;
         const auto eroded = [&](int image) {
             return add(Extreme::MINIMUM, element, border, image);
@@ -169,7 +170,8 @@ Morphology Morphology::of(const Arguments& arguments, int op, InputArray kernel,
             "MORPH_TOPHAT, MORPH_BLACKHAT or MORPH_HITMISS",
             op));
     }
-    Mat entries = kernel.empty() ? Mat::ones(3, 3, CV_8U) : arguments.matrix("kernel", kernel);
+    Mat entries =
+        kernel.empty() ? Mat(Matx<uchar, 3, 3>::ones()) : arguments.matrix("kernel", kernel);
     anchor = arguments.anchor(anchor, entries.size());
     // These follow imgproc. An element of zeros takes its first pixel, but a pattern of zeros
     // copies.

@@ -39,6 +39,9 @@ public:
     }
     [[nodiscard]] Joints joints() const override;
     [[nodiscard]] Leases scratch(Size target) const override;
+    [[nodiscard]] double stepsPerSample() const override {
+        return kernel_.size().width + kernel_.size().height;
+    }
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;

@@ -18,7 +18,6 @@ struct TapClass {
 
 /// Few classes, so that a slider over sigma soon stops building programs.
 TapClass classOf(int taps) {
-    constexpr int LONG_GROUP = 16;
     if (taps <= 9) {
         return {taps, taps, taps, 41};
     }
@@ -26,7 +25,7 @@ TapClass classOf(int taps) {
         const int maxTaps = roundUp(taps - 1, 4) + 1;
         return {maxTaps, maxTaps, maxTaps - 3, 17};
     }
-    return {taps <= 63 ? 63 : Separable::MAX_FUSED_TAPS, LONG_GROUP, 1, 29};
+    return {taps <= 63 ? 63 : Separable::MAX_FUSED_TAPS, device::hasFewRegisters() ? 8 : 16, 1, 29};
 }
 
 }  // namespace
@@ -63,7 +62,10 @@ void Separable::launchFused(const Source<device::Image>& source,
     const int halo = (across.maxTaps - 1) * channels + 3;
     const int columns = halo < 64 ? 512 : 1024;
     const int run = across.run;
-    Size tile(roundDown(columns - halo, 32), 8);
+    // A long kernel carries a tile's rows from one group of taps to the next, in registers.
+    const bool isTight = device::hasFewRegisters() && down.maxTaps > down.groupTaps &&
+                         source.pixels.depth() == CV_32F;
+    Size tile(roundDown(columns - halo, 32), isTight ? 4 : 8);
     const int capacity = roundUp(tile.width, run * channels);
     tile.height = device::rowsThatFit(tile.height, [&](int rows) {
         const int floats = rows * (columns + 4) + (run + across.groupTaps) * channels + 4;

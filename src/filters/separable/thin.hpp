@@ -27,6 +27,7 @@ public:
     [[nodiscard]] Size alignment() const override { return usual_->alignment(); }
     [[nodiscard]] Joints joints() const override { return usual_->joints(); }
     [[nodiscard]] Leases scratch(Size target) const override;
+    [[nodiscard]] double stepsPerSample() const override { return usual_->stepsPerSample(); }
 
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,

@@ -10,16 +10,19 @@ namespace {
 
 using Binning = Counts::Binning;
 
+/// With fewer, clearing and adding up several copies of the bins costs more than they save.
+constexpr int MANY_PIXELS = 4096;
+
 /// One thread's counts, of fewer than 2^32 pixels.
 class Bins {
 public:
-    Bins(const Counts::Options& options, const Sources<Mat>& sources, int bins)
+    Bins(const Counts::Options& options, const Sources<Mat>& sources, int bins, bool hasManyPixels)
         : options_(options),
           second_(sources.back().pixels),
           depth_(sources.front().pixels.depth()),
           channels_(sources.front().pixels.channels()),
           pitch_(bins + SPARE_BINS),
-          copies_(depth_ == CV_8U && channels_ <= 4 ? BYTE_LANES / channels_ : 1),
+          copies_(hasManyPixels && depth_ == CV_8U && channels_ <= 4 ? BYTE_LANES / channels_ : 1),
           counts_(pitch_ * channels_ * copies_) {}
 
     /// `mask` is null, or has a byte for each pixel.
@@ -41,13 +44,12 @@ public:
         });
     }
 
-    void moveTo(Mat table) {
+    void addTo(Mat table) const {
         for (size_t row = 0; row < channels_ * copies_; ++row) {
             auto* totals = table.ptr<Tally::Counter>(static_cast<int>(row % channels_));
             std::transform(totals, totals + table.cols, &counts_[row * pitch_], totals,
                            std::plus<>());
         }
-        std::fill(counts_.begin(), counts_.end(), 0);
     }
 
 private:
@@ -117,9 +119,10 @@ private:
 /// Adds the pixels of `part` that show one of `area`. Only `part` may run past the image's edge.
 void addPart(Bins& bins, const Source<Mat>& source, const Mat& mask, Rect area, Rect part) {
     const Axis across = source.wholeAxisX();
+    const Axis down = source.wholeAxisY();
     const int insideEnd = std::clamp(area.br().x, part.x, part.br().x);
     for (int y = part.y; y < part.br().y; ++y) {
-        const int row = source.wholeAxisY().index(y);
+        const int row = down.index(y);
         if (row < area.y || row >= area.br().y) {
             continue;
         }
@@ -131,7 +134,7 @@ void addPart(Bins& bins, const Source<Mat>& source, const Mat& mask, Rect area, 
             addRun(part.x, insideEnd - part.x);
         }
         for (int x = insideEnd; x < part.br().x; ++x) {
-            if (area.contains({across.index(x), row})) {
+            if (area.contains(Point(across.index(x), row))) {
                 addRun(across.index(x), 1);
             }
         }
@@ -153,20 +156,22 @@ void Counts::count(const Sources<Mat>& sources, Rect area, Mat table) const {
                            number / options_.grid.width * cell.height);
         const Rect part = Rect(corner, cell) & walked;
         Mat totals = table.rowRange(number * channels, (number + 1) * channels);
-        totals.setTo(0);
+        for (int channel = 0; channel < channels; ++channel) {
+            std::fill_n(totals.ptr<Tally::Counter>(channel), totals.cols, 0);
+        }
         if (part.empty()) {
             return;
         }
         // A strip should have more pixels than bins, which it must clear and add up.
         cpu::forEachStrip(
             part.height, part.width * channels, ceilDiv(4 * bins(), part.width), [&](Range strip) {
-                Bins own(options_, sources, bins());
                 const int batch = INT_MAX / part.width;
                 for (int top = strip.start, rows = 0; top < strip.end; top += rows) {
                     rows = std::min(batch, strip.end - top);
+                    Bins own(options_, sources, bins(), rows * part.width > MANY_PIXELS);
                     addPart(own, source, mask, area, {part.x, part.y + top, part.width, rows});
                     const std::lock_guard lock(mutex);
-                    own.moveTo(totals);
+                    own.addTo(totals);
                 }
             });
     };

@@ -1,5 +1,6 @@
 // These loops are plain enough for the compiler to vectorise, once for each target.
 
+#include <cmath>
 #include <mutex>
 
 #include "cpu/channels.hpp"
@@ -23,7 +24,7 @@ void addExtremes(const float* values, size_t count, Tally::Counter* counters) {
     uint32_t invertedLowest = 0;
     uint32_t highest = 0;
     for (size_t i = 0; i < count; ++i) {
-        const uint32_t kept = values[i] == values[i] ? UINT32_MAX : 0;
+        const uint32_t kept = std::isnan(values[i]) ? 0 : UINT32_MAX;
         invertedLowest = std::max(invertedLowest, ~keyOf(values[i]) & kept);
         highest = std::max(highest, keyOf(values[i]) & kept);
     }
@@ -37,7 +38,7 @@ void addSums(const float* values, size_t count, Ruler ruler, Tally::Counter* cou
     uint64_t sum = 0;
     uint64_t squares = 0;
     for (size_t i = 0; i < count; ++i) {
-        const uint32_t kept = values[i] == values[i] ? UINT32_MAX : 0;
+        const uint32_t kept = std::isnan(values[i]) ? 0 : UINT32_MAX;
         const uint32_t steps =
             stepsTo(ruler, as_float((as_uint(values[i]) & kept) | (as_uint(ruler.lowest) & ~kept)));
         samples -= kept;

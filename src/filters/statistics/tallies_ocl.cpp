@@ -1,5 +1,6 @@
 #include "filters/statistics/tallies.hpp"
 #include "ocl/launch.hpp"
+#include "ocl/transfer.hpp"
 #include "programs.hpp"
 
 namespace cv::oclfilters {
@@ -33,12 +34,11 @@ void Counts::count(const Sources<device::Image>& sources, Rect area,
     // A work-item should count this many runs at least, to make up for the group's own counters.
     constexpr int RUNS_PER_ITEM = 8;
     const Source<device::Image> source = sources.front().withBorder(BORDER_REFLECT_101);
-    const device::Stream& stream = device::Stream::current();
     const bool hasFewBins = source.pixels.depth() == CV_8U;
     const int slotBytes =
         static_cast<int>(sizeof(uint32_t)) * (hasFewBins ? bins() * CV_MAT_CN(type_) : 2);
     // It is 32 KB at most, and leaves a device that has just that some room of its own.
-    const int localBytes = std::min(stream.limits().localBytes - 1024, 32 << 10);
+    const int localBytes = std::min(device::Stream::current().limits().localBytes - 1024, 32 << 10);
     int fitting = 1;
     while (2 * fitting * slotBytes <= localBytes) {
         fitting *= 2;
@@ -58,7 +58,7 @@ void Counts::count(const Sources<device::Image>& sources, Rect area,
         Point(walked.x / cell.width, walked.y / cell.height),
         Point(ceilDiv(walked.br().x, cell.width), ceilDiv(walked.br().y, cell.height)));
     const std::vector<double>& edges = options_.edges;
-    stream.clear(table);
+    device::clear(table);
     device::Launch(variant)
         .source(source, area.tl())
         .frame(source, area.tl())
@@ -81,7 +81,7 @@ void Moments::count(const Sources<device::Image>& sources, Rect area,
     device::Variant variant(programs::MOMENTS, "moments");
     variant.groupSize(64).define("SUMS", static_cast<int>(kind_ == Kind::SUMS));
     describeWalk(variant, source, area);
-    device::Stream::current().clear(table);
+    device::clear(table);
     device::Launch(variant)
         .source(source, area.tl())
         .frame(source, area.tl())

@@ -36,7 +36,7 @@ void Warp::compute(const Sources<Mat>& sources, const Target<Mat>& target) const
             uchar* pixels = output.ptr(first.y - strip.origin.y, first.x - strip.origin.x);
             windows.sample(run, count, pixels, output.type());
             for (int i = 0; sampler_.isTransparent && i < count; ++i) {
-                if (!Rect(Point(), source_).contains({run.pixels[0][i], run.pixels[1][i]})) {
+                if (!Rect(Point(), source_).contains(Point(run.pixels[0][i], run.pixels[1][i]))) {
                     std::copy_n(sourceAt(sources.size() - 1, first + Point(i, 0)), pixelBytes,
                                 pixels + i * pixelBytes);
                 }

@@ -81,8 +81,9 @@ struct Operand {
 HWY_NOINLINE void runChains(const Step* begin, const Step* end, float* const* places,
                             size_t count) {
     for (size_t pixel = 0; pixel < count; pixel += BLOCK) {
-        std::array<Floats, VECTORS> held{};
+        auto held = zeroVectors<VECTORS>(hn::DFromV<Floats>());
         for (const Step* step = begin; step != end; ++step) {
+            // NOLINTNEXTLINE(bugprone-switch-missing-default-case): codeOf makes no other codes.
             switch (step->code) {
                 STEP(Step::START_SUM, 0, 0, 0, number)
                 STEP(Step::END_SUM, 0, 0, 0, hn::Add(x, number))

@@ -15,6 +15,7 @@ std::string adviceOn(std::string_view word, const std::vector<std::string>& know
         {{"true", "false", "True", "False"}, "use 1 and 0"},
         {{"if", "where"}, "use select(condition, a, b)"},
         {{"filter2D"}, "use convolve"},
+        {{"clip"}, "use clamp"},
         {{"boxFilter"}, "use blur or boxSum"},
         {{"MORPH_RECT", "MORPH_CROSS", "MORPH_ELLIPSE"}, "use rect(5), cross(5) or disc(5)"},
         {{"THRESH_OTSU", "THRESH_TRIANGLE"},

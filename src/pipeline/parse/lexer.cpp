@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "graph/text.hpp"
@@ -111,14 +110,13 @@ private:
 
     Token number() {
         Token token{Token::NUMBER, {}, position_};
-        const auto [end, error] =
-            std::from_chars(rest_.data(), rest_.data() + rest_.size(), token.number);
+        const auto [value, length] = leadingNumber(rest_);
+        token.number = value;
         // The first point of a range is no decimal point.
-        const std::string_view last =
-            rest_.substr(std::max<ptrdiff_t>(end - rest_.data(), 1) - 1, 5);
+        const std::string_view last = rest_.substr(std::max<size_t>(length, 1) - 1, 5);
         const bool startsRange = last.substr(0, 2) == ".." && last != "..at(";
-        token.text = take(end - rest_.data() - (startsRange ? 1 : 0));
-        if (error != std::errc() || std::isinf(static_cast<float>(token.number))) {
+        token.text = take(length - (startsRange ? 1 : 0));
+        if (length == 0 || std::isinf(static_cast<float>(value))) {
             refuseText(token.position,
                        "expected a number that a float can hold, but found " + token.describe());
         }
@@ -130,14 +128,15 @@ private:
         if (byte <= ' ' || byte > '~') {
             return format("byte 0x%02X; names are ASCII, and text is UTF-8", byte & 0xff);
         }
-        const char* remedy = byte == '?'   ? "; use select(condition, a, b)"
-                             : byte == '&' ? "; use 'and'"
-                             : byte == '|' ? "; use 'or' between tests, and + between options"
-                             : byte == ':'
-                                 ? "; write options without cv::, a function as f(x) = 2 * x, "
-                                   "and a loop as sum(i = 0..3, in.at(i, 0))"
-                             : byte == '!' ? "; use 'not'"
-                                           : "";
+        const char* remedy =
+            byte == '?'   ? "; use select(condition, a, b)"
+            : byte == '&' ? "; use 'and'"
+            : byte == '|' ? "; use 'or' between tests, and + between options"
+            : byte == ':'
+                ? "; write a channel as in[0], options without cv::, a function as f(x) = 2 * x, "
+                  "and a loop as sum(i = 0..3, in.at(i, 0))"
+            : byte == '!' ? "; use 'not'"
+                          : "";
         return inQuotes(rest_.substr(0, 1)) + remedy;
     }
 

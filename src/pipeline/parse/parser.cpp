@@ -86,8 +86,9 @@ private:
     [[nodiscard]] bool startsDefinition() const {
         size_t ahead = 1;
         if (peek(ahead).is("(")) {
-            while (peek(++ahead).kind == Token::NAME || peek(ahead).is(",")) {
-            }
+            do {
+                ++ahead;
+            } while (peek(ahead).kind == Token::NAME || peek(ahead).is(","));
             ahead = peek(ahead).is(")") ? ahead + 1 : 0;
         }
         return peek().kind == Token::NAME && peek(ahead).is("=");

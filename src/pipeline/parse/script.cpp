@@ -45,22 +45,6 @@ Value prefix(std::string_view sign, const Term& x) {
     return sign == "not" ? Value(!x.image()) : x.isNumber() ? Value(-x.number()) : -x.image();
 }
 
-Value matrixOf(const std::vector<Terms>& rows) {
-    std::vector<std::vector<double>> numbers;
-    std::vector<Expr> entries;
-    bool isConstant = true;
-    for (const Terms& row : rows) {
-        std::vector<double>& own = numbers.emplace_back();
-        for (const Term& term : row) {
-            isConstant = isConstant && term.isConstant();
-            own.push_back(term.isConstant() ? term.number() : 0);
-            entries.push_back(term.image());
-        }
-    }
-    Mat_<double> matrix = matrixOfRows("matrix", numbers);
-    return isConstant ? Value(std::move(matrix)) : Value(Formulas{std::move(entries), matrix.cols});
-}
-
 using Names = std::map<std::string, Value, std::less<>>;
 
 /// A text cannot give these another meaning.

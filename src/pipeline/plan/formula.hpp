@@ -63,6 +63,17 @@ struct Formula {
     [[nodiscard]] bool uses(Op op) const;
     [[nodiscard]] bool readsNeighbours() const;
 
+    /// One for each instruction and each weight.
+    [[nodiscard]] double steps() const {
+        size_t steps = 0;
+        for (const Stage& stage : stages) {
+            for (const Instruction& instruction : stage.code) {
+                steps += 1 + instruction.weights.size();
+            }
+        }
+        return static_cast<double>(steps);
+    }
+
     /// How many channels the code has for an image of this type.
     [[nodiscard]] int channelsOf(int type) const { return isPerSample ? 1 : CV_MAT_CN(type); }
 };

@@ -81,6 +81,7 @@ public:
     [[nodiscard]] Access access(int source) const override {
         return source < formula_.firstTable() ? Access::ALONG_AXES : Access::TABLE;
     }
+    [[nodiscard]] double stepsPerSample() const override { return formula_.steps(); }
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;

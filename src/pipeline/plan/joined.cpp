@@ -41,6 +41,10 @@ public:
     [[nodiscard]] Access access(int source) const override {
         return source < filterSources_ ? filter_->access(source) : after_->access(inAfter(source));
     }
+    [[nodiscard]] double stepsPerSample() const override {
+        return filter_->stepsPerSample() + (before_ ? before_->stepsPerSample() : 0) +
+               (after_ ? after_->stepsPerSample() : 0);
+    }
 
     /// It has room to run apart.
     [[nodiscard]] Leases scratch(Size target) const override {

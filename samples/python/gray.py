@@ -8,6 +8,7 @@ from pathlib import Path
 os.environ.setdefault("OPENCV_IO_MAX_IMAGE_PIXELS", str(2**40))
 
 import cv2
+import oclfilters
 
 
 def main(source: str, target: str) -> None:
@@ -17,8 +18,8 @@ def main(source: str, target: str) -> None:
     if not cv2.haveImageWriter(target):
         sys.exit(f"cannot write {target}: end the name in .png or .jpg")
 
-    gray = cv2.oclfilters.toGray(cv2.UMat(photo))  # the array itself would run on the CPU
-    print("Ran on", cv2.oclfilters.lastRun().device)
+    gray = oclfilters.toGray(oclfilters.UMat(photo))  # the array itself would run on the CPU
+    print("Ran on", oclfilters.lastRun().device)
 
     # Encoding in memory, because imwrite does not notice every failure to write.
     _, encoded = cv2.imencode(Path(target).suffix, gray.get())

@@ -43,6 +43,15 @@ def on_both_backends(call):
         ("dilate", (None,), 0),
         ("morphologyEx", (cv2.MORPH_OPEN, DISC), 0),
         ("bilateralFilter", (5, 30, 2), 1),
+        ("resize", ((30, 20),), 1),
+        ("pyrDown", (), 0),
+        ("pyrUp", (), 0),
+        ("warpAffine", (np.eye(2, 3, 0) + np.eye(2, 3, 2), (50, 40)), 0),
+        ("warpPerspective", (np.eye(3), (70, 50)), 0),
+        ("remap", (IMAGE[:, :, :2].astype(np.float32) // 4, None, cv2.INTER_NEAREST), 0),
+        ("cvtColor", (cv2.COLOR_BGR2YCrCb,), 1),
+        ("LUT", (IMAGE.ravel()[:256],), 0),
+        ("Canny", (300, 600), 0),
     ],
 )
 def test_a_filter_takes_imgprocs_arguments(name, arguments, tolerance):
@@ -59,6 +68,38 @@ def test_gray_takes_pixels_or_planes():
     )
     assert_array_equal(packed, expected)
     assert_array_equal(planar, expected)
+
+
+def test_the_functions_of_gray_images_are_there():
+    gray = IMAGE[:44, :66, 0].copy()
+
+    def result_of(call):
+        return on_both_backends(lambda wrap: call(wrap(gray)))
+
+    otsu = (0, 255, cv2.THRESH_OTSU)
+    assert filters.threshold(gray, *otsu)[0] == cv2.threshold(gray, *otsu)[0]
+    assert_array_equal(result_of(filters.equalizeHist), cv2.equalizeHist(gray))
+    adaptive = (255, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY, 3, 2)
+    assert_array_equal(
+        result_of(lambda x: filters.adaptiveThreshold(x, *adaptive)),
+        cv2.adaptiveThreshold(gray, *adaptive),
+    )
+    assert_allclose(result_of(filters.clahe).astype(int), cv2.createCLAHE().apply(gray), atol=1)
+    counts = result_of(lambda x: filters.histogram(x, 8, 0, 256))
+    assert_array_equal(counts[:, 0], np.histogram(gray, 8, (0, 256))[0])
+    assert_array_equal(result_of(lambda x: filters.guidedFilter(x, x, 2, 0.01)), gray)
+    frame = (gray, IMAGE[:22, :33, :2].copy(), cv2.COLOR_YUV2BGR_NV12)
+    assert_allclose(
+        filters.cvtColorTwoPlane(*frame).astype(int), cv2.cvtColorTwoPlane(*frame), atol=1
+    )
+
+
+def test_a_pipeline_gives_several_results():
+    halves = filters.Pipeline.parse("u8(in), u8(scale(in, 0.5))")
+    assert halves.outputSize((100, 50), 1) == (50, 25)
+    whole, half = halves.applyAll([IMAGE])
+    assert_array_equal(whole, IMAGE)
+    assert_array_equal(half, filters.resize(IMAGE, (34, 22)))
 
 
 def test_sharpen_takes_a_view():

@@ -1,5 +1,6 @@
 """The Python samples, run as a user would run them."""
 
+import re
 import runpy
 import subprocess
 import sys
@@ -7,10 +8,12 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import oclfilters
 import pytest
 from numpy.testing import assert_array_equal
 
-SAMPLES = Path(__file__).parents[2] / "samples" / "python"
+ROOT = Path(__file__).parents[2]
+SAMPLES = ROOT / "samples" / "python"
 
 
 def run(sample, *arguments):
@@ -22,13 +25,21 @@ def noise(shape, dtype=np.uint8):
     return np.random.default_rng(2).integers(0, 256, shape).astype(dtype)
 
 
+@pytest.mark.device
 def test_gray_runs_on_the_device(tmp_path):
     photo = noise((3000, 4001, 3))
     cv2.imwrite(str(tmp_path / "in.ppm"), photo)
     result = run("gray.py", tmp_path / "in.ppm", tmp_path / "out.png")
-    assert cv2.ocl.Device_getDefault().name() in result.stdout, result.stderr
+    assert oclfilters.getDevice().name in result.stdout, result.stderr
     saved = cv2.imread(str(tmp_path / "out.png"), cv2.IMREAD_UNCHANGED)
     assert_array_equal(saved, cv2.cvtColor(photo, cv2.COLOR_BGR2GRAY))
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_examples_of_the_docs_run(run_python, tmp_path, page):
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+    start = f"import os, numpy; os.chdir({str(tmp_path)!r}); image = numpy.ones((9, 9, 3), 'uint8')"
+    assert run_python("".join(examples) + "print(edges.ndim)", start).endswith("2")
 
 
 def test_gray_names_a_missing_file(tmp_path):
@@ -42,7 +53,7 @@ def test_a_dask_cluster_gives_the_whole_images_bytes(tmp_path):
     np.save(tmp_path / "in.npy", image)
     result = run("blur_with_dask.py", tmp_path / "in.npy", tmp_path / "out.npy")
     assert result.returncode == 0, result.stderr
-    whole = cv2.oclfilters.GaussianBlur(image, (0, 0), 10)
+    whole = oclfilters.GaussianBlur(image, (0, 0), 10)
     assert_array_equal(np.load(tmp_path / "out.npy"), whole)
 
 
@@ -52,6 +63,6 @@ def test_a_dask_cluster_gives_the_whole_images_bytes(tmp_path):
 )
 def test_small_pieces_give_the_whole_images_bytes(formula, image):
     filter_in_pieces = runpy.run_path(str(SAMPLES / "blur_with_dask.py"))["filter_in_pieces"]
-    pieces = filter_in_pieces(image, formula, side=128)
+    pieces = filter_in_pieces(image, oclfilters.Pipeline(formula), side=128)
     assert pieces.npartitions > 1
-    assert_array_equal(pieces.compute(), cv2.oclfilters.Pipeline.parse(formula).apply(image))
+    assert_array_equal(pieces.compute(), oclfilters.Pipeline(formula)(image))

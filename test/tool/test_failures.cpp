@@ -1,5 +1,7 @@
 // A failure is one line, and loses nothing.
 
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,17 +17,6 @@ using testing::ElementsAre;
 
 class ToolFailures : public Tool {
 protected:
-    void expectRefusal(const std::string& script, const std::string& cause) {
-        SCOPED_TRACE(script);
-        std::ofstream("old.png") << "precious";
-        const auto before = filesIn(".");
-        EXPECT_FALSE(shellSucceeds(script));
-        EXPECT_THAT(printed_, HasSubstr(cause));
-        EXPECT_EQ(std::count(printed_.begin(), printed_.end(), '\n'), 1) << printed_;
-        EXPECT_EQ(contentsOf("old.png"), "precious");
-        EXPECT_EQ(filesIn("."), before);
-    }
-
     static VImage noise(int width, int height) {
         return VImage::gaussnoise(width, height, VImage::option()->set("seed", 1))
             .cast(VIPS_FORMAT_UCHAR);
@@ -51,6 +42,29 @@ TEST_F(ToolFailures, NameTheirCause) {
              {"in.png old.png 'in +\n'", "line 2"},
              {"in.png old.png \"gray 'in\"", "a quote is not closed"},
              {"in.png old.png text.png gray", "text.png is a file, not a step"},
+             {"in.png old.png sharpen 2", "for an argument write sharpen:2"},
+             {"in.png old.png --steps 'unsharp:3 1.5' --force", "write unsharp:3,1.5"},
+             {"in.png old.png fit 1600x900", "or fit:1600x900"},
+             {"in.png in.png 2", "does not read the picture"},
+             {"in.png old.png fit:50%", "as in fit:1600"},
+             {"--steps gray in.png old.png", "to filter both use --out-dir"},
+             {"in.png old.png --steps gray", "to filter both use --out-dir"},
+             {"--steps gray in.png old.png text.png", "add --out-dir"},
+             {"in.png old.png 'in - in1'", "--with FILE"},
+             {"in.png old.png gray --with in.png", "no step reads it"},
+             {"in.png old.png in1 --with old.png", "cannot read old.png"},
+             {"in.png old.png 'in, in / 2'", "--also"},
+             {"in.png old.png 'in, in / 2' --also ./old.png", "named twice"},
+             {"in.png old.png 'in, in / 2' --also no/second.png", "cannot write no/second.png"},
+             {"in.png old.png 'in, in / 2' gray", "must be the last step"},
+             {"in.png old.png 'param gain = 2; in * gain' --set gian=3", "the steps have gain"},
+             {"in.png old.png 'gain = 2; in * gain' --set gain=3", "put `param` before"},
+             {"in.png old.png 'in * k' --set k=0,5", "a name and a number"},
+             {"in.png old.png gray --depth 12", "expected 8|16|float"},
+             {"in.png old.png gray --border wrap", "expected reflect101|"},
+             {"in.png old.png gray --format jpg", "says its format"},
+             {"in.png old.png --steps-file missing.txt", "cannot read missing.txt: No such file"},
+             {"- old.png gray </dev/null", "cannot read standard input: it is empty"},
              {"in.png old.png", "expected INPUT OUTPUT STEP"},
              {"in.png old.png gray --fast", "--fast"},
              {"in.png old.png gray --device 99", "there is no device '99'"},
@@ -77,12 +91,10 @@ TEST_F(ToolFailures, IncludeAFullDisk) {
     noise(500, 2000).write_to_file("noise.png");
     for (const std::string name :
          {"old.png", "noise.png", "out.jpg", "out.tif", "out.webp", "out.pgm"}) {
-        const std::string input = contentsOf("noise.png");
         expectRefusal(
             "ulimit -f 100; oclfilter --device cpu --memory 1MB noise.png " + name + " sharpen",
             "cannot write " + name);
         EXPECT_THAT(printed_, HasSubstr("File too large"));
-        EXPECT_TRUE(contentsOf("noise.png") == input);
     }
     // This one fits a write buffer, and so fails only as the file is closed.
     for (const std::string name : {"old.png", "out.jpg", "out.webp", "out.ppm"}) {
@@ -92,26 +104,49 @@ TEST_F(ToolFailures, IncludeAFullDisk) {
     }
 }
 
-TEST_F(ToolFailures, IncludeCtrlC) {
+TEST_F(ToolFailures, IncludeSignals) {
     noise(3000, 3000).write_to_file("noise.tif");
     const std::string input = contentsOf("noise.tif");
-    const pid_t tool = fork();
-    if (tool == 0) {
-        std::signal(SIGINT, SIG_DFL);
-        execl(TOOL, TOOL, "--device", "cpu", "noise.tif", "noise.tif", "bilateral:301,50,50",
-              nullptr);
-        _exit(1);
+    for (const int number : {SIGINT, SIGQUIT}) {
+        const pid_t tool = fork();
+        if (tool == 0) {
+            std::signal(number, SIG_DFL);
+            const rlimit noCore{};
+            setrlimit(RLIMIT_CORE, &noCore);
+            execl(TOOL, TOOL, "--device", "cpu", "noise.tif", "noise.tif", "bilateral:301,50,50",
+                  nullptr);
+            _exit(1);
+        }
+        int status = 0;
+        while (filesIn(".").size() == 2) {
+            ASSERT_EQ(waitpid(tool, &status, WNOHANG), 0);
+            std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        }
+        kill(tool, number);
+        waitpid(tool, &status, 0);
+        EXPECT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == number);
+        EXPECT_THAT(filesIn("."), ElementsAre("in.png", "noise.tif"));
+        EXPECT_TRUE(contentsOf("noise.tif") == input);
     }
-    int status = 0;
-    while (filesIn(".").size() == 2) {
-        ASSERT_EQ(waitpid(tool, &status, WNOHANG), 0);
-        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+}
+
+TEST_F(ToolFailures, DoNotIncludeReplacingAnotherUsersFileOrALinkToNothing) {
+    fs::create_symlink("later.png", "link.png");
+    filtered("in.png", "link.png", "in");
+    EXPECT_TRUE(fs::is_symlink("link.png") && fs::is_regular_file("later.png"));
+
+    constexpr uid_t OTHER = 12345;
+    if (chown("in.png", OTHER, OTHER) != 0) {
+        GTEST_SKIP() << "Only root can give a file away";
     }
-    kill(tool, SIGINT);
-    waitpid(tool, &status, 0);
-    EXPECT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
-    EXPECT_THAT(filesIn("."), ElementsAre("in.png", "noise.tif"));
-    EXPECT_TRUE(contentsOf("noise.tif") == input);
+    fs::permissions("in.png", fs::perms::owner_read | fs::perms::owner_write);
+    fs::last_write_time("in.png", fs::last_write_time("later.png") - std::chrono::hours(1));
+    filtered("in.png", "in.png", "gray");
+    struct stat file {};
+    ASSERT_EQ(stat("in.png", &file), 0);
+    EXPECT_THAT(std::vector({file.st_uid, file.st_gid, file.st_mode & 0777U}),
+                ElementsAre(OTHER, OTHER, 0600));
+    EXPECT_GE(fs::last_write_time("in.png"), fs::last_write_time("later.png"));
 }
 
 TEST_F(ToolFailures, DoNotIncludeReplacingTheInputThroughALink) {

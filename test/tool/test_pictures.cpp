@@ -113,17 +113,62 @@ TEST_F(ToolPictures, CarryAlphaThroughAChangeOfSize) {
     EXPECT_THAT(printed_, testing::HasSubstr("warps the colours but not the alpha"));
 }
 
-TEST_F(ToolPictures, KeepTheirProfileOrAreConvertedFromIt) {
-    photo().icc_transform("p3").write_to_file("wide.png");
-    const auto profileOf = [](const VImage& image) {
-        size_t size = 0;
-        const auto* bytes = static_cast<const char*>(image.get_blob(VIPS_META_ICC_NAME, &size));
-        return std::string(bytes, size);
-    };
-    const std::string profile = profileOf(VImage::new_from_file("wide.png"));
-    EXPECT_EQ(profileOf(filtered("wide.png", "out.jpg", "sharpen")), profile);
-    EXPECT_EQ(profileOf(filtered("wide.png", "out.png", "gray")), profile);
-    EXPECT_LE(difference(filtered("wide.png", "out.ppm", "in"), photo()), 4);
+TEST_F(ToolPictures, HideTheirColoursAfterAResizeAndFromStatistics) {
+    using Pixel = std::vector<double>;
+    labelled((VImage::xyz(96, 64)[0] < 48)
+                 .ifthenelse(Pixel{200, 90, 30, 255}, Pixel{0, 255, 0, 0})
+                 .cast(VIPS_FORMAT_UCHAR),
+             VIPS_INTERPRETATION_sRGB)
+        .write_to_file("half.png");
+    for (const char* steps : {"scale:0.5,INTER_AREA gaussian:3", "'0 * in + meanOf(in)' scale:0.5",
+                              "'gaussian(in, 3) - minOf(in) + maxOf(in)' scale:0.5"}) {
+        EXPECT_EQ(filtered("half.png", "out.png", steps)(23, 9), Pixel({200, 90, 30, 255}))
+            << steps;
+    }
+}
+
+TEST_F(ToolPictures, AreReadRightOrRefused) {
+    std::ofstream("tight.pbm") << "P1\n4 2\n0101\n1100\n";
+    EXPECT_EQ(difference(filtered("tight.pbm", "out.png", "in")[0] / 255,
+                         VImage::new_matrixv(4, 2, 1.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 1.0)),
+              0);
+    // A PFM starts with its bottom row.
+    const std::string pfm("Pf\n1 2\n-1.0\n\0\0\0\0\0\0\x80\x3f", 20);
+    std::ofstream("rows.pfm") << pfm;
+    EXPECT_EQ(filtered("rows.pfm", "out.png", "in")(0, 0).front(), 65535);
+
+    std::ofstream("gray.tga") << std::string("\0\0\3\0\0\0\0\0\0\0\0\0\1\0\1\0\x10\x08\x64\xc8",
+                                             20);
+    expectRefusal("oclfilter gray.tga old.png in", "gray TGA with alpha");
+
+    photo().write_to_file("moved.jp2[lossless]");
+    std::string bytes = contentsOf("moved.jp2");
+    // The low byte of XOsiz, in the segment that follows the start of the code stream.
+    bytes[bytes.find("\xff\x4f\xff\x51") + 19] = 5;
+    bytes[bytes.find("ihdr") + 11] -= 5;
+    std::ofstream("moved.jp2") << bytes;
+    expectRefusal("oclfilter moved.jp2 old.png in", "its origin is not zero");
+}
+
+TEST_F(ToolPictures, MayDrawAHarmlessWarningButNotHideDamageBehindIt) {
+    photo(200, 400).write_to_file("clean.jpg");
+    const VImage expected = filtered("clean.jpg", "clean.png", "in");
+    const std::string clean = contentsOf("clean.jpg");
+    const size_t scan = clean.rfind("\xff\xda");
+    std::string padded = clean;
+    padded.insert(scan, 3, '\0');
+    // Some phones write 0 for the last coefficient of a sequential scan.
+    std::string phone = clean;
+    phone[scan + 12] = 0;
+    for (std::string bytes : {padded, phone}) {
+        std::ofstream("odd.jpg") << bytes;
+        EXPECT_EQ(difference(filtered("odd.jpg", "out.png", "in"), expected), 0);
+        EXPECT_EQ(printed_, "");
+        std::ofstream("odd.jpg") << bytes.erase(scan + 200, 600);
+        expectRefusal("oclfilter odd.jpg old.png in", "Corrupt JPEG data");
+    }
+    EXPECT_EQ(filtered("in.png", "out.jfif", "in").get_string("vips-loader"),
+              std::string("jpegload"));
 }
 
 TEST_F(ToolPictures, KeepAlphaAndShowNoHiddenColour) {

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <set>
 #include <sstream>
 
@@ -53,6 +54,25 @@ protected:
         return VImage::new_from_file(output.substr(0, output.find('[')).c_str()).copy_memory();
     }
 
+    /// Fails the test unless the script fails with one line, and changes no file.
+    void expectRefusal(const std::string& script, const std::string& cause) {
+        SCOPED_TRACE(script);
+        std::ofstream("old.png") << "precious";
+        const auto before = fingerprintsOfFiles();
+        EXPECT_FALSE(shellSucceeds(script));
+        EXPECT_THAT(printed_, HasSubstr(cause));
+        EXPECT_EQ(std::count(printed_.begin(), printed_.end(), '\n'), 1) << printed_;
+        EXPECT_EQ(fingerprintsOfFiles(), before);
+    }
+
+    static std::map<std::string, size_t> fingerprintsOfFiles() {
+        std::map<std::string, size_t> fingerprints;
+        for (const std::string& name : filesIn(".")) {
+            fingerprints[name] = std::hash<std::string>()(contentsOf(name));
+        }
+        return fingerprints;
+    }
+
     /// Smooth, so that it survives JPEG, with no symmetry and no two channels alike.
     static VImage photo(int width = 96, int height = 64) {
         const VImage xy = VImage::xyz(width, height);
@@ -71,6 +91,12 @@ protected:
         const bool areAlike =
             a.width() == b.width() && a.height() == b.height() && a.bands() == b.bands();
         return areAlike ? (a - b).abs().max() : INFINITY;
+    }
+
+    static std::string blobOf(const VImage& image, const char* field) {
+        size_t size = 0;
+        const void* bytes = image.get_typeof(field) != 0 ? image.get_blob(field, &size) : "";
+        return {static_cast<const char*>(bytes), size};
     }
 
     static std::string contentsOf(const fs::path& path) {

@@ -8,9 +8,16 @@
 
 namespace oclfilter {
 
-/// Filters each input into the folder, and goes on past those that fail. Returns whether none did.
-/// `format` is a suffix with any options, such as `jpg[Q=95]`, or empty for each input's own.
-bool runBatch(const Job& job, const std::vector<std::string>& inputs,
-              const std::filesystem::path& folder, const std::string& format);
+struct Batch {
+    std::vector<std::string> inputs;
+    std::vector<std::filesystem::path> folders;  ///< One for each result.
+
+    /// A suffix with any options, such as `jpg[Q=95]`, or empty for each input's own.
+    std::string format;
+    int filesAtOnce = 1;
+
+    /// Goes on past the inputs that fail. Returns whether none did.
+    [[nodiscard]] bool run(Job job) const;
+};
 
 }  // namespace oclfilter

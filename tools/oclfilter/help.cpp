@@ -1,10 +1,8 @@
 #include "help.hpp"
 
-#include <regex>
-
 #include <opencv2/oclfilters.hpp>
 
-#include "messages.hpp"
+#include "text.hpp"
 
 namespace oclfilter {
 namespace {
@@ -30,12 +28,16 @@ std::string usageOf(const OperationInfo& operation) {
 /// The example as it is typed in a shell, and in the short form if it has one.
 std::string stepOf(const OperationInfo& operation) {
     std::string step = operation.example;
-    if (std::smatch parts;
-        std::regex_match(operation.example, parts, std::regex(R"(\w+\(in(?:, (.*))?\))"))) {
-        step = operation.name + (parts[1].matched ? ":" : "") +
-               std::regex_replace(parts.str(1), std::regex(" "), "");
+    if (const Groups parts = groupsOf(step, R"(^\w+\(in(?:, (.*))?\)$)"); !parts.empty()) {
+        step = operation.name + (parts[1].empty() ? "" : ":") + replaced(parts[1], " ", "");
     }
     return matches(step, R"([^\w:,./-])") ? "'" + step + "'" : step;
+}
+
+/// Whether it takes the picture first, and gives one.
+bool isStep(const OperationInfo& operation) {
+    return matches(operation.group, "^(Filters|Changes of size|Warps|Colour|Tone)") &&
+           operation.name != "fromYuv";
 }
 
 std::string line(const std::string& left, const std::string& right) {
@@ -45,10 +47,11 @@ std::string line(const std::string& left, const std::string& right) {
 }  // namespace
 
 std::string helpOnSteps() {
-    std::string text = cv::format("%-49sFor example:\n", "Steps:");
+    std::string text = cv::format("%-49sFor example:\n", "Steps:") +
+                       line("fit:side or fit:widthxheight", "fit:1600x900");
     std::string others;
     for (const OperationInfo& operation : cv::oclfilters::listOperations()) {
-        if (matches(operation.group, "^(Filters|Changes of size|Tone)")) {
+        if (isStep(operation)) {
             text += line(usageOf(operation), stepOf(operation));
         } else {
             others +=
@@ -65,6 +68,16 @@ std::string helpOnSteps() {
            "own units.\n"
            "`white` is their full scale, and `alpha` the file's opacity. Put -- before a leading "
            "minus.";
+}
+
+std::vector<std::string> namesOfSteps() {
+    std::vector<std::string> names{"fit"};
+    for (const OperationInfo& operation : cv::oclfilters::listOperations()) {
+        if (isStep(operation)) {
+            names.push_back(operation.name);
+        }
+    }
+    return names;
 }
 
 }  // namespace oclfilter

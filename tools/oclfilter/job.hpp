@@ -2,7 +2,7 @@
 
 #include <opencv2/oclfilters.hpp>
 
-#include "file_name.hpp"
+#include "files/picture.hpp"
 #include "steps.hpp"
 
 namespace oclfilter {
@@ -10,12 +10,18 @@ namespace oclfilter {
 /// What is done to each file.
 struct Job {
     Steps steps;
-    cv::oclfilters::TileOptions options;
+    std::vector<FileName> furtherInputs{};
+    cv::oclfilters::TileOptions options{};
+    int depth = -1;
+    decltype(Wishes::noData) noData{};
     bool explains = false;
     bool verifies = false;
+    bool isForced = false;  ///< It may replace an input with less than that held.
+    bool showsProgress = true;
 
-    /// An error names the file and the cause, and leaves the output as it was.
-    void run(const FileName& input, const FileName& output) const;
+    /// Takes an output for each result. An error names the file and the cause, and leaves the
+    /// outputs as they were.
+    void run(const FileName& input, const std::vector<FileName>& outputs) const;
 };
 
 }  // namespace oclfilter

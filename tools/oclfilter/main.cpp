@@ -1,73 +1,109 @@
 // oclfilter: filters image files of any size. The manual is docs/tool.md.
 
-#include <CLI/CLI.hpp>
-#include <vips/vips8>
+#include <iostream>
 
 #include "batch.hpp"
+#include "command_line.hpp"
 #include "devices.hpp"
-#include "help.hpp"
+#include "files/staged_file.hpp"
 #include "messages.hpp"
 #include "self_test/self_test.hpp"
-#include "staged_file.hpp"
+#include "text.hpp"
 
 namespace oclfilter {
 namespace {
 
-const char* const USAGE = R"(Filters images of any size, on a GPU if there is one.
+namespace fs = std::filesystem;
 
-  oclfilter photo.jpg out.png gray sharpen
-  oclfilter gigapixel.jpg 'out.jpg[Q=95]' gaussian:10
-  oclfilter scan.tif out.tif median:15 'in + 2 * (in - gaussian(in, 3))'
-  oclfilter --out-dir soft/ --steps 'gray gaussian:2' *.jpg
-)";
-
-struct CommandLine {
-    std::vector<std::string> words;
-    std::vector<std::string> steps;
-    std::vector<std::string> devices{"auto"};
-    std::string outDir;
-    std::string format;
-    size_t memory = size_t{512} << 20;
-    bool listsDevices = false;
-    bool explains = false;
-    bool verifies = false;
-    bool testsItself = false;
-    bool testsEveryType = false;
-
-    void declare(CLI::App& app) {
-        app.footer(helpOnSteps);
-        app.set_version_flag("--version", OCLFILTERS_VERSION);
-        app.add_option("words", words, "INPUT OUTPUT STEP..., or with --out-dir the inputs")
-            ->type_name("");
-        auto* batch = app.add_option("--out-dir", outDir, "Filter every input into this folder")
-                          ->type_name("DIR");
-        app.add_option("--steps", steps, "Steps between spaces, or one formula; may be repeated")
-            ->type_name("STEPS")
-            ->allow_extra_args(false);
-        app.add_option("--format", format,
-                       "The suffix of a batch's outputs, such as png or jpg[Q=95]")
-            ->type_name("SUFFIX")
-            ->needs(batch);
-        app.add_option("--device", devices,
-                       "auto, cpu, gpu, or numbers from --list-devices such as 0,1")
-            ->type_name("DEVICE")
-            ->delimiter(',')
-            ->allow_extra_args(false);
-        app.add_option("--memory", memory, "Working memory for the filters; 512MB by default")
-            ->transform(CLI::AsSizeValue(false).description(""))
-            ->type_name("SIZE");
-        app.add_flag("--list-devices", listsDevices, "Print the devices and exit");
-        app.add_flag("--explain", explains, "Print the passes, their kernels and where they ran");
-        app.add_flag("--verify", verifies,
-                     "Run on a device and on the CPU, and fail unless the bytes are equal");
-        auto* test = app.add_flag(
-            "--self-test", testsItself,
-            "Check every filter on the device and the CPU, and print a report for a bug");
-        test->excludes("words", "--out-dir", "--steps", "--explain", "--verify");
-        app.add_flag("--every-type", testsEveryType, "Check all pixel types on the device, slowly")
-            ->needs(test);
+Job jobOf(const CommandLine& line) {
+    Job job{Steps(line.stepsFile, line.steps, line.settings, 1 + line.furtherInputs.size())};
+    if (const size_t named = 1 + line.furtherOutputs.size(); named != job.steps.resultCount) {
+        throw std::runtime_error(
+            job.steps.resultCount == 1
+                ? "the steps have one result, so --also has none to take"
+                : cv::format("the steps have %zu results, but there are outputs for %zu; name each "
+                             "further one with --also",
+                             job.steps.resultCount, named));
     }
-};
+    if (!line.noData.empty()) {
+        job.noData = numberIn(line.noData);
+        if (!*job.noData && cv::toLowerCase(line.noData) != "none") {
+            throw std::runtime_error("--no-data is '" + line.noData +
+                                     "'; expected a number, nan or none");
+        }
+    }
+    job.depth = line.depth;
+    job.explains = line.explains;
+    job.verifies = line.verifies;
+    job.isForced = line.isForced;
+    job.options.budget = line.memory;
+    job.options.borderType = line.border;
+    chooseDevices(line.devices, job.options);
+    if (line.verifies) {
+        requireDevice(job.options);
+    }
+    for (const std::string& typed : line.furtherInputs) {
+        job.furtherInputs.push_back(FileName::ofInput(typed));
+    }
+    return job;
+}
+
+/// Refuses one name among these twice, where the second would undo the first or find a pipe empty.
+void checkApart(const std::vector<std::string>& typed, const char* role) {
+    std::set<fs::path> seen;
+    for (const std::string& name : typed) {
+        const FileName file = FileName::ofOutput(name, "");
+        std::error_code ignored;
+        if (!seen.insert(file.isPipe()
+                             ? file.path
+                             : fs::weakly_canonical(fs::absolute(file.path) / "", ignored))
+                 .second) {
+            throw std::runtime_error(name + " is named twice as " + role);
+        }
+    }
+}
+
+/// With two files, `--steps gray *.jpg` looks just like an input and an output.
+void checkForSlip(const FileName& input, const FileName& output) {
+    std::error_code ignored;
+    if (input.path.parent_path() == output.path.parent_path() && !output.isSameFileAs(input) &&
+        fs::is_regular_file(output.path, ignored) && fs::file_size(output.path, ignored) > 0 &&
+        !isMarkedAsResultOf(input, output)) {
+        throw std::runtime_error(output.label + " would be replaced by the result of " +
+                                 input.label +
+                                 "; to filter both use --out-dir DIR, and to replace it --force");
+    }
+}
+
+void filterOne(const Job& job, const CommandLine& line, bool mayBeASlip) {
+    const FileName input = FileName::ofInput(line.words[0]);
+    std::vector<std::string> typed = line.furtherOutputs;
+    typed.insert(typed.begin(), line.words[1]);
+    checkApart(typed, "an output");
+    std::vector<FileName> outputs;
+    for (const std::string& name : typed) {
+        FileName& output = outputs.emplace_back(FileName::ofOutput(name, ""));
+        if (!line.format.empty() && (output.isPipe() || output.suffix.empty())) {
+            output = FileName::ofOutput(name, line.format);
+        } else if (output.isPipe()) {
+            output.suffix = input.suffix;
+        }
+    }
+    if (!line.format.empty() &&
+        std::all_of(typed.begin(), typed.end(), [](const std::string& name) {
+            return !FileName::ofOutput(name, "").suffix.empty();
+        })) {
+        throw std::runtime_error("--format is for a pipe or a batch; the name " + outputs[0].label +
+                                 " says its format");
+    }
+    if (mayBeASlip && !line.isForced) {
+        checkForSlip(input, outputs.front());
+    }
+    job.run(input, outputs);
+    if (!outputs.front().isPipe() && !outputs.front().isSameFileAs(input)) {
+        markAsResultOf(input, outputs.front());
+    }
+}
 
 bool run(CommandLine line) {
     if (line.listsDevices) {
@@ -81,27 +117,33 @@ bool run(CommandLine line) {
                               line.testsEveryType ? test::Types::ALL : test::Types::FIRST);
     }
     const bool isBatch = !line.outDir.empty();
-    if (!isBatch && line.words.size() > 2) {
+    const bool hasStepsAsWords = !isBatch && line.words.size() > 2;
+    if (hasStepsAsWords) {
         if (!line.steps.empty()) {
-            throw std::runtime_error("--steps goes with INPUT OUTPUT alone, or with --out-dir");
+            throw std::runtime_error(
+                "--steps goes with INPUT OUTPUT alone; for several inputs add --out-dir DIR");
         }
         line.steps.assign(line.words.begin() + 2, line.words.end());
     }
-    if (line.steps.empty() || line.words.size() < (isBatch ? 1 : 2)) {
+    if ((line.steps.empty() && line.stepsFile.empty()) || line.words.size() < (isBatch ? 1 : 2)) {
         throw std::runtime_error(
             "expected INPUT OUTPUT STEP..., or --out-dir DIR --steps STEPS INPUT...; see --help");
     }
-    Job job{Steps(line.steps), {}, line.explains, line.verifies};
-    job.options.budget = line.memory;
-    chooseDevices(line.devices, job.options);
-    if (line.verifies) {
-        requireDevice(job.options);
+    if (std::count(line.furtherInputs.begin(), line.furtherInputs.end(), "-") +
+            (line.words[0] == "-" ? 1 : 0) >
+        1) {
+        throw std::runtime_error("standard input can be only one of the inputs");
     }
-    if (isBatch) {
-        return runBatch(job, line.words, line.outDir, line.format);
+    const Job job = jobOf(line);
+    if (!isBatch) {
+        filterOne(job, line, !hasStepsAsWords);
+        return true;
     }
-    job.run(FileName(line.words[0]), FileName(line.words[1]));
-    return true;
+    std::vector<std::string> folders = line.furtherOutputs;
+    folders.insert(folders.begin(), line.outDir);
+    checkApart(folders, "a folder");
+    return Batch{line.words, {folders.begin(), folders.end()}, line.format, line.filesAtOnce}.run(
+        job);
 }
 
 void startLibvips(const char* program) {
@@ -123,16 +165,14 @@ void startLibvips(const char* program) {
 
 int main(int argc, char** argv) {
     using namespace oclfilter;
-    StagedFile::cleanUpOnSignals();
-    CLI::App app(USAGE, "oclfilter");
-    CommandLine line;
-    line.declare(app);
+    ScratchFolder::cleanUpOnSignals();
     try {
-        app.parse(argc, argv);
+        CommandLine line;
+        if (!line.parse(argc, argv)) {
+            return 0;
+        }
         startLibvips(argv[0]);
         return run(line) ? 0 : 1;
-    } catch (const CLI::Success& request) {
-        return app.exit(request);
     } catch (const std::exception& error) {
         tell(causeOf(error));
         return 1;

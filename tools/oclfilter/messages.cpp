@@ -1,17 +1,17 @@
 #include "messages.hpp"
 
+#include <unistd.h>
+
 #include <iostream>
 #include <sstream>
 #include <system_error>
 
-#include <glib.h>
 #include <opencv2/core.hpp>
+#include <vips/vips8>
+
+#include "text.hpp"
 
 namespace oclfilter {
-
-bool matches(const std::string& text, const char* pattern) {
-    return g_regex_match_simple(pattern, text.c_str(), G_REGEX_RAW, GRegexMatchFlags()) != 0;
-}
 
 std::string causeOf(const std::exception& error) {
     if (const auto* known = dynamic_cast<const cv::Exception*>(&error)) {
@@ -20,6 +20,10 @@ std::string causeOf(const std::exception& error) {
     }
     if (const auto* known = dynamic_cast<const std::system_error*>(&error)) {
         return known->code().message();
+    }
+    if (dynamic_cast<const vips::VError*>(&error) != nullptr) {
+        // Each line starts with the name of a part of libvips, or of a file.
+        return replaced(error.what(), R"((?m)^\S+: )", "");
     }
     return error.what();
 }
@@ -33,7 +37,9 @@ void tell(const std::string& text) {
             joined += (joined.empty() ? "" : "; ") + line;
         }
     }
-    std::cerr << "oclfilter: " << joined << '\n';
+    // This clears any progress bar from the line.
+    std::cerr << std::string(isatty(STDERR_FILENO) != 0 ? "\033[K" : "") + "oclfilter: " + joined +
+                     '\n';
 }
 
 }  // namespace oclfilter

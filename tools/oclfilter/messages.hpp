@@ -6,9 +6,6 @@
 
 namespace oclfilter {
 
-/// Whether a Perl-style pattern occurs in the text.
-bool matches(const std::string& text, const char* pattern);
-
 /// What went wrong, without the library's function and source position.
 std::string causeOf(const std::exception& error);
 

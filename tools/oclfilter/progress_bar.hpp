@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <string>
@@ -27,7 +28,7 @@ public:
         if (percent != shown_ && Clock::now() > appearance_ && isatty(STDERR_FILENO) != 0) {
             shown_ = percent;
             const std::string done(percent * WIDTH / 100, '#');
-            std::fprintf(stderr, "\r[%-*s] %3d%%", WIDTH, done.c_str(), percent);
+            std::fprintf(stderr, "\r[%-*s] %3d%%\r", WIDTH, done.c_str(), percent);
         }
     }
 
@@ -35,7 +36,7 @@ private:
     using Clock = std::chrono::steady_clock;
 
     Clock::time_point appearance_ = Clock::now() + std::chrono::milliseconds(500);
-    int shown_ = -1;
+    std::atomic<int> shown_ = -1;
 };
 
 }  // namespace oclfilter

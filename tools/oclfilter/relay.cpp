@@ -1,122 +1,113 @@
 #include "relay.hpp"
 
 #include <condition_variable>
+#include <deque>
 #include <mutex>
 #include <thread>
 
-#include "picture.hpp"
+#include "files/images.hpp"
 
 namespace oclfilter {
 namespace {
 
-/// Holds one strip, so that the next is decoded and filtered while this one is encoded.
+/// Holds one strip, so that the next is decoded and filtered while this one is encoded. It holds
+/// it in pieces, each of which makes room for another once it is taken.
 class Mailbox {
 public:
+    explicit Mailbox(const Samples& samples) : samples_(samples) {}
+
     /// Throws once it is closed, which ends the producer.
-    void put(const cv::Mat& rows) {
-        std::unique_lock lock(mutex_);
-        changed_.wait(lock, [&] { return isClosed_ || waiting_.empty(); });
-        if (isClosed_) {
-            throw std::runtime_error("the output was closed");
+    void put(const cv::Mat& strip) {
+        constexpr int PIECE_ROWS = 16;
+        for (int top = 0; top < strip.rows; top += PIECE_ROWS) {
+            cv::Mat piece;
+            samples_.copyReordered(strip.rowRange(top, std::min(top + PIECE_ROWS, strip.rows)),
+                                   piece);
+            std::unique_lock lock(mutex_);
+            changed_.wait(lock, [&] {
+                return isClosed_ || static_cast<int>(waiting_.size()) <= strip.rows / PIECE_ROWS;
+            });
+            if (isClosed_) {
+                throw std::runtime_error("the output was closed");
+            }
+            waiting_.push_back(piece);
+            changed_.notify_all();
         }
-        copySwappingRedAndBlue(rows, waiting_);
-        changed_.notify_all();
     }
 
-    /// Empty once no more will come.
-    cv::Mat take() {
-        std::unique_lock lock(mutex_);
-        changed_.wait(lock, [&] { return isClosed_ || !waiting_.empty(); });
-        changed_.notify_all();
-        return std::move(waiting_);
+    /// Throws if that row will never come.
+    void take(int y, uchar* row) {
+        while (y >= takenTop_ + taken_.rows) {
+            std::unique_lock lock(mutex_);
+            changed_.wait(lock, [&] { return isClosed_ || !waiting_.empty(); });
+            if (waiting_.empty()) {
+                throw std::runtime_error("the filter has stopped");
+            }
+            takenTop_ += taken_.rows;
+            taken_ = waiting_.front();
+            waiting_.pop_front();
+            changed_.notify_all();
+        }
+        if (y < takenTop_) {
+            throw std::runtime_error("this format is not written from the top down");
+        }
+        std::copy_n(taken_.ptr(y - takenTop_), taken_.cols * taken_.elemSize(), row);
     }
 
-    void close(std::exception_ptr error) {
+    void close() {
         const std::lock_guard lock(mutex_);
-        if (!firstError_) {
-            firstError_ = std::move(error);
-        }
         isClosed_ = true;
         changed_.notify_all();
     }
 
-    [[nodiscard]] std::exception_ptr firstError() const { return firstError_; }
-
 private:
+    Samples samples_;
     std::mutex mutex_;
     std::condition_variable changed_;
-    cv::Mat waiting_;
+    std::deque<cv::Mat> waiting_;
     bool isClosed_ = false;
-    std::exception_ptr firstError_;
+
+    cv::Mat taken_;  ///< The consumer's own.
+    int takenTop_ = 0;
 };
-
-struct Reader {
-    Mailbox& mailbox;
-    cv::Mat strip{};
-    int stripTop = 0;
-
-    static int fill(VipsRegion* region, void* /*sequence*/, void* self, void* /*unused*/,
-                    gboolean* /*stop*/) {
-        Reader& reader = *static_cast<Reader*>(self);
-        const VipsRect& area = region->valid;
-        if (area.top < reader.stripTop) {
-            vips_error("oclfilter", "%s", "this format is not written from the top down");
-            return -1;
-        }
-        for (int row = area.top; row < VIPS_RECT_BOTTOM(&area); ++row) {
-            while (row >= reader.stripTop + reader.strip.rows) {
-                reader.stripTop += reader.strip.rows;
-                reader.strip = reader.mailbox.take();
-                if (reader.strip.empty()) {
-                    return -1;
-                }
-            }
-            std::copy_n(reader.strip.ptr(row - reader.stripTop, area.left),
-                        VIPS_REGION_SIZEOF_LINE(region), VIPS_REGION_ADDR(region, area.left, row));
-        }
-        return 0;
-    }
-};
-
-vips::VImage imageOf(Reader& reader, cv::Size size, int type) {
-    const int depth = CV_MAT_DEPTH(type);
-    const VipsBandFormat format = depth == CV_8U    ? VIPS_FORMAT_UCHAR
-                                  : depth == CV_16U ? VIPS_FORMAT_USHORT
-                                  : depth == CV_16S ? VIPS_FORMAT_SHORT
-                                                    : VIPS_FORMAT_FLOAT;
-    const vips::VImage image(vips_image_new());
-    vips_image_init_fields(image.get_image(), size.width, size.height, CV_MAT_CN(type), format,
-                           VIPS_CODING_NONE, VIPS_INTERPRETATION_MULTIBAND, 1, 1);
-    if (vips_image_pipelinev(image.get_image(), VIPS_DEMAND_STYLE_THINSTRIP, nullptr) != 0 ||
-        vips_image_generate(image.get_image(), nullptr, Reader::fill, nullptr, &reader, nullptr) !=
-            0) {
-        throw vips::VError();
-    }
-    // As behind libvips' own decoders: its threads then ask one at a time, and in order.
-    return image.sequential(vips::VImage::option()->set("tile_height", 16));
-}
 
 }  // namespace
 
-void relay(cv::Size size, int type,
-           const std::function<void(const cv::oclfilters::RowSink&)>& produce,
-           const std::function<void(const vips::VImage&)>& consume) {
-    Mailbox mailbox;
-    const auto runAndClose = [&](const std::function<void()>& side) {
+void relay(const std::function<void(const std::vector<cv::oclfilters::RowSink>&)>& produce,
+           const std::vector<Outlet>& outlets) {
+    std::exception_ptr firstError;
+    std::once_flag failed;
+    const auto attempt = [&](const auto& side) {
         try {
             side();
-            mailbox.close(nullptr);
         } catch (...) {
-            mailbox.close(std::current_exception());
+            std::call_once(failed, [&] { firstError = std::current_exception(); });
         }
     };
-    std::thread producer(runAndClose,
-                         [&] { produce([&](int, const cv::Mat& rows) { mailbox.put(rows); }); });
-    Reader reader{mailbox};
-    runAndClose([&] { consume(imageOf(reader, size, type)); });
-    producer.join();
-    if (mailbox.firstError()) {
-        std::rethrow_exception(mailbox.firstError());
+    std::deque<Mailbox> mailboxes;
+    std::vector<cv::oclfilters::RowSink> sinks;
+    std::vector<std::thread> consumers;
+    attempt([&] {
+        for (const Outlet& outlet : outlets) {
+            Mailbox& mailbox = mailboxes.emplace_back(outlet.samples);
+            sinks.emplace_back([&mailbox](int, const cv::Mat& rows) { mailbox.put(rows); });
+            consumers.emplace_back([&attempt, &outlet, &mailbox] {
+                attempt([&] {
+                    outlet.consume(imageOfRows(outlet.size, outlet.samples.bands,
+                                               outlet.samples.format(),
+                                               [&](int y, uchar* row) { mailbox.take(y, row); }));
+                });
+                mailbox.close();
+            });
+        }
+        produce(sinks);
+    });
+    for (size_t i = 0; i < consumers.size(); ++i) {
+        mailboxes[i].close();
+        consumers[i].join();
+    }
+    if (firstError) {
+        std::rethrow_exception(firstError);
     }
 }
 

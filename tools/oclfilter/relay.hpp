@@ -3,16 +3,23 @@
 #include <functional>
 
 #include <opencv2/oclfilters.hpp>
-#include <vips/vips8>
+
+#include "files/samples.hpp"
 
 namespace oclfilter {
 
-/// Joins a filter, which pushes rows, to a libvips saver, which pulls them.
-///
-/// `produce` runs on a thread of its own and gives BGR rows from the top down. `consume` gets an
-/// RGB image of them. If both fail, the error is that of the one that failed first.
-void relay(cv::Size size, int type,
-           const std::function<void(const cv::oclfilters::RowSink&)>& produce,
-           const std::function<void(const vips::VImage&)>& consume);
+/// Where one result goes.
+struct Outlet {
+    cv::Size size;
+    Samples samples;
+
+    /// Runs on a thread of its own, and gets an image with the file's order of bands.
+    std::function<void(const vips::VImage&)> consume;
+};
+
+/// Joins a filter, which pushes rows from the top down, to libvips' savers, which pull them. If
+/// several fail, the error is that of the one that failed first.
+void relay(const std::function<void(const std::vector<cv::oclfilters::RowSink>&)>& produce,
+           const std::vector<Outlet>& outlets);
 
 }  // namespace oclfilter

@@ -1,24 +1,30 @@
 #include "steps.hpp"
 
 #include <filesystem>
-#include <regex>
+#include <fstream>
+#include <sstream>
 
 #include <glib.h>
 
-#include "bands.hpp"
+#include "files/system.hpp"
 #include "messages.hpp"
+#include "text.hpp"
 
 namespace oclfilter {
 namespace {
 
-using cv::oclfilters::Expr;
-using cv::oclfilters::Pipeline;
+/// Commands that are copied from web pages have non-breaking spaces.
+std::string withPlainSpaces(const std::string& typed) {
+    return replaced(typed, "\u00a0", " ");
+}
 
-/// No formula starts with a quote, with a name and a colon, or with two words but `param x`.
-std::vector<std::string> stepsIn(const std::string& typed) {
-    // Commands that are copied from web pages have non-breaking spaces.
-    const std::string argument = std::regex_replace(typed, std::regex("\u00a0"), " ");
-    if (!matches(argument, R"(^\s*(['"]|(?!param\b)\w+(\s*:|\s+[\w'"])))")) {
+/// No formula starts with a quote, with a name and a colon, or with two words but for these.
+bool isList(const std::string& text) {
+    return matches(text, R"(^\s*(['"]|(?!(param|not)\b)\w+(\s*:|\s+(?!(and|or)\b)[\w'"])))");
+}
+
+std::vector<std::string> stepsIn(const std::string& argument) {
+    if (!isList(argument)) {
         return {argument};
     }
     char** words = nullptr;
@@ -37,138 +43,224 @@ std::vector<std::string> stepsIn(const std::string& typed) {
     return steps;
 }
 
-std::string formulaOf(const std::string& step) {
-    if (!matches(step, R"(^\s*(?!(in\d*|col|row|alpha|white)\b)[A-Za-z]\w*\s*(:|$))")) {
-        return step;
-    }
-    const size_t colon = step.find(':');
-    if (colon == std::string::npos) {
-        return step + "(in)";
-    }
-    std::string arguments = step.substr(colon + 1);
+std::string formulaOf(const std::string& name, std::string arguments) {
     // The constant of gray:bt709 or morphology:open,5 needs no prefix and no capitals.
-    if (matches(step, R"(^(?i)(gray:(bt\d+|average)|morphology:[a-z]+)\b)")) {
+    if (matches(name + ':' + arguments, R"(^(?i)(gray:(bt\d+|average)|morphology:[a-z]+)\b)")) {
         const size_t end = std::min(arguments.find(','), arguments.size());
         arguments.replace(0, end,
-                          (g_ascii_tolower(step.front()) == 'g' ? "GRAY_" : "MORPH_") +
+                          (g_ascii_tolower(name.front()) == 'g' ? "GRAY_" : "MORPH_") +
                               cv::toUpperCase(arguments.substr(0, end)));
     }
-    return step.substr(0, colon) + "(in, " + arguments + ")";
+    return name + "(in, " + arguments + ")";
 }
 
-/// Filters take their speed and accuracy from their argument's depth, which arithmetic loses.
-Expr inDepth(const Expr& value, int depth) {
-    return depth == CV_8U ? u8(value) : depth == CV_16U ? u16(value) : value;
+cv::Size boxOf(const std::string& arguments) {
+    const Groups sides = groupsOf(
+        arguments, "^\\s*([1-9]\\d{0,7})(?:\\s*(?:[xX,]|\u00d7)\\s*([1-9]\\d{0,7}))?\\s*$");
+    if (sides.empty()) {
+        throw std::runtime_error("expected a size in pixels, as in fit:1600 or fit:1600x900");
+    }
+    return {std::stoi(sides[1]), std::stoi(sides[sides[2].empty() ? 1 : 2])};
 }
 
-/// Gives the pixels that alpha hides the colours of visible ones, as far out as `reach`.
-Expr withoutHiddenColours(const Expr& colour, const Expr& opacity, cv::Size reach) {
-    constexpr double LARGEST_RADIUS = 4000;  // Twice the Gaussian's limit.
-    const double radius = std::min<double>(std::max(reach.width, reach.height), LARGEST_RADIUS);
-    const auto spread = [&](const Expr& value) {
-        const Expr visible = select(opacity > 0, value, 0);
-        // The nearest colours count most, and a wide blur takes over where theirs fades.
-        return gaussian(visible, std::max(radius / 8, 0.7)) +
-               gaussian(visible, std::max(radius / 2, 1.0)) / 32;
-    };
-    const Expr weight = spread(opacity);
-    const Expr nearby = select(weight > 0, spread(colour * opacity) / weight, 0);
-    // The colours of the faintest pixels are often junk too.
-    const Expr trust = opacity * opacity * (16 * 16);
-    return select(trust >= 1, colour, nearby + select(trust > 0, trust * (colour - nearby), 0));
+std::string textOf(const std::string& path) {
+    // Twice the limit of a formula's text, which leaves room for UTF-16.
+    std::string text(size_t{1} << 19, '\0');
+    std::ifstream file(path, std::ios::binary);
+    text.resize(file.read(text.data(), static_cast<std::streamsize>(text.size())).gcount());
+    checkCall(file.eof() || file.good());
+    if (!file.eof()) {
+        throw std::runtime_error("it is longer than the limit of 512 KB");
+    }
+    // PowerShell writes UTF-16.
+    if (matches(text, R"(^(\xff\xfe|\xfe\xff))")) {
+        char* converted = g_convert(text.data(), static_cast<gssize>(text.size()), "UTF-8",
+                                    "UTF-16", nullptr, nullptr, nullptr);
+        text = converted != nullptr ? converted : "";
+        g_free(converted);
+    }
+    return replaced(replaced(withPlainSpaces(text), "^\ufeff", ""), "\r\n?", "\n");
 }
 
-/// The reach of such a pipeline exceeds any image.
-bool changesSize(const Pipeline& pipeline, int type) {
-    return pipeline.reach(type).width > SHRT_MAX;
+bool isOperation(const std::string& name) {
+    const auto all = cv::oclfilters::listOperations();
+    return std::any_of(all.begin(), all.end(),
+                       [&](const auto& known) { return known.name == name; });
+}
+
+std::string withoutComments(const std::string& formula) {
+    return replaced(formula, "(#|//).*", "");
 }
 
 }  // namespace
 
-Steps::Steps(const std::vector<std::string>& arguments) {
+std::optional<double> numberIn(const std::string& text) {
+    const std::string plain = replaced(withPlainSpaces(text), "\u2212", "-");
+    char* end = nullptr;
+    const double value = g_ascii_strtod(plain.c_str(), &end);
+    return end != plain.c_str() && matches(end, R"(^\s*$)") ? std::optional(value) : std::nullopt;
+}
+
+bool Step::mentions(const std::string& pattern) const {
+    return matches(withoutComments(formula), R"(\b()" + pattern + R"()(?!(?<=\w)\w))");
+}
+
+std::vector<Expr> Step::resultsWith(const Names& names, const std::string& definitions) const {
+    return inContext(label, [&] {
+        return keepsParameters ? Expr::parseAll(definitions + formula, names)
+                               : std::vector{Expr::parse(definitions + formula, names)};
+    });
+}
+
+Steps::Steps(const std::string& file, const std::vector<std::string>& arguments,
+             const std::vector<std::string>& settings, size_t inputCount) {
+    for (const std::string& setting : settings) {
+        set(setting);
+    }
+    if (!file.empty()) {
+        addFile(file);
+    }
     for (const std::string& argument : arguments) {
         if (std::error_code ignored;
             matches(argument, R"(\.[A-Za-z]\w*$)") && std::filesystem::exists(argument, ignored)) {
-            throw std::runtime_error(argument + " is a file, not a step; for several files use " +
-                                     "--out-dir DIR --steps STEPS");
+            throw std::runtime_error(argument + " is a file, not a step; " +
+                                     (matches(argument, R"((?i)\.(txt|steps)$)")
+                                          ? "use --steps-file " + argument
+                                          : "for several inputs use --out-dir DIR --steps STEPS, "
+                                            "and for a further result --also FILE"));
         }
-        const std::vector<std::string> listed = stepsIn(argument);
-        steps_.insert(steps_.end(), listed.begin(), listed.end());
+        for (const std::string& typed : stepsIn(withPlainSpaces(argument))) {
+            add(typed, cv::format("step %zu", all.size() + 1));
+        }
     }
-    std::ignore = appliedTo({Expr::input(), Expr::input()}, 1);
+    check(inputCount);
 }
 
-Steps::Layers Steps::appliedTo(Layers layers, double white, const OnResizing& onResizing) const {
-    for (size_t i = 0; i < steps_.size(); ++i) {
-        const std::string formula = formulaOf(steps_[i]);
-        const bool isShort = formula != steps_[i];
-        std::string context = cv::format("step %zu, '%.60s'", i + 1, steps_[i].c_str());
-        context += isShort ? cv::format(", short for '%.60s'", formula.c_str()) : "";
-        const auto apply = [&](const Expr& in) {
-            return inContext(context, [&] {
-                return Expr::parse(
-                    formula, {{"in", in}, {"in0", in}, {"alpha", layers.alpha}, {"white", white}});
-            });
-        };
-        if (onResizing && isShort &&
-            matches(
-                formula,
-                R"(^\s*(resize|resizeLike|scale|pyrDown|pyrUp|crop|pad|warpAffine|warpPerspective|straighten|sample)\b)")) {
-            layers = onResizing(layers, formula, apply);
+void Steps::set(const std::string& setting) {
+    const Groups parts = groupsOf(withPlainSpaces(setting), R"(^\s*([A-Za-z_]\w*)\s*=(.*)$)");
+    const std::optional<double> value = parts.empty() ? std::nullopt : numberIn(parts[2]);
+    if (!value || !std::isfinite(*value)) {
+        throw std::runtime_error("--set " + setting +
+                                 ": expected a name and a number, as in --set sigma=2.5");
+    }
+    if (matches(parts[1], R"(^((in|alpha)\d*|col|row|white)$)")) {
+        throw std::runtime_error("--set " + setting + ": that name belongs to the picture");
+    }
+    values[parts[1]] = *value;
+}
+
+void Steps::add(const std::string& typed, const std::string& place) {
+    Step step{cv::format("%s, '%.60s'", place.c_str(), typed.c_str()), typed, "", {}};
+    // As a step of its own, an argument would throw away the picture.
+    if (const Groups argument = groupsOf(typed, R"(^\s*([-+.\d][-+.,\dx\s]*|(?i:bt\d+|average))$)");
+        !argument.empty()) {
+        const bool followsAName = !all.empty() && !all.back().name.empty();
+        throw std::runtime_error(step.label + " does not read the picture; " +
+                                 (followsAName
+                                      ? "for an argument write " + lastTyped_ +
+                                            (matches(lastTyped_, ":") ? "," : ":") + argument[1]
+                                      : "a formula calls that `in`, as in 'in * 2'"));
+    }
+    const Groups parts = groupsOf(
+        typed, R"((?s)^\s*(?!((?:in|alpha)\d*|col|row|white)\b)([A-Za-z]\w*)\s*(:(.*))?$)");
+    if (!parts.empty()) {
+        step.name = parts[2];
+        if (step.name == "fit") {
+            step.fitsInto = inContext(step.label, [&] { return boxOf(parts[4]); });
+            step.formula = cv::format(
+                "k = min(1, %d / width(in), %d / height(in));"
+                "resize(in, max(1, k * width(in)), max(1, k * height(in)), INTER_LANCZOS3_AA)",
+                step.fitsInto.width, step.fitsInto.height);
         } else {
-            layers.colour = apply(layers.colour);
+            step.formula = parts[3].empty() ? step.name + "(in)" : formulaOf(step.name, parts[4]);
+            step.label += cv::format(", short for '%.60s'", step.formula.c_str());
         }
     }
-    return layers;
+    all.push_back(step);
+    lastTyped_ = typed;
 }
 
-Pipeline Steps::pipelineFor(cv::Size size, int type, double white) const {
-    const Expr in = Expr::input();
-    const int channels = CV_MAT_CN(type);
-    if (!hasAlpha(channels)) {
-        return Pipeline(appliedTo({in, white}, white).colour);
-    }
-    const int depth = CV_MAT_DEPTH(type);
-    const Expr alpha = inDepth(in[channels - 1], depth);
-    const auto hasOwnAlpha = [&](const Expr& value) {
-        return hasAlpha(CV_MAT_CN(Pipeline(value).outputType({type}, std::vector{size})));
-    };
-
-    Expr colour = channels == 2 ? in[0] : merge(in[0], in[1], in[2]);
-    const auto skip = [](const Layers& layers, auto&, auto&) { return layers; };
-    const Pipeline filters(appliedTo({inDepth(colour, depth), alpha}, white, skip).colour);
-    if (filters.reach(type) != cv::Size() && !changesSize(filters, type)) {
-        colour = withoutHiddenColours(colour, alpha / white, filters.reach(type));
-    }
-
-    const auto carryAlpha = [&](const Layers& layers, const std::string& formula,
-                                const auto& apply) {
-        // Whatever its colour, padding is opaque.
-        if (matches(formula, R"(^\s*(crop|pad)\b)") || hasOwnAlpha(layers.colour)) {
-            return Layers{apply(layers.colour),
-                          white - apply(white - layers.alpha) + apply(0 * layers.alpha)};
+void Steps::addFile(const std::string& file) {
+    std::istringstream lines(inContext("cannot read " + file, [&] { return textOf(file); }));
+    // It starts with as many line ends as came before it, so that messages give the file's lines.
+    std::string formula;
+    int number = 0;
+    const auto endFormula = [&] {
+        if (matches(withoutComments(formula), R"(\S)")) {
+            all.push_back({file, formula, "", {}});
         }
-        // Each colour counts as much as it shows.
-        const Expr shown = apply(layers.alpha);
-        return Layers{select(shown > 0, apply(layers.colour * layers.alpha) / shown, 0), shown};
+        formula.assign(number, '\n');
     };
-    const Layers result = appliedTo({inDepth(colour, depth), alpha}, white, carryAlpha);
-    if (hasOwnAlpha(result.colour)) {
-        return Pipeline(result.colour);
+    for (std::string line; std::getline(lines, line);) {
+        ++number;
+        const std::string code = withoutComments(line);
+        const Groups word = groupsOf(code, R"(^\s*(\w+)\s*$)");
+        if (isList(code) || (!word.empty() && isOperation(word[1]) &&
+                             !matches(formula, R"(\b)" + word[1] + R"(\s*=)"))) {
+            endFormula();
+            for (const std::string& typed : stepsIn(code)) {
+                add(typed, cv::format("%s, line %d", file.c_str(), number));
+            }
+        } else {
+            formula += line + '\n';
+        }
     }
-    for (const std::string& step : steps_) {
-        if (matches(step, R"(\b(warpAffine|warpPerspective|straighten|sample)\s*\()")) {
+    endFormula();
+    if (all.empty()) {
+        throw std::runtime_error(file + " has no steps");
+    }
+}
+
+bool Steps::mentions(const std::string& pattern) const {
+    return std::any_of(all.begin(), all.end(),
+                       [&](const Step& step) { return step.mentions(pattern); });
+}
+
+void Steps::check(size_t inputCount) {
+    Names names(values.begin(), values.end());
+    names.insert({{"white", 1}, {"alpha", Expr::input()}});
+    for (size_t i = 1; i < inputCount; ++i) {
+        names.emplace(cv::format("alpha%zu", i), Expr::input());
+        if (!mentions(cv::format("(in|alpha)%zu", i))) {
+            throw std::runtime_error(cv::format("--with gives in%zu, but no step reads it", i));
+        }
+    }
+    std::vector<std::string> parameters;
+    for (Step& step : all) {
+        step.keepsParameters = true;
+        const std::vector<Expr> results = step.resultsWith(names);
+        const auto pipeline =
+            inContext(step.label, [&] { return cv::oclfilters::Pipeline(results); });
+        if (const auto read = static_cast<size_t>(pipeline.inputCount()); read > inputCount) {
             throw std::runtime_error(
-                "a formula warps the colours but not the alpha; use a step such as "
-                "sample:col+2,row, which warps both");
+                cv::format("%s reads in%zu; name each further input with --with FILE",
+                           step.label.c_str(), read - 1));
+        }
+        resultCount = results.size();
+        if (resultCount > 1 && &step != &all.back()) {
+            throw std::runtime_error(step.label +
+                                     " has several results, so it must be the last step");
+        }
+        // Otherwise they become constants, so that two steps may each have a `param k`.
+        const std::vector<std::string> own = pipeline.parameters();
+        step.keepsParameters =
+            resultCount > 1 || std::any_of(own.begin(), own.end(), [&](const auto& name) {
+                return values.count(name) > 0;
+            });
+        parameters.insert(parameters.end(), own.begin(), own.end());
+    }
+    for (const auto& [name, value] : values) {
+        const bool isParameter = std::count(parameters.begin(), parameters.end(), name) > 0;
+        if (!isParameter && mentions(R"((?<=^|[;\n])\s*)" + name + R"(\s*=(?!=))")) {
+            throw std::runtime_error(cv::format(
+                "--set %s: the formula gives it a value; put `param` before that", name.c_str()));
+        }
+        if (!mentions(name)) {
+            throw std::runtime_error(
+                "--set " + name + ": no step uses that name" +
+                (parameters.empty() ? "" : "; the steps have " + listOf(parameters)));
         }
     }
-    if (Pipeline(result.colour).outputSize(size) != Pipeline(result.alpha).outputSize(size)) {
-        throw std::runtime_error(
-            "a formula changes the size but not the alpha; use a step such as scale:0.5, which "
-            "changes both");
-    }
-    return Pipeline(merge(result.colour, result.alpha));
 }
 
 }  // namespace oclfilter

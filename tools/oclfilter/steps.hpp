@@ -1,6 +1,7 @@
 #pragma once
 
-#include <functional>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,31 +9,49 @@
 
 namespace oclfilter {
 
-/// The steps of a command line. Each is `name`, `name:arg,arg` or a formula.
-class Steps {
-public:
-    /// One argument may hold a list, such as `gray gaussian:2`. Refuses a step with a mistake.
-    explicit Steps(const std::vector<std::string>& arguments);
+using cv::oclfilters::Expr;
+using Names = std::map<std::string, Expr>;
 
-    /// For a gray or BGR image, with alpha if it has 2 or 4 channels. `white` is its full scale.
-    [[nodiscard]] cv::oclfilters::Pipeline pipelineFor(cv::Size size, int type, double white) const;
+/// `name`, `name:arg,arg` or a formula.
+struct Step {
+    std::string label;  ///< What messages call it.
+    std::string formula;
+    std::string name;   ///< Empty unless it was typed in one of the two short forms.
+    cv::Size fitsInto;  ///< Of `fit`.
+    bool keepsParameters = false;
+
+    /// Whether a word of the formula, outside its comments, matches the pattern.
+    [[nodiscard]] bool mentions(const std::string& pattern) const;
+
+    /// `definitions` go before the formula, and may replace the functions that it calls.
+    [[nodiscard]] std::vector<Expr> resultsWith(const Names& names,
+                                                const std::string& definitions = "") const;
+};
+
+/// The steps of a command line, with the numbers that it sets. Refuses any with a mistake.
+struct Steps {
+    std::vector<Step> all;
+    std::map<std::string, double> values;
+    size_t resultCount = 1;
+
+    /// @param file Has the first steps, or is empty.
+    /// @param arguments Each may hold a list, such as `gray gaussian:2`.
+    /// @param settings Such as `sigma=2`.
+    Steps(const std::string& file, const std::vector<std::string>& arguments,
+          const std::vector<std::string>& settings, size_t inputCount);
+
+    [[nodiscard]] bool mentions(const std::string& pattern) const;
 
 private:
-    using Expr = cv::oclfilters::Expr;
+    void add(const std::string& typed, const std::string& place);
+    void addFile(const std::string& file);
+    void set(const std::string& setting);
+    void check(size_t inputCount);
 
-    struct Layers {
-        Expr colour;
-        Expr alpha;
-    };
-
-    /// Says what to do with a short step that changes the size. `apply` takes any value through it.
-    using OnResizing = std::function<Layers(const Layers&, const std::string& formula,
-                                            const std::function<Expr(const Expr&)>& apply)>;
-
-    [[nodiscard]] Layers appliedTo(Layers layers, double white,
-                                   const OnResizing& onResizing = {}) const;
-
-    std::vector<std::string> steps_;
+    std::string lastTyped_;
 };
+
+/// A number as people type it, or none.
+std::optional<double> numberIn(const std::string& text);
 
 }  // namespace oclfilter

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "files/changes.hpp"
+#include "files/format.hpp"
+#include "files/result.hpp"
+
+namespace oclfilter {
+
+/// Pixels on their way into a file.
+struct Fitting {
+    vips::VImage image;
+    Samples samples;
+    std::string profile;
+    bool isConverted = false;  ///< To sRGB, so that it needs no profile.
+
+    /// Gives them the bands, the depth and the colours that the format holds. `stored` is the
+    /// depth to have in a format that holds any.
+    void fitTo(const Format& format, VipsBandFormat stored, Changes& changes);
+
+private:
+    void fitBands(const Format& format, Changes& changes);
+    void fitDepth(const Format& format, VipsBandFormat stored, Changes& changes);
+    void fitProfile(const Format& format, Changes& changes);
+    void convertTo16Bits();
+    void convertToRgb();
+
+    /// libvips tells gray from RGB, and 16 bits from 8, by the interpretation.
+    void label();
+};
+
+}  // namespace oclfilter

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "files/fitting.hpp"
+#include "files/picture.hpp"
+
+namespace oclfilter {
+
+/// Saves one result of a picture, with all that the format can hold of what the input held.
+class Saver {
+public:
+    /// It refers to its arguments.
+    Saver(const FileName& name, const Picture& input, const Result& result)
+        : name_(name),
+          format_(name),
+          input_(input),
+          survey_(input.file().survey()),
+          result_(result) {}
+
+    /// Takes the bare pixels of all pages, and returns what the file lacks.
+    [[nodiscard]] Changes save(const vips::VImage& pixels, const std::filesystem::path& path) const;
+
+private:
+    [[nodiscard]] bool keepsMetadata() const { return !name_.hasOption("strip|keep"); }
+    [[nodiscard]] vips::VImage withFields(const Fitting& fitted, Changes& changes) const;
+    [[nodiscard]] cv::Point2d resolution(Changes& changes) const;
+    [[nodiscard]] std::string defaultOptions(const vips::VImage& image) const;
+    [[nodiscard]] std::string tiffOptions(const vips::VImage& image) const;
+    void write(const vips::VImage& image, const std::string& options,
+               const std::filesystem::path& path) const;
+    void repackIfBilevel(const vips::VImage& image, const std::filesystem::path& path) const;
+    void addWhatLibvipsOmits(const Fitting& fitted, const std::filesystem::path& path) const;
+    void compareWithInput(const Fitting& fitted, const std::filesystem::path& path,
+                          Changes& changes) const;
+
+    const FileName& name_;
+    Format format_;
+    const Picture& input_;
+    const Survey& survey_;
+    const Result& result_;
+};
+
+}  // namespace oclfilter

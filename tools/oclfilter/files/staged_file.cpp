@@ -1,0 +1,102 @@
+#include "files/staged_file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <gio/gio.h>
+
+#include "files/system.hpp"
+
+namespace oclfilter {
+namespace {
+
+namespace fs = std::filesystem;
+
+using File = std::unique_ptr<GFile, decltype(&g_object_unref)>;
+
+constexpr const char* MARK = "xattr::oclfilter.input";
+
+File fileAt(const fs::path& path) {
+    return {g_vfs_get_file_for_path(g_vfs_get_local(), path.c_str()), g_object_unref};
+}
+
+/// The file that a write to this name would reach, even through a link to nothing yet.
+fs::path targetOf(const FileName& name) {
+    if (name.isPipe()) {
+        if (isatty(STDOUT_FILENO) != 0) {
+            throw std::runtime_error("it is a terminal; send it to a file or a pipe");
+        }
+        return {};
+    }
+    fs::path path = fs::weakly_canonical(fs::absolute(name.path));
+    while (fs::is_symlink(path)) {
+        path = fs::weakly_canonical(path.parent_path() / fs::read_symlink(path));
+    }
+    if (fs::exists(path)) {
+        if (!fs::is_regular_file(path)) {
+            throw std::runtime_error("it is not a regular file; write - for a pipe");
+        }
+        checkCall(access(path.c_str(), W_OK) == 0);
+    }
+    return path;
+}
+
+/// A hash, so that the output does not give the input's name away.
+std::string markOf(const FileName& input) {
+    return std::to_string(g_str_hash(input.path.filename().c_str()));
+}
+
+}  // namespace
+
+StagedFile::StagedFile(const FileName& target)
+    : target_(targetOf(target)),
+      folder_(target_.empty() ? g_get_tmp_dir() : target_.parent_path()),
+      // ImageMagick would expand a % in the real name.
+      path_(folder_.path() / ("out" + target.suffix)) {}
+
+bool StagedFile::finish() const {
+    if (!fs::is_regular_file(path_) ||
+        std::distance(fs::directory_iterator(folder_.path()), {}) > 1) {
+        throw std::runtime_error("its format is not a single file");
+    }
+    if (target_.empty()) {
+        return true;
+    }
+    const Descriptor file(open(path_.c_str(), O_RDONLY));
+    // Some file systems report a full disk only now.
+    checkCall(fsync(file.number) == 0);
+    struct stat old {};
+    if (stat(target_.c_str(), &old) != 0) {
+        return true;
+    }
+    g_file_copy_attributes(fileAt(target_).get(), fileAt(path_).get(), G_FILE_COPY_ALL_METADATA,
+                           nullptr, nullptr);
+    futimens(file.number, nullptr);
+    struct stat now {};
+    checkCall(fstat(file.number, &now) == 0);
+    return now.st_uid == old.st_uid && now.st_gid == old.st_gid;
+}
+
+void StagedFile::commit() const {
+    if (target_.empty()) {
+        copyAll(Descriptor(open(path_.c_str(), O_RDONLY)).number, STDOUT_FILENO);
+    } else {
+        fs::rename(path_, target_);
+    }
+}
+
+void markAsResultOf(const FileName& input, const FileName& output) {
+    g_file_set_attribute_string(fileAt(output.path).get(), MARK, markOf(input).c_str(),
+                                G_FILE_QUERY_INFO_NONE, nullptr, nullptr);
+}
+
+bool isMarkedAsResultOf(const FileName& input, const FileName& output) {
+    const std::unique_ptr<GFileInfo, decltype(&g_object_unref)> info(
+        g_file_query_info(fileAt(output.path).get(), MARK, G_FILE_QUERY_INFO_NONE, nullptr,
+                          nullptr),
+        g_object_unref);
+    const char* mark = info ? g_file_info_get_attribute_string(info.get(), MARK) : nullptr;
+    return mark != nullptr && mark == markOf(input);
+}
+
+}  // namespace oclfilter

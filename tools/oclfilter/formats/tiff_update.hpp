@@ -1,0 +1,12 @@
+#pragma once
+
+#include "files/result.hpp"
+#include "formats/tiff_pages.hpp"
+
+namespace oclfilter {
+
+/// A page's tags as they are true of a result that is saved in `format`. Those that cannot be made
+/// true are left out.
+TiffPage updatedFor(const Result& result, VipsBandFormat format, bool hasAllPages, TiffPage page);
+
+}  // namespace oclfilter

@@ -1,20 +1,23 @@
 // Tiles of images whose rows come and go through callbacks.
 
-#include <array>
-
 #include "pipeline/bound.hpp"
 #include "tiles/dispatcher.hpp"
 
 namespace cv::oclfilters {
 namespace {
 
-using StripRing = std::array<Mat, TiledJob::STRIPS>;
+using StripRing = std::vector<Mat>;
 
 /// Reads one input from the top down, each row once.
 class RowReader {
 public:
-    RowReader(const Arguments& arguments, const RowSource& source, Shape shape, int mostRows)
-        : arguments_(arguments), source_(source), shape_(shape), mostRows_(mostRows) {}
+    RowReader(const Arguments& arguments, const RowSource& source, Shape shape, int mostRows,
+              int strips)
+        : arguments_(arguments),
+          source_(source),
+          shape_(shape),
+          mostRows_(mostRows),
+          ring_(strips) {}
 
     /// The rows of the next strip. Those that the strip before also had are copied from it.
     Mat next(Range rows) {
@@ -77,9 +80,10 @@ void streamPhase(const Arguments& arguments, Schedule& schedule, const TiledJob&
     std::vector<RowReader> readers;
     readers.reserve(pictures);
     for (int i = 0; i < pictures; ++i) {
-        readers.emplace_back(arguments, sources[i], job.input(i), tiling.streamedRows[i]);
+        readers.emplace_back(arguments, sources[i], job.input(i), tiling.streamedRows[i],
+                             tiled.strips());
     }
-    std::vector<StripRing> storage(results);
+    std::vector<StripRing> storage(results, StripRing(tiled.strips()));
     Dispatcher dispatcher = schedule.dispatcher(tiled, tiling);
 
     const auto sourcesOf = [&](int number) {
@@ -96,7 +100,7 @@ void streamPhase(const Arguments& arguments, Schedule& schedule, const TiledJob&
         const Areas parts = partsOf(tiled.results, dispatcher.strip(number));
         Targets<Mat> targets;
         for (int i = 0; i < results; ++i) {
-            Mat& rows = storage[i][number % TiledJob::STRIPS];
+            Mat& rows = storage[i][number % tiled.strips()];
             rows.create(std::max(parts[i].height, tiling.room.results[i].height),
                         job.result(i).size.width, job.result(i).type);
             targets.push_back({rows.rowRange(0, parts[i].height), parts[i].tl()});
@@ -105,7 +109,7 @@ void streamPhase(const Arguments& arguments, Schedule& schedule, const TiledJob&
     };
     const int count = dispatcher.stripCount();
     for (int next = 0, written = 0; written < count && !dispatcher.isCancelled();) {
-        if (next < count && next < written + TiledJob::STRIPS) {
+        if (next < count && next < written + tiled.strips()) {
             dispatcher.submit(sourcesOf(next), targetsOf(next));
             ++next;
         } else if (dispatcher.awaitStrips(written + 1)) {

@@ -11,6 +11,8 @@ constexpr size_t TILE_BYTES = 16 << 20;
 constexpr int TILE_WIDTH = 4096;
 /// With tiles this many times the reach, the halo adds a third at most along each axis.
 constexpr int TILE_PER_REACH = 6;
+/// A stream holds whole rows, and mostly waits for its decoder, so there the halo may add a half.
+constexpr int STRIP_PER_REACH = 4;
 
 /// Visits the pieces of one axis, or of very many an even sample, so that a refusal comes quickly.
 /// Should a piece that was left out need a pixel more, its buffer grows.
@@ -107,7 +109,7 @@ size_t bytesNeeded(const TiledJob& tiled, const Tiling& tiling) {
         count(tiled.job.result(i), room.results[i], tiled.isLast() ? room.results[i].height : 0);
     }
     const size_t scratch = room.scratch.count * asAllocated(room.scratch.largest);
-    const size_t strips = tiled.isStreamed ? TiledJob::STRIPS * strip : 0;
+    const size_t strips = tiled.isStreamed ? tiled.strips() * strip : 0;
     const size_t lanes = tiled.devices.empty() ? 0 : tiling.lanesPerDevice;
     size_t tables = tiled.phases.tableBytes();
     for (const Size counted : tiled.phases.countedSizes(tiled.phase)) {
@@ -148,7 +150,8 @@ Size fittedToTheBuffers(const TiledJob& tiled, Size preferred) {
 
 Size preferredTile(const TiledJob& tiled, const Job::Grain& grain) {
     const Size extent = extentOf(tiled.results);
-    const Size least = grain.reach * TILE_PER_REACH;
+    const Size least(grain.reach.width * TILE_PER_REACH,
+                     grain.reach.height * (tiled.isStreamed ? STRIP_PER_REACH : TILE_PER_REACH));
     // A device that works in the host's memory takes whole rows where they lie. But a warp would
     // read most of the image for them.
     const bool takesRows = !tiled.job.sequence().has(Access::SLANTED) &&

@@ -10,9 +10,6 @@ namespace cv::oclfilters {
 
 /// What one phase of a tiled job needs memory for.
 struct TiledJob {
-    /// The strips of a stream that are in memory: one is read while the others are computed.
-    static constexpr int STRIPS = 3;
-
     Phases& phases;
     int phase;
     std::vector<device::Limits> devices;
@@ -23,6 +20,10 @@ struct TiledJob {
 
     /// Every other phase gives tables instead of the results.
     [[nodiscard]] bool isLast() const { return phase == phases.count() - 1; }
+
+    /// The strips of a stream that are in memory: one is read while the others are computed. A
+    /// device needs two of those, to copy one while it computes the other.
+    [[nodiscard]] int strips() const { return devices.empty() ? 2 : 3; }
 
     /// The rows of each picture that a stream holds for this strip of the extent. It cannot go
     /// back, so they run from the first that is still needed to the last that has been needed so

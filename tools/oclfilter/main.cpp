@@ -158,6 +158,14 @@ void startLibvips(const char* program) {
     vips_cache_set_max(0);
     // Its buffers grow with its threads, which have little to do here but copy rows.
     vips_concurrency_set(std::min(vips_concurrency_get(), 4));
+    // It caches ten times this many rows of each file, by default 128. Only an option sets that.
+    GOptionContext* options = g_option_context_new("");
+    g_option_context_set_main_group(options, g_option_group_new("", "", "", nullptr, nullptr));
+    vips_add_option_entries(g_option_context_get_main_group(options));
+    char** words = g_strsplit("oclfilter --vips-tile-height=16", " ", 0);
+    g_option_context_parse_strv(options, &words, nullptr);
+    g_strfreev(words);
+    g_option_context_free(options);
 }
 
 }  // namespace

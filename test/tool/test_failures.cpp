@@ -24,6 +24,7 @@ protected:
 };
 
 TEST_F(ToolFailures, NameTheirCause) {
+    fs::create_symlink("none/../loop.png", "loop.png");
     std::ofstream("text.png") << "not a picture";
     for (const auto& [arguments, cause] : std::vector<std::pair<std::string, std::string>>{
              {"missing.png old.png gray", "cannot read missing.png"},
@@ -45,6 +46,12 @@ TEST_F(ToolFailures, NameTheirCause) {
              {"in.png old.png sharpen 2", "for an argument write sharpen:2"},
              {"in.png old.png --steps 'unsharp:3 1.5' --force", "write unsharp:3,1.5"},
              {"in.png old.png fit 1600x900", "or fit:1600x900"},
+             {"in.png old.png sharpen 1/2", "write sharpen:1/2"},
+             {"in.png in.png gray white", "does not read the picture"},
+             {"in.png loop.png gray", "Too many levels"},
+             {"in.png . gray", "it is a folder"},
+             {"in.png 'out.jpg[quality=3]' gray", "[Q=80]"},
+             {"in.png old.png u16 equalize", "u8(in * 255 / white)"},
              {"in.png in.png 2", "does not read the picture"},
              {"in.png old.png fit:50%", "as in fit:1600"},
              {"--steps gray in.png old.png", "to filter both use --out-dir"},

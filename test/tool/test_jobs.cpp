@@ -84,7 +84,7 @@ TEST_F(ToolJobs, ReadStepsFromFilesAsPeopleSaveThem) {
          {lines,
           "\ufeff" +
               std::regex_replace(lines.substr(0, lines.size() - 1), std::regex("\n"), " \r\n"),
-          std::string("gray gaussian:s,1 '(in - 100) * k'"),
+          std::string("param s = 9; param k = 1\ngray gaussian:s,1 '(in - 100) * k'"),
           "\xff\xfe" + std::regex_replace("(gaussian(gray(in), s, 1) - 100) * k", std::regex("."),
                                           std::string("$&\0", 3))}) {
         std::ofstream("steps.txt") << text;
@@ -104,6 +104,13 @@ TEST_F(ToolJobs, ChooseADepthAndABorder) {
     EXPECT_EQ(difference(filtered("deep.png", "out.png", "'u8(in / 257)' --depth 8"), photo()), 0);
     EXPECT_EQ(
         difference(filtered("in.png", "out.tif", "'in - 99.5' --depth float"), photo() - 99.5), 0);
+    EXPECT_EQ(difference(filtered("deep.png", "out.png", "'u8(in / 257)'"), photo()), 0);
+    EXPECT_EQ(filtered("deep.png", "out.png", "gray 'threshold:otsu(in)'").max(), 65535);
+    EXPECT_EQ(
+        difference(
+            filtered("in.png", "out.png", "fit:48 cvtColor:COLOR_BGR2HSV gray clahe:2"),
+            filtered("in.png", "out.png", "fit:48 u8 cvtColor:COLOR_BGR2HSV gray u8 clahe:2")),
+        0);
     photo().bandjoin(51).write_to_file("faint.png");
     EXPECT_EQ(filtered("faint.png", "out.png", "in --depth 16")(0, 0)[3], 51 * 257);
     EXPECT_FLOAT_EQ(filtered("faint.png", "out.tif", "in --depth float")(0, 0)[3], 0.2);
@@ -173,6 +180,8 @@ TEST_F(ToolJobs, RunABatchOnSeveralCoresWithAFolderForEachResult) {
                   0);
     }
     EXPECT_EQ(filesIn("b").size(), 11);
+    EXPECT_TRUE(succeeds("--out-dir a --force --steps 'white - in' a/*.png")) << printed_;
+    EXPECT_EQ(difference(VImage::new_from_file("a/0.png"), photo(40, 30)), 0);
 }
 
 TEST_F(ToolJobs, HaveEachOptionInTheManualsAndTheCompletions) {

@@ -114,6 +114,17 @@ TEST_F(ToolMetadata, ThatWouldBeLostKeepsAnInputFromBeingReplaced) {
     expectRefusal("oclfilter in.jpg in.jpg gray", "a gain map or a depth map");
     writeJpeg("", "ftypmp42");
     expectRefusal("oclfilter in.jpg in.jpg gray", "a phone's video");
+    writeJpeg("", contentsOf("in.jpg").substr(0, fs::file_size("in.jpg") - 8));
+    expectRefusal("oclfilter in.jpg in.jpg gray", "the data after the picture");
+    writeJpeg(segment('\xed', "Photoshop 3.0\0"s) + segment('\xed', "Photoshop 3.0\0"s));
+    expectRefusal("oclfilter in.jpg in.jpg gray", "a part of the Photoshop data");
+    photo().write_to_file("labels.png[palette]");
+    expectRefusal("oclfilter labels.png labels.png in", "the palette");
+    std::ofstream("two.pgm") << "P5 1 1 255\naP5 1 1 255\nb";
+    expectRefusal("oclfilter two.pgm two.pgm in", "the further pictures");
+    std::ofstream("two.pgm") << "P5 1 1 255\na";
+    std::ofstream("two.pmw") << "1\n0\n0\n-1\n0\n0\n";
+    expectRefusal("oclfilter two.pgm two.pgm scale:2", "the world file");
     writeJpeg(segment('\xe1', "FLIR\0"s));
     expectRefusal("oclfilter in.jpg in.jpg gray", "APP1 block");
     writePng(chunk("acTL\0\0\0\3\0\0\0\0"s));
@@ -127,6 +138,11 @@ TEST_F(ToolMetadata, ThatWouldBeLostKeepsAnInputFromBeingReplaced) {
     writeJpeg(index("\0\1\0\2"s) + segment('\xfe', "a comment"));
     EXPECT_TRUE(succeeds("in.jpg in.jpg gray")) << printed_;
     EXPECT_THAT(contentsOf("in.jpg"), HasSubstr(segment('\xfe', "a comment")));
+    for (const std::string name : {"light.hdr", "plain.bmp"}) {
+        EXPECT_TRUE(succeeds("flat.png " + name + " in") &&
+                    succeeds(name + " " + name + " sharpen"))
+            << printed_;
+    }
     photo().write_to_file("exact.webp[lossless]");
     EXPECT_EQ(difference(filtered("exact.webp", "exact.webp", "in"), photo()), 0);
 }

@@ -192,6 +192,37 @@ TEST_F(ToolTiffs, KeepTheirHolesFromBleeding) {
     EXPECT_EQ(cv::countNonZero(bytes.pixels(CV_8U) == 255), 400);
 }
 
+TEST_F(ToolTiffs, KeepHolesApartFromResults) {
+    const cv::Mat row = cv::Mat_<ushort>({1, 3}, {0, 5, 900});
+    asMap({"in.tif", "w"}, row, "0").write(row);
+    EXPECT_THAT(cv::Mat_<ushort>(saved("'in > 100'").pixels(CV_16U)), ElementsAre(65535, 0, 1));
+    EXPECT_THAT(printed_, HasSubstr("the no-data value is now 65535"));
+    EXPECT_THAT(cv::Mat_<ushort>(saved("'in - 5'").pixels(CV_16U)), ElementsAre(0, 1, 895));
+    EXPECT_THAT(cv::Mat_<float>(saved("'in - 5' --depth float").pixels(CV_32F)),
+                ElementsAre(0, FLT_MIN, 895));
+
+    const cv::Mat doubles = cv::Mat_<double>({1, 3}, {-DBL_MAX, 5, 5});
+    asMap({"in.tif", "w"}, doubles, "-1.7976931348623157e308").write(doubles);
+    const Tiff result = saved("dilate:3 erode:3");
+    EXPECT_THAT(cv::Mat_<double>(result.pixels(CV_64F)),
+                ElementsAre(std::stod(result.text(NO_DATA)), testing::DoubleNear(5, 1e-5),
+                            testing::DoubleNear(5, 1e-5)));
+
+    const cv::Mat heights = cv::Mat_<short>({1, 3}, {-9999, -5, 900});
+    asMap({"in.tif", "w"}, heights, "-9999").write(heights);
+    EXPECT_THAT(cv::Mat_<short>(saved("'select(in > 0, in, -9999)'").pixels(CV_16S)),
+                ElementsAre(-9999, -9999, 900));
+    EXPECT_EQ(filtered("in.tif", "out.fits", "in")(1, 0).front(), -5);
+
+    // Only a colour whose bands all have the value is a hole.
+    const cv::Mat colours = cv::Mat_<cv::Vec3b>({1, 2}, {{0, 0, 0}, {0, 90, 90}});
+    Tiff("in.tif", "w")
+        .pageLike(colours, PHOTOMETRIC_RGB)
+        .setPrivate(NO_DATA, TIFF_ASCII, std::string("0"))
+        .write(colours);
+    EXPECT_EQ(largestError(saved("blur:3").pixels(CV_8UC3), colours), 0);
+}
+
 TEST_F(ToolTiffs, KeepTheSizeOfTheirPixels) {
     const cv::Mat pixels(40, 60, CV_16U, 700);
     const auto writeStack = [&](const char* description) {

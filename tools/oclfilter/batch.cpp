@@ -65,18 +65,19 @@ bool Batch::run(Job job) const {
     ProtectedFiles kept;
     std::vector<FileName> files;
     for (const std::string& typed : inputs) {
-        if (typed == "-") {
+        if (std::error_code ignored; typed == "-" || fs::is_fifo(typed, ignored)) {
             throw std::runtime_error(
                 "a batch names its outputs after its inputs, so it cannot read a pipe");
         }
         kept.add(files.emplace_back(FileName::ofInput(typed)).path,
-                 "an input; choose another --out-dir");
+                 "an input; choose another --out-dir, or give --force");
     }
     const auto filter = [&](const FileName& input) {
         std::vector<FileName> outputs;
         for (const fs::path& folder : folders) {
             const FileName& output = outputs.emplace_back(input.outputIn(folder, format));
-            if (const std::string role = kept.roleOf(output.path); !role.empty()) {
+            if (const std::string role = kept.roleOf(output.path);
+                !role.empty() && !(job.isForced && output.isSameFileAs(input))) {
                 throw std::runtime_error("skipped " + input.label + ": " + output.label + " is " +
                                          role);
             }

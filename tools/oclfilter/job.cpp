@@ -95,7 +95,7 @@ private:
 
     void openInputs() {
         // Before the outputs are judged, since a batch names those after the input.
-        onFile("cannot read ", input_, [&] { return std::filesystem::file_size(input_.path); });
+        onFile("cannot read ", input_, [&] { return loaderFor(input_); });
         Wishes wishes{true, job_.steps.all.front().fitsInto, job_.noData};
         for (const FileName& output : outputs_) {
             writing(output,

@@ -3,7 +3,7 @@
 #include <opencv2/oclfilters.hpp>
 
 #include "files/picture.hpp"
-#include "steps.hpp"
+#include "plan/steps.hpp"
 
 namespace oclfilter {
 

@@ -1,11 +1,13 @@
 // oclfilter: filters image files of any size. The manual is docs/tool.md.
 
 #include <iostream>
+#include <set>
 
 #include "batch.hpp"
 #include "command_line.hpp"
 #include "devices.hpp"
-#include "files/staged_file.hpp"
+#include "files/scratch_folder.hpp"
+#include "files/slip.hpp"
 #include "messages.hpp"
 #include "self_test/self_test.hpp"
 #include "text.hpp"
@@ -63,18 +65,6 @@ void checkApart(const std::vector<std::string>& typed, const char* role) {
     }
 }
 
-/// With two files, `--steps gray *.jpg` looks just like an input and an output.
-void checkForSlip(const FileName& input, const FileName& output) {
-    std::error_code ignored;
-    if (input.path.parent_path() == output.path.parent_path() && !output.isSameFileAs(input) &&
-        fs::is_regular_file(output.path, ignored) && fs::file_size(output.path, ignored) > 0 &&
-        !isMarkedAsResultOf(input, output)) {
-        throw std::runtime_error(output.label + " would be replaced by the result of " +
-                                 input.label +
-                                 "; to filter both use --out-dir DIR, and to replace it --force");
-    }
-}
-
 void filterOne(const Job& job, const CommandLine& line, bool mayBeASlip) {
     const FileName input = FileName::ofInput(line.words[0]);
     std::vector<std::string> typed = line.furtherOutputs;
@@ -100,9 +90,7 @@ void filterOne(const Job& job, const CommandLine& line, bool mayBeASlip) {
         checkForSlip(input, outputs.front());
     }
     job.run(input, outputs);
-    if (!outputs.front().isPipe() && !outputs.front().isSameFileAs(input)) {
-        markAsResultOf(input, outputs.front());
-    }
+    markAsResultOf(input, outputs.front());
 }
 
 bool run(CommandLine line) {
@@ -121,9 +109,14 @@ bool run(CommandLine line) {
     if (hasStepsAsWords) {
         if (!line.steps.empty()) {
             throw std::runtime_error(
-                "--steps goes with INPUT OUTPUT alone; for several inputs add --out-dir DIR");
+                "--steps goes with INPUT OUTPUT alone; put several steps in one pair of quotes, "
+                "and for several inputs add --out-dir DIR");
         }
         line.steps.assign(line.words.begin() + 2, line.words.end());
+    }
+    if (isBatch && line.steps.empty() && line.stepsFile.empty()) {
+        throw std::runtime_error(
+            "with --out-dir, put --steps before the steps, as in --steps 'fit:1600 sharpen'");
     }
     if ((line.steps.empty() && line.stepsFile.empty()) || line.words.size() < (isBatch ? 1 : 2)) {
         throw std::runtime_error(

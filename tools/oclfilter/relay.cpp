@@ -5,7 +5,7 @@
 #include <mutex>
 #include <thread>
 
-#include "files/images.hpp"
+#include "pixels/images.hpp"
 
 namespace oclfilter {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <opencv2/oclfilters.hpp>
 
-#include "files/samples.hpp"
+#include "pixels/samples.hpp"
 
 namespace oclfilter {
 

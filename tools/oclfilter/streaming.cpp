@@ -50,14 +50,14 @@ private:
 };
 
 /// The library speaks of a budget in bytes.
-std::string explained(const cv::Exception& error) {
+std::string explained(const cv::Exception& error, size_t budget) {
     const auto* refusal = dynamic_cast<const ArgumentError*>(&error);
     const Groups need = groupsOf(error.err, R"(needs (\d+)(, because .*)?)");
     if (refusal == nullptr || refusal->problem != ArgumentError::BUDGET_TOO_SMALL || need.empty()) {
         return causeOf(error);
     }
-    return cv::format("the steps need more memory%s; raise --memory to %.0fMB", need[2].c_str(),
-                      std::ceil(std::stod(need[1]) / (1 << 20)));
+    return cv::format("the steps need more than %zu bytes%s; raise --memory to %.0fMB", budget,
+                      need[2].c_str(), std::ceil(std::stod(need[1]) / (1 << 20)));
 }
 
 }  // namespace
@@ -84,7 +84,7 @@ RunInfo streamPages(const std::deque<Picture>& pictures, const Plan& plan,
             applyToRows(plan.pipeline, plan.inputSizes, plan.inputTypes, callbacks, sinks, options);
         } catch (const cv::Exception& error) {
             throw std::runtime_error("cannot filter " + first.name().label + ": " +
-                                     explained(error));
+                                     explained(error, options.budget));
         }
     }
     return lastRun();

@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "files/picture.hpp"
-#include "plan.hpp"
+#include "plan/plan.hpp"
 
 namespace oclfilter {
 

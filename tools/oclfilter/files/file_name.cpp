@@ -124,7 +124,8 @@ void FileName::checkOptions(const char* operation) const {
         vips_object_set_from_string(VIPS_OBJECT(trial), ("[" + options + "]").c_str());
     g_object_unref(trial);
     if (status != 0) {
-        throw vips::VError();
+        throw std::runtime_error(causeOf(vips::VError()) +
+                                 (hasOption("(?i:quality)|q") ? "quality is Q, as in [Q=80]" : ""));
     }
     if (!complaint.empty()) {
         throw std::runtime_error(complaint);

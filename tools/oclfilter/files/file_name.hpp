@@ -26,6 +26,7 @@ struct FileName {
                                     const std::string& format) const;
 
     [[nodiscard]] bool isPipe() const { return path == "-"; }
+    [[nodiscard]] bool isSpooled() const { return spool_ != nullptr; }
     [[nodiscard]] bool isSameFileAs(const FileName& other) const;
 
     /// Whether the options set one of these, which stand between bars.

@@ -1,8 +1,8 @@
 #include "files/fitting.hpp"
 
-#include "files/images.hpp"
 #include "files/loader.hpp"
 #include "formats/profiles.hpp"
+#include "pixels/images.hpp"
 
 namespace oclfilter {
 namespace {
@@ -74,6 +74,10 @@ void Fitting::fitDepth(const Format& format, VipsBandFormat stored, Changes& cha
                                                  samples.white, 8 * CV_ELEM_SIZE1(samples.depth)));
         } else {
             image = roundedTo(stored, image);
+            // libvips would write signed integers into a FITS file as unsigned ones.
+            const bool isSigned =
+                vips_band_format_isint(stored) != 0 && vips_band_format_isuint(stored) == 0;
+            image = isSigned && format.isOneOf("Fits") ? image.cast(VIPS_FORMAT_FLOAT) : image;
         }
     }
     label();

@@ -2,7 +2,7 @@
 
 #include "files/changes.hpp"
 #include "files/format.hpp"
-#include "files/result.hpp"
+#include "pixels/result.hpp"
 
 namespace oclfilter {
 

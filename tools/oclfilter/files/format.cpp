@@ -19,6 +19,10 @@ Format::Format(const FileName& name)
       isPfm_(name.suffix == ".pfm") {
     if (operation_ == nullptr) {
         vips_error_clear();
+        if (name.path.filename().empty() || std::filesystem::is_directory(name.path)) {
+            throw std::runtime_error(
+                "it is a folder; name a file, or use --out-dir DIR --steps STEPS");
+        }
         throw std::runtime_error(name.isPipe()
                                      ? "its format is unknown; give --format png, jpg, tif or webp"
                                      : "its format is unknown; end the name in .png, .jpg, .tif or "

@@ -1,9 +1,9 @@
 #include "files/loader.hpp"
 
-#include "files/images.hpp"
 #include "formats/bytes.hpp"
 #include "formats/tiff_rows.hpp"
 #include "messages.hpp"
+#include "pixels/images.hpp"
 #include "text.hpp"
 
 namespace oclfilter {
@@ -12,23 +12,6 @@ namespace {
 using vips::VImage;
 
 constexpr const char* DAMAGE_ADVICE = "; put [fail_on=none] after the name to use what can be read";
-
-std::string operationFor(const FileName& name) {
-    const FileBytes file(name.path);
-    if (file.view().empty()) {
-        throw std::runtime_error("it is empty");
-    }
-    // libvips would read a row of a text PBM that has no spaces as one number.
-    if (matches(file.view().substr(0, 3), R"(^P1\s)")) {
-        return "VipsForeignLoadMagickFile";
-    }
-    const char* operation = vips_foreign_find_load(name.path.c_str());
-    if (operation == nullptr) {
-        vips_error_clear();
-        throw std::runtime_error("it is not a known file format");
-    }
-    return operation;
-}
 
 /// The strongest reduction of the JPEG decoder that loses no part of a pixel at the edges, and
 /// leaves enough to the antialiased resize for its own coarser filter not to show.
@@ -48,13 +31,33 @@ bool haveOneLayout(const TiffPage& a, const TiffPage& b) {
         return std::tie(page.size, page.bands, page.bits, page.sampleFormat, page.photometric,
                         page.orientation, page.extraSamples);
     };
-    return layout(a) == layout(b);
+    // Many programs give a profile only to the first page.
+    const std::string profile = a.bytesOf(TIFFTAG_ICCPROFILE);
+    return layout(a) == layout(b) && a.bytesOf(NO_DATA) == b.bytesOf(NO_DATA) &&
+           (profile.empty() || profile == b.bytesOf(TIFFTAG_ICCPROFILE));
 }
 
 }  // namespace
 
+std::string loaderFor(const FileName& name) {
+    FileBytes file(name.path);
+    if (file.size() == 0) {
+        throw std::runtime_error("it is empty");
+    }
+    // libvips would read a row of a text PBM that has no spaces as one number.
+    if (matches(file.at(0, 3), R"(^P1\s)")) {
+        return "VipsForeignLoadMagickFile";
+    }
+    const char* operation = vips_foreign_find_load(name.path.c_str());
+    if (operation == nullptr) {
+        vips_error_clear();
+        throw std::runtime_error("it is not a known file format");
+    }
+    return operation;
+}
+
 Loader::Loader(FileName name, bool wantsAllPages, cv::Size fitsInto)
-    : name_(std::move(name)), operation_(operationFor(name_)), firstPage_(optionOr("page", 0)) {
+    : name_(std::move(name)), operation_(loaderFor(name_)), firstPage_(optionOr("page", 0)) {
     name_.checkOptions(operation_.c_str());
     survey_ = Survey::of(name_.path, operation_);
     if (!survey_.damage.empty() && !name_.hasOption("fail.on")) {
@@ -68,8 +71,8 @@ Loader::Loader(FileName name, bool wantsAllPages, cv::Size fitsInto)
     if (tiffPage(0) != nullptr && vips_version(1) >= 17) {
         options_ += tiffPage(0)->isTiled ? ",unlimited" : ",unlimited,fail_on=error";
     }
-    const VImage header = usesLibtiff() ? readWithLibtiff(name_.path, *tiffPage(0), firstPage_)
-                                        : load("access=sequential");
+    const VImage header =
+        usesLibtiff() ? readWithLibtiff(name_.path, *tiffPage(0)) : load("access=sequential");
     if (loaderOf(header) == "jp2kload" && (header.xoffset() != 0 || header.yoffset() != 0)) {
         throw std::runtime_error(
             "its origin is not zero, and libvips would misread it; convert it "
@@ -144,7 +147,7 @@ Pages Loader::open() const {
             if (tags == nullptr || !haveOneLayout(*tags, *tiffPage(0))) {
                 throw std::runtime_error("the chosen pages are not all there, or not alike");
             }
-            const VImage image = readWithLibtiff(name_.path, *tags, firstPage_ + page);
+            const VImage image = readWithLibtiff(name_.path, *tags);
             return tags->orientation > 1 ? image.copy_memory() : image;
         };
     }
@@ -172,8 +175,8 @@ int Loader::optionOr(const std::string& name, int ifAbsent) const {
 }
 
 std::string Loader::explained(const std::exception& error) const {
-    const bool mayGoOn =
-        matches(operation_, "Jpeg|Png|Tiff") && !usesLibtiff() && !name_.hasOption("fail.on");
+    const bool mayGoOn = matches(operation_, "Jpeg|Png|Tiff") && !usesLibtiff() &&
+                         !name_.hasOption("fail.on") && !name_.isSpooled();
     return replaced(causeOf(error), R"(\s+\z)", "") + (mayGoOn ? DAMAGE_ADVICE : "");
 }
 

@@ -52,6 +52,9 @@ private:
     std::string omission_;
 };
 
+/// The class of libvips that reads the file. Refuses one that is no picture.
+std::string loaderFor(const FileName& name);
+
 /// Whether this libvips takes a PFM's first row for the top one, although it is the bottom one.
 bool turnsPfmOver();
 

@@ -2,14 +2,18 @@
 
 #include <cfloat>
 
-#include "files/images.hpp"
 #include "formats/tiff_rows.hpp"
+#include "pixels/images.hpp"
 #include "text.hpp"
 
 namespace oclfilter {
 namespace {
 
 using vips::VImage;
+
+/// Maps mark holes with the end of the floats' or the doubles' range, and often round it in the
+/// tag.
+constexpr double NEARLY_LARGEST = 3.4e38;
 
 /// The name of a colour space that must be converted, or null.
 const char* foreignSpaceOf(const VImage& image) {
@@ -83,7 +87,9 @@ Picture::Picture(const FileName& name, const Wishes& wishes)
     Samples& samples = asRead_.samples = samplesOf(stored, header_);
     samples.noData = wishes.noData.value_or(samples.noData);
     if (samples.noData && std::isfinite(*samples.noData)) {
-        samples.noData = static_cast<float>(std::clamp<double>(*samples.noData, -FLT_MAX, FLT_MAX));
+        samples.noData = std::abs(*samples.noData) > NEARLY_LARGEST
+                             ? std::copysign(FLT_MAX, *samples.noData)
+                             : static_cast<float>(*samples.noData);
     }
     // A smaller image under a TIFF's page has that page's tags.
     cv::Size whole = file_.tiffPage(0) != nullptr ? file_.tiffPage(0)->size : file_.storedSize();
@@ -105,8 +111,9 @@ Samples Picture::samplesOf(const VImage& stored, const VImage& converted) const 
     Samples samples;
     samples.depth = depthFor(converted.format());
     samples.bands = converted.bands();
+    samples.areWhole = vips_band_format_isint(converted.format()) != 0;
     samples.isRgb = samples.bands >= 3;
-    samples.hasAlpha = samples.bands == 2 || samples.bands == 4;
+    samples.hasAlpha = (samples.bands == 2 || samples.bands == 4) && !file_.survey().marksNoAlpha;
     // libvips takes all float RGB for linear, but programs write what they display into a TIFF or
     // a PFM.
     samples.isLinear = (stored.coding() == VIPS_CODING_RAD ||
@@ -135,34 +142,45 @@ Samples Picture::samplesOf(const VImage& stored, const VImage& converted) const 
 
 void Picture::measureRange() {
     Samples& samples = asRead_.samples;
-    const auto largest = [&](const auto& part) {
-        const Pages pages = open();
-        double found = 0;
-        for (int page = 0; page < file_.pageCount(); ++page) {
-            const VImage values = part(pages(page));
-            const VImage isData = samples.noData ? (values < FLT_MAX) & (values != *samples.noData)
-                                                 : values < FLT_MAX;
-            found = std::max(found, isData.ifthenelse(values, 0).max());
+    // The lowest and the highest sample of each band, apart from holes.
+    std::vector<double> lows(samples.bands);
+    std::vector<double> highs(samples.bands);
+    const Pages pages = open();
+    for (int page = 0; page < file_.pageCount(); ++page) {
+        const VImage values = pages(page);
+        const VImage isNumber = values.abs() < NEARLY_LARGEST;
+        const VImage isData = samples.noData && std::isfinite(*samples.noData)
+                                  ? isNumber & (values != *samples.noData)
+                                  : isNumber;
+        const VImage table = isData.ifthenelse(values, 0).stats();
+        for (int band = 0; band < samples.bands; ++band) {
+            lows[band] = std::min(lows[band], *VIPS_MATRIX(table.get_image(), 0, band + 1));
+            highs[band] = std::max(highs[band], *VIPS_MATRIX(table.get_image(), 1, band + 1));
         }
-        return found;
-    };
+    }
     const double brightest =
-        largest([&](const VImage& page) { return samples.withoutAlpha(page); });
+        *std::max_element(highs.begin(), highs.end() - (samples.hasAlpha ? 1 : 0));
     samples.white = guessWhite(brightest);
-    samples.opaque =
-        samples.hasAlpha
-            ? guessWhite(largest([](const VImage& page) { return page[page.bands() - 1]; }))
-            : samples.white;
+    samples.opaque = !samples.hasAlpha     ? samples.white
+                     : highs.back() <= 2   ? 1
+                     : highs.back() <= 255 ? 255
+                                           : std::max(samples.white, highs.back());
     constexpr double LARGEST_EXACT = 1 << 24;
     if (storedFormat_ == VIPS_FORMAT_DOUBLE ||
-        (vips_band_format_isint(storedFormat_) != 0 && brightest > LARGEST_EXACT)) {
+        (samples.areWhole &&
+         std::max(brightest, -*std::min_element(lows.begin(), lows.end())) >= LARGEST_EXACT)) {
         losses_.emplace_back("its samples were rounded to 32-bit floats");
     }
 }
 
 Pages Picture::open() const {
-    return [stored = file_.open(), format = asRead_.samples.format()](int page) {
-        return atFullScale(asGrayOrRgb(stored(page))).cast(format).autorot();
+    return [stored = file_.open(), samples = asRead_.samples](int page) {
+        VImage image = atFullScale(asGrayOrRgb(stored(page))).autorot();
+        if (const double hole = samples.noData.value_or(0); std::abs(hole) == FLT_MAX) {
+            image = (hole < 0 ? image < -NEARLY_LARGEST : image > NEARLY_LARGEST)
+                        .ifthenelse(hole, image);
+        }
+        return image.cast(samples.format());
     };
 }
 

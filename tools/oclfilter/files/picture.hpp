@@ -1,7 +1,7 @@
 #pragma once
 
 #include "files/loader.hpp"
-#include "files/result.hpp"
+#include "pixels/result.hpp"
 
 namespace oclfilter {
 

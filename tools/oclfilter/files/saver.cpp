@@ -1,11 +1,11 @@
 #include "files/saver.hpp"
 
-#include "files/images.hpp"
 #include "formats/jpeg.hpp"
 #include "formats/png.hpp"
 #include "formats/previews.hpp"
 #include "formats/tiff_rows.hpp"
 #include "formats/tiff_update.hpp"
+#include "pixels/images.hpp"
 
 namespace oclfilter {
 namespace {
@@ -21,6 +21,18 @@ constexpr double NO_RESOLUTION = 72 / 25.4;
 bool isStale(const std::string& field) {
     return matches(
         field, "^(gainmap|palette|bits-per-sample|n-pages|page-height|n-subifds|tile-|ipct-data)");
+}
+
+/// That of map.tif is map.tfw, map.tifw or map.wld.
+bool hasWorldFile(fs::path path) {
+    const std::string suffix = path.extension();
+    const std::array<std::string, 3> others{
+        suffix.size() < 2 ? ".wld" : suffix.substr(0, 2) + suffix.back() + 'w', suffix + 'w',
+        ".wld"};
+    std::error_code ignored;
+    return std::any_of(others.begin(), others.end(), [&](const std::string& other) {
+        return fs::exists(path.replace_extension(other), ignored);
+    });
 }
 
 VImage openSaved(const fs::path& path, const char* options = "") {
@@ -47,6 +59,14 @@ Changes Saver::save(const VImage& pixels, const fs::path& path) const {
     } else if (!file.hasAllPages() && name_.isSameFileAs(file.name())) {
         changes.dropped.emplace_back("the other pages");
     }
+    if (hasWorldFile(input_.file().name().path) &&
+        !(name_.isSameFileAs(input_.file().name()) && result_.placement.isUnchanged())) {
+        changes.dropped.emplace_back("the map position in the world file beside it");
+    }
+    if (const auto before = input_.asRead().samples.noData, after = result_.samples.noData;
+        before && after && !std::isnan(*after) && *before != *after && format_.isOneOf("Tiff")) {
+        changes.remarks.push_back(cv::format("the no-data value is now %g", *after));
+    }
     Fitting fitted{pixels, result_.samples, survey_.profile};
     fitted.fitTo(format_, result_.hasChosenDepth ? pixels.format() : input_.storedFormat(),
                  changes);
@@ -70,7 +90,8 @@ cv::Point2d Saver::resolution(Changes& changes) const {
         return hasOwnUnit ? unknown : stated;
     }
     const Placement& place = result_.placement;
-    if (place.knowsStep && (hasOwnUnit ? format_.isOneOf("Tiff") : format_.holdsResolution())) {
+    if (place.knowsStep && (hasOwnUnit ? format_.isOneOf("Tiff")
+                                       : format_.holdsResolution() || format_.isOneOf("Magick"))) {
         return {stated.x / place.step.x, stated.y / place.step.y};
     }
     if (keepsMetadata()) {
@@ -83,17 +104,27 @@ VImage Saver::withFields(const Fitting& fitted, Changes& changes) const {
     const cv::Point2d density = resolution(changes);
     VImage image =
         fitted.image.copy(VImage::option()->set("xres", density.x)->set("yres", density.y));
+    bool dropsSkyPosition = false;
     for (const std::string& field : fieldsOf(input_.header())) {
         // The text of a PNG or a TIFF goes in later, since libvips would garble or repeat it.
         const bool comesLater =
             (format_.isPng() && startsWith(field, "png-comment-")) ||
             (input_.file().tiffPage(0) != nullptr && field == VIPS_META_IMAGEDESCRIPTION);
-        if (!hasField(image, field.c_str()) && !isStale(field) && !comesLater) {
+        const bool isMovedInTheSky = !result_.placement.isUnchanged() &&
+                                     startsWith(field, "fits-") &&
+                                     matches(input_.header().get_string(field.c_str()),
+                                             R"(^(CRPIX|CRVAL|CDELT|CROTA|CD\d|PC\d))");
+        if (isMovedInTheSky) {
+            dropsSkyPosition = true;
+        } else if (!hasField(image, field.c_str()) && !isStale(field) && !comesLater) {
             GValue value{};
             vips_image_get(input_.header().get_image(), field.c_str(), &value);
             vips_image_set(image.get_image(), field.c_str(), &value);
             g_value_unset(&value);
         }
+    }
+    if (dropsSkyPosition) {
+        changes.dropped.emplace_back("the position in the sky");
     }
     removePreviews(image);
     removeStaleXmp(image);
@@ -124,7 +155,8 @@ std::string Saver::defaultOptions(const VImage& image) const {
     if (format_.isOneOf("Jpeg|Webp") || (replacesInput && format_.isOneOf("Heif"))) {
         options += ",Q=90";
     }
-    // These two do not say whether they were lossless.
+    // JPEG 2000 and JPEG XL do not say whether they were lossless, so in place they are taken to
+    // be.
     if (!name_.hasOption("Q|distance") &&
         (format_.isOneOf("Webp") ? survey_.isLosslessWebp
                                  : replacesInput && format_.isOneOf("Jp2k|Jxl"))) {
@@ -222,7 +254,7 @@ void Saver::compareWithInput(const Fitting& fitted, const fs::path& path, Change
         }
         const bool isOdd = !saved.tiffPages.empty() && needsLibtiff(saved.tiffPages.front());
         const VImage header =
-            isOdd ? readWithLibtiff(path, saved.tiffPages.front(), 0) : openSaved(path);
+            isOdd ? readWithLibtiff(path, saved.tiffPages.front()) : openSaved(path);
         saved.add(header);
         // Some formats leave out an alpha that is opaque everywhere.
         holdsAlpha = header.has_alpha() || format_.holdsAlpha() || format_.isOneOf("gif");
@@ -231,12 +263,14 @@ void Saver::compareWithInput(const Fitting& fitted, const fs::path& path, Change
     if (fitted.samples.hasAlpha && !holdsAlpha && !name_.hasOption("background")) {
         changes.dropped.emplace_back("the alpha");
     }
+    const int bits = largest <= 255 ? 8 : 16;
     const int depth = result_.samples.depth;
-    if (depth != CV_8U && !name_.hasOption("bitdepth") &&
-        (largest <= 255 || (depth != CV_16U && !format_.holdsAnySamples() && !format_.isPfm() &&
-                            !format_.isOneOf("Rad")))) {
+    const bool keepsDepth = format_.holdsAnySamples() || format_.isPfm() ||
+                            format_.isOneOf("Rad") || depth == CV_8U ||
+                            (depth == CV_16U && bits == 16);
+    if (!keepsDepth && !name_.hasOption("bitdepth")) {
         changes.losses.push_back(cv::format("its samples were scaled from 0..%g to %d bits",
-                                            result_.samples.white, largest <= 255 ? 8 : 16));
+                                            result_.samples.white, bits));
     }
     if (fitted.isConverted) {
         saved.extras.insert(COLOUR_PROFILE);

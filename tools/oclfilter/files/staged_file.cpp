@@ -3,22 +3,12 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include <gio/gio.h>
-
 #include "files/system.hpp"
 
 namespace oclfilter {
 namespace {
 
 namespace fs = std::filesystem;
-
-using File = std::unique_ptr<GFile, decltype(&g_object_unref)>;
-
-constexpr const char* MARK = "xattr::oclfilter.input";
-
-File fileAt(const fs::path& path) {
-    return {g_vfs_get_file_for_path(g_vfs_get_local(), path.c_str()), g_object_unref};
-}
 
 /// The file that a write to this name would reach, even through a link to nothing yet.
 fs::path targetOf(const FileName& name) {
@@ -29,7 +19,11 @@ fs::path targetOf(const FileName& name) {
         return {};
     }
     fs::path path = fs::weakly_canonical(fs::absolute(name.path));
-    while (fs::is_symlink(path)) {
+    constexpr int MOST_LINKS = 40;
+    for (int links = 0; fs::is_symlink(path); ++links) {
+        if (links == MOST_LINKS) {
+            throw std::system_error(std::make_error_code(std::errc::too_many_symbolic_link_levels));
+        }
         path = fs::weakly_canonical(path.parent_path() / fs::read_symlink(path));
     }
     if (fs::exists(path)) {
@@ -39,11 +33,6 @@ fs::path targetOf(const FileName& name) {
         checkCall(access(path.c_str(), W_OK) == 0);
     }
     return path;
-}
-
-/// A hash, so that the output does not give the input's name away.
-std::string markOf(const FileName& input) {
-    return std::to_string(g_str_hash(input.path.filename().c_str()));
 }
 
 }  // namespace
@@ -83,20 +72,6 @@ void StagedFile::commit() const {
     } else {
         fs::rename(path_, target_);
     }
-}
-
-void markAsResultOf(const FileName& input, const FileName& output) {
-    g_file_set_attribute_string(fileAt(output.path).get(), MARK, markOf(input).c_str(),
-                                G_FILE_QUERY_INFO_NONE, nullptr, nullptr);
-}
-
-bool isMarkedAsResultOf(const FileName& input, const FileName& output) {
-    const std::unique_ptr<GFileInfo, decltype(&g_object_unref)> info(
-        g_file_query_info(fileAt(output.path).get(), MARK, G_FILE_QUERY_INFO_NONE, nullptr,
-                          nullptr),
-        g_object_unref);
-    const char* mark = info ? g_file_info_get_attribute_string(info.get(), MARK) : nullptr;
-    return mark != nullptr && mark == markOf(input);
 }
 
 }  // namespace oclfilter

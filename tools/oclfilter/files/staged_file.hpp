@@ -25,8 +25,4 @@ private:
     std::filesystem::path path_;
 };
 
-/// An extended attribute of an output, which tells a second run from a slip of the hand.
-void markAsResultOf(const FileName& input, const FileName& output);
-bool isMarkedAsResultOf(const FileName& input, const FileName& output);
-
 }  // namespace oclfilter

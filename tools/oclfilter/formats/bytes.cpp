@@ -1,19 +1,32 @@
 #include "formats/bytes.hpp"
 
-#include <fstream>
 #include <vector>
 
 namespace oclfilter {
 
 FileBytes::FileBytes(const std::filesystem::path& path)
-    : file_(g_mapped_file_new(path.c_str(), FALSE, nullptr), g_mapped_file_unref) {
+    : file_(path, std::ios::binary), size_(std::filesystem::file_size(path)) {
     if (!file_) {
         throw std::system_error(errno, std::generic_category());
     }
 }
 
-std::string_view FileBytes::view() const {
-    return {g_mapped_file_get_contents(file_.get()), g_mapped_file_get_length(file_.get())};
+std::string FileBytes::at(size_t position, size_t count) {
+    std::string bytes(std::min(count, size_ - std::min(position, size_)), '\0');
+    file_.seekg(static_cast<std::streamoff>(position))
+        .read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+    return bytes;
+}
+
+size_t FileBytes::find(std::string_view bytes, size_t start) {
+    constexpr size_t BLOCK = 1 << 20;
+    for (; start < size_; start += BLOCK) {
+        if (const size_t found = at(start, BLOCK + bytes.size()).find(bytes);
+            found != std::string::npos) {
+            return start + found;
+        }
+    }
+    return std::string::npos;
 }
 
 uint32_t bigEndianAt(std::string_view bytes, size_t position, size_t size) {

@@ -2,23 +2,27 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <memory>
+#include <fstream>
 #include <string>
 #include <string_view>
 
-#include <glib.h>
-
 namespace oclfilter {
 
-/// A file's bytes, of which only those that are looked at are read.
 class FileBytes {
 public:
     explicit FileBytes(const std::filesystem::path& path);
 
-    [[nodiscard]] std::string_view view() const;
+    [[nodiscard]] size_t size() const { return size_; }
+
+    /// Those past the end are left out.
+    std::string at(size_t position, size_t count);
+
+    /// The first position from `start` on that has these bytes, or npos.
+    size_t find(std::string_view bytes, size_t start);
 
 private:
-    std::unique_ptr<GMappedFile, decltype(&g_mapped_file_unref)> file_;
+    std::ifstream file_;
+    size_t size_;
 };
 
 /// The unsigned number of `size` bytes at a position. Bytes past the end are left out.

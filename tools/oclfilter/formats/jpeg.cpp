@@ -34,6 +34,7 @@ public:
     ~Inspection() { jpeg_destroy_decompress(&jpeg_); }
 
     [[nodiscard]] const jpeg_marker_struct* segments() const { return jpeg_.marker_list; }
+    [[nodiscard]] size_t scanStart() const { return scanStart_; }
     [[nodiscard]] bool hasWarned() const { return errors_.num_warnings > 0; }
     [[nodiscard]] std::string damage() const { return damage_.data(); }
 
@@ -50,6 +51,7 @@ private:
             }
         }
         jpeg_read_header(&jpeg_, TRUE);
+        scanStart_ = std::ftell(file_.get()) - jpeg_.src->bytes_in_buffer;
         jpeg_.scale_denom = 8;
         jpeg_.buffered_image = jpeg_has_multiple_scans(&jpeg_);
         jpeg_start_decompress(&jpeg_);
@@ -96,6 +98,7 @@ private:
     jpeg_error_mgr errors_{};
     std::jmp_buf start_{};
     std::array<char, JMSG_LENGTH_MAX> damage_{};
+    size_t scanStart_ = 0;
     bool isInHeader_ = true;
 };
 
@@ -125,6 +128,8 @@ void surveyJpeg(const std::filesystem::path& path, Survey& survey) {
     const Inspection inspection(path);
     survey.damage = inspection.damage();
     survey.drawsHarmlessWarnings = inspection.hasWarned();
+    bool hasIndex = false;
+    std::set<std::string> blocks;
     for (const auto* segment = inspection.segments(); segment != nullptr; segment = segment->next) {
         const std::string data(segment->data, segment->data + segment->data_length);
         if (segment->marker == JPEG_COM) {
@@ -133,11 +138,16 @@ void surveyJpeg(const std::filesystem::path& path, Survey& survey) {
         } else if (matches(data, R"((?s)^(JFXX|JFIF\0.{7}[^\0][^\0]))")) {
             survey.previews.insert(THUMBNAIL);
         } else if (matches(data, R"(^MPF\0)")) {
+            hasIndex = true;
             if (listsOnlyPreviews(data.substr(4))) {
                 survey.previews.insert(THUMBNAIL);
             } else {
                 survey.extras.insert("the further pictures, such as a gain map or a depth map");
             }
+        } else if (const Groups block = groupsOf(data, "^(Exif|Photoshop)");
+                   !block.empty() && !blocks.insert(block[0]).second) {
+            // libvips reads only the first segment of each.
+            survey.extras.insert("a part of the " + block[0] + " data");
         } else if (startsWith(data, "http://ns.adobe.com/xmp/extension/")) {
             survey.extras.insert("the extended XMP data");
         } else if (!matches(
@@ -147,18 +157,22 @@ void surveyJpeg(const std::filesystem::path& path, Survey& survey) {
                 cv::format("the maker's APP%d block", segment->marker - JPEG_APP0));
         }
     }
-    const FileBytes file(path);
-    const size_t last = file.view().find_last_not_of(std::string_view("\0\xff\r\n ", 5));
-    if (file.view().substr(last - 1, 2) != "\xff\xd9") {
+    FileBytes file(path);
+    // The previews of a multi-picture file follow the picture, and the last of them ends the file.
+    const size_t start =
+        hasIndex ? file.size() - std::min<size_t>(file.size(), 1024) : inspection.scanStart();
+    const size_t end = file.find("\xff\xd9", start);
+    if (end == std::string::npos ? hasIndex
+                                 : matches(file.at(end + 2, 1 << 16), R"([^\0\xff\xd9\s])")) {
         survey.extras.insert("the data after the picture, such as a phone's video");
     }
 }
 
 void addJpegSegments(const std::filesystem::path& path, const std::string& segments) {
-    const FileBytes file(path);
+    FileBytes file(path);
     size_t position = 2;
-    while (bigEndianAt(file.view(), position + 1, 1) / 16 == JPEG_APP0 / 16) {
-        position += 2 + bigEndianAt(file.view(), position + 2, 2);
+    while (bigEndianAt(file.at(position, 2), 1, 1) / 16 == JPEG_APP0 / 16) {
+        position += 2 + bigEndianAt(file.at(position, 4), 2, 2);
     }
     insertInto(path, position, segments);
 }

@@ -14,6 +14,10 @@ constexpr size_t HEADER_END = 33;
 /// A chunk's length and type come before its data, and a checksum after it.
 constexpr size_t FRAME_BYTES = 12;
 
+constexpr const char* READ_ELSEWHERE = "IHDR|PLTE|tRNS|pHYs|eXIf|acTL|gAMA|sRGB";
+/// These chunks help to show or decode the old pixels, and say nothing of new ones.
+constexpr const char* HINTS = "bKGD|sBIT|hIST|sPLT|tIME|iDOT|orNT|vpAg|caNv";
+
 const Bytef* bytesOf(std::string_view text) {
     return reinterpret_cast<const Bytef*>(text.data());
 }
@@ -43,32 +47,43 @@ bool holdsPreview(const std::string& type, std::string_view text) {
 }  // namespace
 
 void surveyPng(const std::filesystem::path& path, Survey& survey) {
-    const FileBytes file(path);
-    const std::string_view bytes = file.view();
-    const bool isRgb = (bigEndianAt(bytes, 25, 1) & 2U) != 0;
-    survey.isBilevel = !isRgb && bigEndianAt(bytes, 24, 1) == 1;
+    FileBytes file(path);
+    const std::string header = file.at(0, HEADER_END);
+    const uint32_t kind = bigEndianAt(header, 25, 1);
+    const bool isRgb = (kind & 2U) != 0;
+    survey.isBilevel = !isRgb && bigEndianAt(header, 24, 1) == 1;
+    if (kind == 3) {
+        survey.extras.insert(PALETTE);
+    }
     std::optional<double> gamma;
     std::optional<Chromaticities> primaries;
     bool isSrgb = false;
-    for (size_t start = SIGNATURE_BYTES; start + FRAME_BYTES <= bytes.size();) {
-        const std::string_view chunk =
-            bytes.substr(start, FRAME_BYTES + bigEndianAt(bytes, start, 4));
-        const std::string type(chunk.substr(4, 4));
-        const std::string_view data = chunk.substr(8, chunk.size() - FRAME_BYTES);
-        const auto fixedPoint = [&](size_t place) { return bigEndianAt(data, 4 * place, 4) / 1e5; };
-        start += chunk.size();
-        if (type == "IDAT") {
+    uint32_t frames = 1;
+    bool hasPassedStill = false;
+    // The still picture of an animation may be its first frame, or another picture.
+    bool isStillApart = false;
+    for (size_t start = SIGNATURE_BYTES, size = 0; start + FRAME_BYTES <= file.size();
+         start += size) {
+        const std::string head = file.at(start, 8);
+        const std::string type = head.substr(4);
+        size = FRAME_BYTES + bigEndianAt(head, 0, 4);
+        if (type == "IDAT" || type == "fdAT") {
+            hasPassedStill = true;
             continue;
         }
+        const std::string chunk = file.at(start, size);
+        const std::string_view data = std::string_view(chunk).substr(8, chunk.size() - FRAME_BYTES);
+        const auto fixedPoint = [&](size_t place) { return bigEndianAt(data, 4 * place, 4) / 1e5; };
         if (type == "IEND") {
-            if (start < bytes.size()) {
+            if (start + size < file.size()) {
                 survey.extras.insert("the data after the picture");
             }
             break;
         }
         if (type == "acTL") {
-            survey.hiddenPages =
-                static_cast<int>(std::clamp(bigEndianAt(data, 0, 4), 1U, 1U << 30U)) - 1;
+            frames = std::min(bigEndianAt(data, 0, 4), 1U << 30U);
+        } else if (type == "fcTL") {
+            isStillApart = isStillApart || (hasPassedStill && bigEndianAt(data, 0, 4) == 0);
         } else if (type == "iCCP") {
             survey.profile = inflated(data);
         } else if (type == "cICP" && data.size() == 4) {
@@ -85,14 +100,12 @@ void surveyPng(const std::filesystem::path& path, Survey& survey) {
                 survey.extras.insert("the comments");
                 survey.carried += chunk;
             }
-        } else if (!matches(type,
-                            "IHDR|PLTE|tRNS|pHYs|eXIf|fcTL|fdAT|"
-                            "gAMA|sRGB|bKGD|sBIT|hIST|sPLT|tIME|iDOT|orNT|vpAg|caNv")) {
-            // The second line holds hints about the old pixels. Of others, nothing is known.
+        } else if (!matches(type, READ_ELSEWHERE) && !matches(type, HINTS)) {
             survey.extras.insert("the " + replaced(type, R"(\W)", "?") + " chunk");
         }
         isSrgb = isSrgb || type == "sRGB";
     }
+    survey.hiddenPages = static_cast<int>(frames) - (isStillApart ? 0 : 1);
     if (survey.profile.empty() && !isSrgb) {
         survey.profile = profileOfGamma(gamma, primaries, isRgb);
     }

@@ -1,7 +1,7 @@
 #include "formats/previews.hpp"
 
-#include "files/images.hpp"
 #include "formats/bytes.hpp"
+#include "pixels/images.hpp"
 #include "text.hpp"
 
 namespace oclfilter {

@@ -1,11 +1,11 @@
 #include "formats/survey.hpp"
 
-#include "files/images.hpp"
 #include "formats/bytes.hpp"
 #include "formats/jpeg.hpp"
 #include "formats/png.hpp"
 #include "formats/previews.hpp"
 #include "formats/profiles.hpp"
+#include "pixels/images.hpp"
 #include "text.hpp"
 
 namespace oclfilter {
@@ -30,19 +30,30 @@ constexpr std::array<Sign, 7> SIGNS{{
 }};
 
 /// Whether bytes follow the first image of a FITS file, whose parts fill blocks of 2880 bytes.
-bool hasFitsExtensions(std::string_view bytes) {
+bool hasFitsExtensions(FileBytes& file) {
     constexpr size_t BLOCK = 2880;
-    for (size_t start = BLOCK; start < bytes.size(); start += BLOCK) {
-        if (startsWith(bytes.substr(start), "XTENSION=")) {
+    for (size_t start = BLOCK; start < file.size(); start += BLOCK) {
+        if (file.at(start, 9) == "XTENSION=") {
             return true;
         }
     }
     return false;
 }
 
+/// Whether a binary PGM or PPM has room for another picture after its first.
+bool hasFurtherPnm(const std::string& head, size_t fileSize) {
+    const Groups numbers = groupsOf(
+        head, R"(^P([56])(?:\s|#.*)++(\d{1,9})(?:\s|#.*)++(\d{1,9})(?:\s|#.*)++(\d{1,9}))");
+    return !numbers.empty() &&
+           static_cast<double>(fileSize) >=
+               2 * (numbers[0].size() + std::stod(numbers[2]) * std::stod(numbers[3]) *
+                                            (numbers[1] == "6" ? 3 : 1) *
+                                            (std::stod(numbers[4]) > 255 ? 2 : 1));
+}
+
 void surveyOthers(const std::filesystem::path& path, const std::string& loader, Survey& survey) {
-    const FileBytes file(path);
-    const std::string_view head = file.view().substr(0, size_t{1} << 16);
+    FileBytes file(path);
+    const std::string head = file.at(0, size_t{1} << 16);
     for (const Sign& sign : SIGNS) {
         if (matches(loader, sign.loader) && matches(head, sign.bytes)) {
             survey.extras.insert(sign.extra);
@@ -57,8 +68,12 @@ void surveyOthers(const std::filesystem::path& path, const std::string& loader, 
             survey.previews.insert(THUMBNAIL);
         }
     } else if (matches(loader, "Webp")) {
-        survey.isLosslessWebp = file.view().find("VP8L") < file.view().find("VP8 ");
-    } else if (matches(loader, "Fits") && hasFitsExtensions(file.view())) {
+        survey.isLosslessWebp = file.find("VP8L", 0) < file.find("VP8 ", 0);
+    } else if (matches(loader, "Jp2k")) {
+        survey.marksNoAlpha = !matches(head, R"((?s)cdef..(.{6})*?..\0[\x01\x02])");
+    } else if (matches(loader, "Ppm") && hasFurtherPnm(head, file.size())) {
+        survey.extras.insert("the further pictures");
+    } else if (matches(loader, "Fits") && hasFitsExtensions(file)) {
         survey.extras.insert("the FITS extensions");
     } else if (matches(loader, "Pdf|Svg")) {
         survey.extras.insert("the vector drawing");

@@ -14,6 +14,7 @@ namespace oclfilter {
 /// The names that messages use for what several formats can hold.
 constexpr const char* COLOUR_PROFILE = "the colour profile";
 constexpr const char* EXIF_DATA = "the EXIF data";
+constexpr const char* PALETTE = "the palette and its indices";
 constexpr const char* THUMBNAIL = "the thumbnail";
 constexpr const char* GAIN_MAP = "the HDR gain map";
 
@@ -32,6 +33,7 @@ struct Survey {
     std::vector<TiffPage> tiffPages;
 
     bool isBilevel = false;
+    bool marksNoAlpha = false;  ///< Its format has a way to mark alpha, and it does not use that.
     bool isLosslessWebp = false;
     bool drawsHarmlessWarnings = false;
     std::string damage;  ///< What is wrong with it, where libvips would not say.

@@ -7,8 +7,6 @@
 namespace oclfilter {
 namespace {
 
-enum : uint16_t { PHOTOSHOP_LAYERS = 37724, IMAGEJ_COUNTS = 50838, IMAGEJ_METADATA = 50839 };
-
 /// What a message calls a tag. Empty for those that tell nothing once the pixels are written anew,
 /// and for those that libvips reads.
 std::string nameOf(uint32_t tag, const TIFFField* field) {
@@ -57,8 +55,8 @@ bool canBeCopied(uint32_t tag, const TIFFField* field, bool isByteSwapped) {
            (isImageJs && !isByteSwapped) || nameOf(tag, field).empty();
 }
 
-/// libtiff passes a count of one of two widths, or none. It has other ways with single numbers,
-/// which are left out.
+/// Reads a text or a list, which libtiff gives with a count of 16 bits, of 32 or of none. Gives
+/// nothing for a single number.
 std::optional<TiffTag> readTag(TIFF* tiff, uint32_t tag, const TIFFField* field) {
     const char* values = nullptr;
     uint32_t count = TIFFFieldReadCount(field);
@@ -112,6 +110,7 @@ void writePair(const TiffFile& file, uint32_t tagX, uint32_t tagY,
 TiffPage readPage(TiffFile& file, Survey& survey) {
     TIFF* tiff = file.get();
     TiffPage page;
+    page.offset = TIFFCurrentDirOffset(tiff);
     page.size = cv::Size_(file.field<uint32_t>(TIFFTAG_IMAGEWIDTH),
                           file.field<uint32_t>(TIFFTAG_IMAGELENGTH));
     page.bands = file.field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
@@ -137,7 +136,11 @@ TiffPage readPage(TiffFile& file, Survey& survey) {
         survey.extras.insert("the smaller or further images under its pages");
     }
     if (page.photometric == PHOTOMETRIC_PALETTE) {
-        survey.extras.insert("the palette and its indices");
+        survey.extras.insert(PALETTE);
+    }
+    // libvips turns only unsigned samples round.
+    if (page.photometric == PHOTOMETRIC_MINISWHITE && page.sampleFormat != SAMPLEFORMAT_UINT) {
+        survey.extras.insert("the tag that shows 0 as white");
     }
     if (page.position) {
         survey.extras.insert("the position on the page");
@@ -153,7 +156,7 @@ TiffPage readPage(TiffFile& file, Survey& survey) {
         }
         // tifffile describes every image by its shape.
         const bool isBlank = value && value->type == TIFF_ASCII &&
-                             matches(value->bytes, R"(^(\s*|\{"shape": \[[\d, ]*\]\})$)");
+                             matches(value->bytes, R"(^(\s*|\{"shape": \[\d+(, \d+){1,2}\]\})$)");
         if (const std::string name = nameOf(tag, field); !name.empty() && !isBlank) {
             survey.extras.insert(name);
         }

@@ -13,16 +13,19 @@ namespace oclfilter {
 
 struct Survey;
 
-/// The tags of GeoTIFF and GDAL, which libtiff takes for private ones.
-enum MapTag : uint16_t {
+/// Tags of GeoTIFF, GDAL and others, which libtiff does not know.
+enum PrivateTag : uint16_t {
     PIXEL_SCALE = 33550,
     TIE_POINTS = 33922,
     TRANSFORMATION = 34264,
     GEO_KEYS = 34735,
     GEO_NUMBERS = 34736,
     GEO_TEXTS = 34737,
+    PHOTOSHOP_LAYERS = 37724,
     GDAL_METADATA = 42112,
-    NO_DATA = 42113
+    NO_DATA = 42113,
+    IMAGEJ_COUNTS = 50838,
+    IMAGEJ_METADATA = 50839
 };
 
 struct TiffTag {
@@ -33,6 +36,7 @@ struct TiffTag {
 
 /// The tags of one page, which libvips reads only in part.
 struct TiffPage {
+    uint64_t offset = 0;  ///< Of its tags in the file.
     cv::Size size;
     int bands = 1;
     int bits = 8;

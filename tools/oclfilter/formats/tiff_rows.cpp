@@ -2,9 +2,9 @@
 
 #include <cstring>
 
-#include "files/images.hpp"
-#include "files/samples.hpp"
 #include "formats/tiff_file.hpp"
+#include "pixels/images.hpp"
+#include "pixels/samples.hpp"
 
 namespace oclfilter {
 namespace {
@@ -76,9 +76,9 @@ double sampleAt(const uint8_t* row, size_t index, const TiffPage& page) {
 /// Holds one strip, or one row of tiles, as libtiff decodes it.
 class Rows {
 public:
-    Rows(const std::filesystem::path& path, TiffPage page, int number)
+    Rows(const std::filesystem::path& path, TiffPage page)
         : file_(path, "rmOC"), page_(std::move(page)) {
-        file_.check(TIFFSetDirectory(file_.get(), number) != 0);
+        file_.check(TIFFSetSubDirectory(file_.get(), page_.offset) != 0);
         if (page_.photometric == PHOTOMETRIC_YCBCR) {
             TIFFSetField(file_.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
         }
@@ -168,17 +168,16 @@ bool needsLibtiff(const TiffPage& page) {
             confusesLibvips);
 }
 
-VImage readWithLibtiff(const std::filesystem::path& path, const TiffPage& page, int number) {
+VImage readWithLibtiff(const std::filesystem::path& path, const TiffPage& page) {
     if (std::min(page.size.width, page.size.height) < 1 ||
         std::max(page.size.width, page.size.height) > VIPS_MAX_COORD) {
         throw std::runtime_error(
             cv::format("a side must have from 1 to %d pixels", VIPS_MAX_COORD));
     }
-    VImage image =
-        imageOfRows(page.size, page.bands, VIPS_FORMAT_DOUBLE,
-                    [rows = std::make_shared<Rows>(path, page, number)](int y, VipsPel* row) {
-                        rows->fill(y, reinterpret_cast<double*>(row));
-                    });
+    VImage image = imageOfRows(page.size, page.bands, VIPS_FORMAT_DOUBLE,
+                               [rows = std::make_shared<Rows>(path, page)](int y, VipsPel* row) {
+                                   rows->fill(y, reinterpret_cast<double*>(row));
+                               });
     const bool isRgb = page.photometric >= PHOTOMETRIC_RGB && page.bands >= 3;
     const bool isUnsigned = page.sampleFormat == SAMPLEFORMAT_UINT;
     const double full = page.sampleFormat == SAMPLEFORMAT_IEEEFP

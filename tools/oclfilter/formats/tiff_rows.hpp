@@ -11,6 +11,6 @@ bool needsLibtiff(const TiffPage& page);
 
 /// One page with the fields that libvips would give it, and with alpha that is not premultiplied.
 /// Read it from the top down.
-vips::VImage readWithLibtiff(const std::filesystem::path& path, const TiffPage& page, int number);
+vips::VImage readWithLibtiff(const std::filesystem::path& path, const TiffPage& page);
 
 }  // namespace oclfilter

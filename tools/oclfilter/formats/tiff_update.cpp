@@ -163,8 +163,30 @@ std::string updatedDescription(const TiffPage& page, const Result& result, VipsB
     if (matches(text, R"(<(\w+:)?OME\b)")) {
         return hasSameLayout && result.placement.knowsStep ? updatedOme(text, result, format) : "";
     }
-    const bool hasSameShape = hasSameLayout && result.size == page.size && !page.isPlanar;
-    return matches(text, R"(^\{.*"shape":)") && !hasSameShape ? "" : text;
+    if (!matches(text, R"(^\{.*"shape":)")) {
+        return text;
+    }
+    // tifffile lists the height and the width last, or before the bands.
+    const std::string sides =
+        cv::format(R"(\b%d, %d(?=(, %d)?\]))", page.size.height, page.size.width, page.bands);
+    return hasSameLayout && !page.isPlanar && matches(text, sides)
+               ? replaced(text, sides, cv::format("%d, %d", result.size.height, result.size.width))
+               : "";
+}
+
+std::string updatedGdalMetadata(const TiffPage& page, const Result& result) {
+    // GDAL would take its old statistics for those of the new pixels.
+    const std::string stale = result.samples.bands == page.bands
+                                  ? R"(name="STATISTICS_)"
+                                  : R"((name="STATISTICS_|sample="))";
+    const std::string xml = replaced(page.bytesOf(GDAL_METADATA),
+                                     R"( *<Item [^>]*)" + stale + R"([^<]*</Item>\n?)", "");
+    return replaced(xml, R"((role="scale"[^>]*>)([^<]*))", [&](const Groups& scale) {
+        return result.gain == 1
+                   ? scale[0]
+                   : scale[1] +
+                         cv::format("%.17g", std::strtod(scale[2].c_str(), nullptr) / result.gain);
+    });
 }
 
 }  // namespace
@@ -178,12 +200,12 @@ TiffPage updatedFor(const Result& result, VipsBandFormat format, bool hasAllPage
     updatePlace(page, result.placement);
     setText(page, TIFFTAG_IMAGEDESCRIPTION, updatedDescription(page, result, format, hasAllPages));
     const Samples& samples = result.samples;
-    // GDAL would take its old statistics for those of the new pixels.
-    const std::string stale =
-        samples.bands == page.bands ? R"(name="STATISTICS_)" : R"((name="STATISTICS_|sample="))";
-    setText(page, GDAL_METADATA,
-            replaced(page.bytesOf(GDAL_METADATA), R"( *<Item [^>]*)" + stale + R"([^<]*</Item>\n?)",
-                     ""));
+    setText(page, GDAL_METADATA, updatedGdalMetadata(page, result));
+    // ImageJ's display ranges are for the old depth.
+    if (result.hasChosenDepth) {
+        page.tags.erase(IMAGEJ_COUNTS);
+        page.tags.erase(IMAGEJ_METADATA);
+    }
     if (!samples.noData) {
         page.tags.erase(NO_DATA);
     } else {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "files/result.hpp"
 #include "formats/tiff_pages.hpp"
+#include "pixels/result.hpp"
 
 namespace oclfilter {
 

@@ -1,4 +1,4 @@
-#include "steps.hpp"
+#include "plan/steps.hpp"
 
 #include <filesystem>
 #include <fstream>
@@ -102,7 +102,15 @@ std::optional<double> numberIn(const std::string& text) {
 }
 
 bool Step::mentions(const std::string& pattern) const {
-    return matches(withoutComments(formula), R"(\b()" + pattern + R"()(?!(?<=\w)\w))");
+    return matches(withoutComments(formula), R"((?<!\w(?=\w))()" + pattern + R"()(?!(?<=\w)\w))");
+}
+
+bool Step::calls(const std::string& functions) const {
+    return mentions("(" + functions + R"()\s*\()");
+}
+
+bool Step::isOneOf(const std::string& names) const {
+    return matches(name, "^(" + names + ")$");
 }
 
 std::vector<Expr> Step::resultsWith(const Names& names, const std::string& definitions) const {
@@ -123,11 +131,12 @@ Steps::Steps(const std::string& file, const std::vector<std::string>& arguments,
     for (const std::string& argument : arguments) {
         if (std::error_code ignored;
             matches(argument, R"(\.[A-Za-z]\w*$)") && std::filesystem::exists(argument, ignored)) {
-            throw std::runtime_error(argument + " is a file, not a step; " +
-                                     (matches(argument, R"((?i)\.(txt|steps)$)")
-                                          ? "use --steps-file " + argument
-                                          : "for several inputs use --out-dir DIR --steps STEPS, "
-                                            "and for a further result --also FILE"));
+            throw std::runtime_error(
+                argument + " is a file, not a step; " +
+                (matches(argument, R"((?i)\.(txt|steps)$)")
+                     ? "use --steps-file " + argument
+                     : "use --out-dir DIR --steps STEPS for a batch, --with FILE for a further "
+                       "input, or --also FILE for a further result"));
         }
         for (const std::string& typed : stepsIn(withPlainSpaces(argument))) {
             add(typed, cv::format("step %zu", all.size() + 1));
@@ -151,16 +160,6 @@ void Steps::set(const std::string& setting) {
 
 void Steps::add(const std::string& typed, const std::string& place) {
     Step step{cv::format("%s, '%.60s'", place.c_str(), typed.c_str()), typed, "", {}};
-    // As a step of its own, an argument would throw away the picture.
-    if (const Groups argument = groupsOf(typed, R"(^\s*([-+.\d][-+.,\dx\s]*|(?i:bt\d+|average))$)");
-        !argument.empty()) {
-        const bool followsAName = !all.empty() && !all.back().name.empty();
-        throw std::runtime_error(step.label + " does not read the picture; " +
-                                 (followsAName
-                                      ? "for an argument write " + lastTyped_ +
-                                            (matches(lastTyped_, ":") ? "," : ":") + argument[1]
-                                      : "a formula calls that `in`, as in 'in * 2'"));
-    }
     const Groups parts = groupsOf(
         typed, R"((?s)^\s*(?!((?:in|alpha)\d*|col|row|white)\b)([A-Za-z]\w*)\s*(:(.*))?$)");
     if (!parts.empty()) {
@@ -174,7 +173,25 @@ void Steps::add(const std::string& typed, const std::string& place) {
         } else {
             step.formula = parts[3].empty() ? step.name + "(in)" : formulaOf(step.name, parts[4]);
             step.label += cv::format(", short for '%.60s'", step.formula.c_str());
+            // The function's own default of 255 would be black in a 16-bit file.
+            if (step.name == "threshold" &&
+                !matches(replaced(parts[4], R"(\((?:[^()]|(?R))*\))", ""), "[,=]")) {
+                step.formula.insert(step.formula.size() - 1, std::string(", ") + WHITE_SO_FAR);
+            }
         }
+    }
+    // As a step of its own, an argument would throw away the picture.
+    if (matches(typed, R"(^\s*(?i:bt\d+|average)\s*$)") ||
+        (step.name.empty() && !step.mentions(R"((in|alpha)\d*|col|row)"))) {
+        const bool followsAName = !all.empty() && !all.back().name.empty();
+        throw std::runtime_error(
+            cv::format("%s, '%.60s' does not read the picture; ", place.c_str(), typed.c_str()) +
+            (followsAName ? "for an argument write " + lastTyped_ +
+                                (matches(lastTyped_, ":") ? "," : ":") + typed
+                          : "a formula calls that `in`, as in 'in * 2'"));
+    }
+    if (step.name.empty() && matches(typed, R"(^\s*fit\s*\([^=]*$)")) {
+        throw std::runtime_error(step.label + ": fit is a step and no function; write fit:1600");
     }
     all.push_back(step);
     lastTyped_ = typed;
@@ -186,8 +203,19 @@ void Steps::addFile(const std::string& file) {
     std::string formula;
     int number = 0;
     const auto endFormula = [&] {
-        if (matches(withoutComments(formula), R"(\S)")) {
+        // Parameters with no formula after them are for the short steps.
+        std::map<std::string, double> defaults;
+        const std::string rest =
+            replaced(withoutComments(formula), R"(\bparam\s+(\w+)\s*=([^;\n]*);?)",
+                     [&](const Groups& parameter) {
+                         const std::optional<double> value = numberIn(parameter[2]);
+                         defaults[parameter[1]] = value.value_or(0);
+                         return value ? "" : parameter[0];
+                     });
+        if (matches(rest, R"(\S)")) {
             all.push_back({file, formula, "", {}});
+        } else {
+            values.insert(defaults.begin(), defaults.end());
         }
         formula.assign(number, '\n');
     };
@@ -218,7 +246,7 @@ bool Steps::mentions(const std::string& pattern) const {
 
 void Steps::check(size_t inputCount) {
     Names names(values.begin(), values.end());
-    names.insert({{"white", 1}, {"alpha", Expr::input()}});
+    names.insert({{"white", 1}, {WHITE_SO_FAR, 1}, {"alpha", Expr::input()}});
     for (size_t i = 1; i < inputCount; ++i) {
         names.emplace(cv::format("alpha%zu", i), Expr::input());
         if (!mentions(cv::format("(in|alpha)%zu", i))) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "files/result.hpp"
-#include "steps.hpp"
+#include "pixels/result.hpp"
+#include "plan/steps.hpp"
 
 namespace oclfilter {
 

@@ -1,4 +1,4 @@
-#include "files/images.hpp"
+#include "pixels/images.hpp"
 
 namespace oclfilter {
 

@@ -1,4 +1,4 @@
-#include "files/samples.hpp"
+#include "pixels/samples.hpp"
 
 #include <opencv2/imgproc.hpp>
 

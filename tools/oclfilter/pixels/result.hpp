@@ -1,7 +1,7 @@
 #pragma once
 
-#include "files/placement.hpp"
-#include "files/samples.hpp"
+#include "pixels/placement.hpp"
+#include "pixels/samples.hpp"
 
 namespace oclfilter {
 
@@ -10,6 +10,7 @@ struct Result {
     cv::Size size;
     Samples samples;
     Placement placement;
+    double gain = 1;              ///< By which a change of depth has multiplied the samples.
     bool hasChosenDepth = false;  ///< Otherwise it is saved in the input's, if the format has that.
 };
 

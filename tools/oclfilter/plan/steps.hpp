@@ -12,6 +12,9 @@ namespace oclfilter {
 using cv::oclfilters::Expr;
 using Names = std::map<std::string, Expr>;
 
+/// The name under which a short step finds the full scale of the picture so far.
+constexpr const char* WHITE_SO_FAR = "white_";
+
 /// `name`, `name:arg,arg` or a formula.
 struct Step {
     std::string label;  ///< What messages call it.
@@ -22,6 +25,10 @@ struct Step {
 
     /// Whether a word of the formula, outside its comments, matches the pattern.
     [[nodiscard]] bool mentions(const std::string& pattern) const;
+
+    /// These take names between bars.
+    [[nodiscard]] bool calls(const std::string& functions) const;
+    [[nodiscard]] bool isOneOf(const std::string& names) const;
 
     /// `definitions` go before the formula, and may replace the functions that it calls.
     [[nodiscard]] std::vector<Expr> resultsWith(const Names& names,

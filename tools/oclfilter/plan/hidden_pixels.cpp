@@ -1,4 +1,4 @@
-#include "hidden_pixels.hpp"
+#include "plan/hidden_pixels.hpp"
 
 namespace oclfilter {
 

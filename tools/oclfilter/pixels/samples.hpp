@@ -13,6 +13,7 @@ struct Samples {
     int bands = 1;
     bool isRgb = false;     ///< The first three bands are red, green and blue.
     bool hasAlpha = false;  ///< The last band is opacity.
+    bool areWhole = true;   ///< They are saved as integers, even if pipelines take them as floats.
     bool isLinear = false;  ///< The values are light, with no gamma.
     double white = 255;
     double opaque = 255;

@@ -118,7 +118,10 @@ TEST_F(ToolMetadata, ThatWouldBeLostKeepsAnInputFromBeingReplaced) {
     expectRefusal("oclfilter in.jpg in.jpg gray", "the data after the picture");
     writeJpeg(segment('\xed', "Photoshop 3.0\0"s) + segment('\xed', "Photoshop 3.0\0"s));
     expectRefusal("oclfilter in.jpg in.jpg gray", "a part of the Photoshop data");
-    photo().write_to_file("labels.png[palette]");
+    std::ofstream("labels.png") << "\x89PNG\r\n\x1a\n" +
+                                       chunk("IHDR\0\0\0\1\0\0\0\1\x08\3\0\0\0"s) +
+                                       chunk("PLTErgb") +
+                                       chunk("IDAT\x78\x9c\x63\x60\0\0\0\2\0\1"s) + chunk("IEND");
     expectRefusal("oclfilter labels.png labels.png in", "the palette");
     std::ofstream("two.pgm") << "P5 1 1 255\naP5 1 1 255\nb";
     expectRefusal("oclfilter two.pgm two.pgm in", "the further pictures");

@@ -132,6 +132,19 @@ TEST_F(ToolTiffs, MayHaveTilesForEachBand) {
               0);
 }
 
+TEST_F(ToolTiffs, MayBeLongStacks) {
+    const cv::Mat pixels = randomPixels(CV_8UC3, 100);
+    {
+        Tiff tiff("in.tif", "w");
+        for (int page = 0; page < 150; ++page) {
+            tiff.pageLike(pixels, PHOTOMETRIC_RGB).write(pixels + cv::Scalar::all(page));
+        }
+    }
+    const Tiff result = saved("'in - minOf(in) + minOf(in) + 1'");
+    ASSERT_EQ(TIFFSetDirectory(result.handle(), 149), 1);
+    EXPECT_EQ(largestError(result.pixels(CV_8UC3), pixels + cv::Scalar::all(150)), 0);
+}
+
 TEST_F(ToolTiffs, KeepTheirPlaceOnTheMap) {
     const cv::Mat heights(40, 60, CV_16S, 700);
     asMap({"in.tif", "wb"}, heights, "-9999").write(heights);

@@ -26,6 +26,17 @@ int shrinkFor(cv::Size size, cv::Size fitsInto) {
     return shrink;
 }
 
+/// libvips would read digits that have no spaces between them as one number.
+VImage loadTextPbm(const std::string& text) {
+    const Groups header = groupsOf(text, R"(^P1(?:(?:\s|#.*)++\d+){2})");
+    std::string spaced = header.empty() ? text : header[0] + '\n';
+    for (const char letter : text.substr(std::min(spaced.size(), text.size()))) {
+        spaced += {letter, ' '};
+    }
+    return VImage::ppmload_source(vips::VSource::new_from_memory(spaced.data(), spaced.size()))
+        .copy_memory();
+}
+
 bool haveOneLayout(const TiffPage& a, const TiffPage& b) {
     const auto layout = [](const TiffPage& page) {
         return std::tie(page.size, page.bands, page.bits, page.sampleFormat, page.photometric,
@@ -40,13 +51,8 @@ bool haveOneLayout(const TiffPage& a, const TiffPage& b) {
 }  // namespace
 
 std::string loaderFor(const FileName& name) {
-    FileBytes file(name.path);
-    if (file.size() == 0) {
+    if (FileBytes(name.path).size() == 0) {
         throw std::runtime_error("it is empty");
-    }
-    // libvips would read a row of a text PBM that has no spaces as one number.
-    if (matches(file.at(0, 3), R"(^P1\s)")) {
-        return "VipsForeignLoadMagickFile";
     }
     const char* operation = vips_foreign_find_load(name.path.c_str());
     if (operation == nullptr) {
@@ -72,7 +78,7 @@ Loader::Loader(FileName name, bool wantsAllPages, cv::Size fitsInto)
         options_ += tiffPage(0)->isTiled ? ",unlimited" : ",unlimited,fail_on=error";
     }
     const VImage header =
-        usesLibtiff() ? readWithLibtiff(name_.path, *tiffPage(0)) : load("access=sequential");
+        usesLibtiff() ? TiffReader(name_.path).read(*tiffPage(0)) : load("access=sequential");
     if (loaderOf(header) == "jp2kload" && (header.xoffset() != 0 || header.yoffset() != 0)) {
         throw std::runtime_error(
             "its origin is not zero, and libvips would misread it; convert it "
@@ -132,6 +138,9 @@ void Loader::choosePages(const VImage& header, bool wantsAll) {
 }
 
 VImage Loader::load(const std::string& options) const {
+    if (FileBytes file(name_.path); matches(file.at(0, 3), R"(^P1\s)")) {
+        return loadTextPbm(file.at(0, file.size()));
+    }
     VImage image;
     VImage::call_option_string(
         operation_.c_str(),
@@ -142,12 +151,12 @@ VImage Loader::load(const std::string& options) const {
 
 Pages Loader::open() const {
     if (usesLibtiff()) {
-        return [this](int page) {
+        return [this, reader = TiffReader(name_.path)](int page) {
             const TiffPage* tags = tiffPage(page);
             if (tags == nullptr || !haveOneLayout(*tags, *tiffPage(0))) {
                 throw std::runtime_error("the chosen pages are not all there, or not alike");
             }
-            const VImage image = readWithLibtiff(name_.path, *tags);
+            const VImage image = reader.read(*tags);
             return tags->orientation > 1 ? image.copy_memory() : image;
         };
     }

@@ -254,7 +254,7 @@ void Saver::compareWithInput(const Fitting& fitted, const fs::path& path, Change
         }
         const bool isOdd = !saved.tiffPages.empty() && needsLibtiff(saved.tiffPages.front());
         const VImage header =
-            isOdd ? readWithLibtiff(path, saved.tiffPages.front()) : openSaved(path);
+            isOdd ? TiffReader(path).read(saved.tiffPages.front()) : openSaved(path);
         saved.add(header);
         // Some formats leave out an alpha that is opaque everywhere.
         holdsAlpha = header.has_alpha() || format_.holdsAlpha() || format_.isOneOf("gif");

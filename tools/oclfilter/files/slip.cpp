@@ -1,13 +1,15 @@
 #include "files/slip.hpp"
 
-#include "files/system.hpp"
+#include <sys/xattr.h>
+
+#include <glib.h>
 
 namespace oclfilter {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* MARK = "xattr::oclfilter.input";
+constexpr const char* MARK = "user.oclfilter.input";
 
 /// A hash, so that the output does not give the input's name away.
 std::string markOf(const FileName& input) {
@@ -15,20 +17,18 @@ std::string markOf(const FileName& input) {
 }
 
 bool isMarkedAsResultOf(const FileName& input, const FileName& output) {
-    const std::unique_ptr<GFileInfo, decltype(&g_object_unref)> info(
-        g_file_query_info(fileAt(output.path).get(), MARK, G_FILE_QUERY_INFO_NONE, nullptr,
-                          nullptr),
-        g_object_unref);
-    const char* mark = info ? g_file_info_get_attribute_string(info.get(), MARK) : nullptr;
-    return mark != nullptr && mark == markOf(input);
+    std::string mark(16, '\0');
+    mark.resize(
+        std::max<ssize_t>(getxattr(output.path.c_str(), MARK, mark.data(), mark.size()), 0));
+    return mark == markOf(input);
 }
 
 }  // namespace
 
 void markAsResultOf(const FileName& input, const FileName& output) {
     if (!output.isPipe() && !output.isSameFileAs(input)) {
-        g_file_set_attribute_string(fileAt(output.path).get(), MARK, markOf(input).c_str(),
-                                    G_FILE_QUERY_INFO_NONE, nullptr, nullptr);
+        const std::string mark = markOf(input);
+        setxattr(output.path.c_str(), MARK, mark.data(), mark.size(), 0);
     }
 }
 

@@ -3,12 +3,18 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <gio/gio.h>
+
 #include "files/system.hpp"
 
 namespace oclfilter {
 namespace {
 
 namespace fs = std::filesystem;
+
+std::unique_ptr<GFile, decltype(&g_object_unref)> fileAt(const fs::path& path) {
+    return {g_vfs_get_file_for_path(g_vfs_get_local(), path.c_str()), g_object_unref};
+}
 
 /// The file that a write to this name would reach, even through a link to nothing yet.
 fs::path targetOf(const FileName& name) {

@@ -3,12 +3,8 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <filesystem>
-#include <memory>
 #include <system_error>
 #include <vector>
-
-#include <gio/gio.h>
 
 /// Thin wrappers of the system's calls on files.
 namespace oclfilter {
@@ -27,10 +23,6 @@ struct Descriptor {
     Descriptor& operator=(const Descriptor&) = delete;
     ~Descriptor() { close(number); }
 };
-
-inline std::unique_ptr<GFile, decltype(&g_object_unref)> fileAt(const std::filesystem::path& path) {
-    return {g_vfs_get_file_for_path(g_vfs_get_local(), path.c_str()), g_object_unref};
-}
 
 inline void copyAll(int from, int to) {
     std::vector<char> block(size_t{1} << 20);

@@ -192,6 +192,10 @@ void surveyTiff(const std::filesystem::path& path, Survey& survey) {
         }
         survey.tiffPages.push_back(readPage(file, survey));
     }
+    constexpr size_t LONG_STACK = 100;
+    for (TiffPage& page : survey.tiffPages) {
+        page.isInLongStack = survey.tiffPages.size() > LONG_STACK;
+    }
     const TiffPage& first = survey.tiffPages.front();
     survey.isBilevel = first.bits == 1 && first.bands == 1;
     // Above 4 GB, ImageJ lists only a stack's first page.

@@ -47,6 +47,7 @@ struct TiffPage {
     bool isTiled = false;
     bool isPlanar = false;
     bool drawsWarnings = false;
+    bool isInLongStack = false;
     std::vector<uint16_t> extraSamples;
 
     std::optional<cv::Point2d> resolution;  ///< In pixels to the unit.

@@ -76,9 +76,12 @@ double sampleAt(const uint8_t* row, size_t index, const TiffPage& page) {
 /// Holds one strip, or one row of tiles, as libtiff decodes it.
 class Rows {
 public:
-    Rows(const std::filesystem::path& path, TiffPage page)
-        : file_(path, "rmOC"), page_(std::move(page)) {
-        file_.check(TIFFSetSubDirectory(file_.get(), page_.offset) != 0);
+    Rows(std::shared_ptr<TiffFile> file, TiffPage page)
+        : owner_(std::move(file)), file_(*owner_), page_(std::move(page)) {
+        // Going straight to a page would make libtiff count all the others.
+        while (TIFFCurrentDirOffset(file_.get()) != page_.offset) {
+            file_.check(TIFFReadDirectory(file_.get()) != 0);
+        }
         if (page_.photometric == PHOTOMETRIC_YCBCR) {
             TIFFSetField(file_.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
         }
@@ -130,7 +133,8 @@ private:
         }
     }
 
-    TiffFile file_;
+    std::shared_ptr<TiffFile> owner_;
+    TiffFile& file_;
     TiffPage page_;
     cv::Size block_;
     int blockBands_;
@@ -161,21 +165,25 @@ bool needsLibtiff(const TiffPage& page) {
                                  (page.bits == 16 && !isFloat) ||
                                  (page.bands == 1 && 4 % page.bits == 0);
     // From 8.17 on, libvips cannot tell a damaged tile from a tag that libtiff does not know.
-    const bool confusesLibvips =
-        page.isTiled && page.drawsWarnings && vips_version(1) >= 17 && page.bits >= 8;
+    const bool confusesLibvips = page.isTiled && page.drawsWarnings && vips_version(1) >= 17;
+    // For each page, libvips walks past all that come before it.
+    const bool isSlowInLibvips = page.isInLongStack && page.bits >= 8;
     return isPlain && isKnown &&
            (!libvipsHasDepth || isPremultiplied(page) || (page.isTiled && page.isPlanar) ||
-            confusesLibvips);
+            (confusesLibvips && page.bits >= 8) || isSlowInLibvips);
 }
 
-VImage readWithLibtiff(const std::filesystem::path& path, const TiffPage& page) {
+TiffReader::TiffReader(const std::filesystem::path& path)
+    : file_(std::make_shared<TiffFile>(path, "rmOC")) {}
+
+VImage TiffReader::read(const TiffPage& page) const {
     if (std::min(page.size.width, page.size.height) < 1 ||
         std::max(page.size.width, page.size.height) > VIPS_MAX_COORD) {
         throw std::runtime_error(
             cv::format("a side must have from 1 to %d pixels", VIPS_MAX_COORD));
     }
     VImage image = imageOfRows(page.size, page.bands, VIPS_FORMAT_DOUBLE,
-                               [rows = std::make_shared<Rows>(path, page)](int y, VipsPel* row) {
+                               [rows = std::make_shared<Rows>(file_, page)](int y, VipsPel* row) {
                                    rows->fill(y, reinterpret_cast<double*>(row));
                                });
     const bool isRgb = page.photometric >= PHOTOMETRIC_RGB && page.bands >= 3;

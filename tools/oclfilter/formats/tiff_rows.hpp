@@ -6,11 +6,22 @@
 
 namespace oclfilter {
 
-/// Whether libvips would refuse or misread these samples, which libtiff can give.
+/// Whether libvips would refuse or misread this page, or take very long to, where libtiff can give
+/// it.
 bool needsLibtiff(const TiffPage& page);
 
-/// One page with the fields that libvips would give it, and with alpha that is not premultiplied.
-/// Read it from the top down.
-vips::VImage readWithLibtiff(const std::filesystem::path& path, const TiffPage& page);
+class TiffFile;
+
+class TiffReader {
+public:
+    explicit TiffReader(const std::filesystem::path& path);
+
+    /// A page with the fields that libvips would give it, and with alpha that is not premultiplied.
+    /// Read it from the top down, before asking for a later one.
+    [[nodiscard]] vips::VImage read(const TiffPage& page) const;
+
+private:
+    std::shared_ptr<TiffFile> file_;
+};
 
 }  // namespace oclfilter

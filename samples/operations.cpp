@@ -7,13 +7,21 @@
 int main() {
     std::cout << R"(# Operations
 
-These are the functions that a [formula](pipelines.md) may call. Arguments go in order or by name, and
-`=` marks a default. In C++ each is a function of the same name on `Expr`, but `width` and `height` are
-members.
+These are the functions that a [formula](pipelines.md) may call. Arguments go in order or by name:
 
-`x` is any value. A sigma, a window, a size or an option is one number for the whole image, and may
-use parameters, `width` and `height`. A kernel is a matrix such as `[[1, 2], [3, 4]]`. An element is a
-matrix, a number for a square, or one of the last group, up to 1001 a side.
+```
+unsharp(median(in, 3), sigma = 2, amount = 1.5)
+```
+
+In the tables, `=` marks an argument's default, and the arguments are of these kinds:
+
+- `x` is any image or number in the formula.
+- A sigma, a size or an option is [one number for the whole image](language.md#numbers).
+- A kernel is a matrix, such as `[[1, 2], [3, 4]]`.
+- An element is a matrix, a number for a square of that side, or [a shape](#elements-for-morphology)
+  such as `disc(9)`. It has up to 1001 pixels a side.
+
+In C++, each is a function of the same name on `Expr`, except that `width` and `height` are members.
 
 <!-- Printed by build/bin/example_oclfilters_operations, from src/graph/operations.cpp. -->
 )";

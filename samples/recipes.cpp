@@ -1,4 +1,4 @@
-// Draws the pictures of docs/recipes.md and docs/jobs.md: each recipe's input beside its result.
+// Draws the pictures of the recipes, the jobs and the tutorial: each input beside its result.
 
 #include "recipes.hpp"
 
@@ -54,6 +54,22 @@ void saveJobs(const std::filesystem::path& folder) {
     saveStrip(folder / "microscopy.jpg", {slide / 257, results[0], results[1]});
 }
 
+void saveTutorial(const std::filesystem::path& folder) {
+    const cv::Mat photo = scenes::page({960, 540}).front();
+    Picture().write(folder / "page.jpg", photo);
+    cv::Mat scan;
+    Pipeline::parse("page = u8(gray(in));  threshold(page, otsu(page))").apply(photo, scan);
+    saveStrip(folder / "page_threshold.jpg", {photo, scan});
+
+    std::vector<cv::Mat> steps;
+    Pipeline::parse(R"(
+        page = u8(gray(in))
+        light = u8(resizeLike(median(u8(scale(page, 1/8, INTER_AREA)), 21), page))
+        page, light, 255 * page / max(light, 1))")
+        .apply(photo, steps);
+    saveStrip(folder / "page_light.jpg", steps);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -104,6 +120,7 @@ int main(int argc, char** argv) try {
     letterbox.set("side", chart.rows);
     save("letterbox", letterbox, {chart});
     saveJobs(folder);
+    saveTutorial(folder);
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

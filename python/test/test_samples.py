@@ -1,6 +1,5 @@
 """The Python samples, run as a user would run them."""
 
-import re
 import runpy
 import subprocess
 import sys
@@ -33,13 +32,6 @@ def test_gray_runs_on_the_device(tmp_path):
     assert oclfilters.getDevice().name in result.stdout, result.stderr
     saved = cv2.imread(str(tmp_path / "out.png"), cv2.IMREAD_UNCHANGED)
     assert_array_equal(saved, cv2.cvtColor(photo, cv2.COLOR_BGR2GRAY))
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_examples_of_the_docs_run(run_python, tmp_path, page):
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    start = f"import os, numpy; os.chdir({str(tmp_path)!r}); image = numpy.ones((9, 9, 3), 'uint8')"
-    assert run_python("".join(examples) + "print(edges.ndim)", start).endswith("2")
 
 
 def test_gray_names_a_missing_file(tmp_path):

@@ -1,5 +1,8 @@
 """cv2.oclfilters, as OpenCV's generator wraps it. scripts/test-in-opencv runs this."""
 
+import re
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
@@ -123,6 +126,16 @@ def test_a_pipeline_describes_itself():
     assert pipeline.reach(cv2.CV_8UC3) == pipeline.reach([cv2.CV_8UC3]) == (2, 1)
     assert pipeline.outputType(cv2.CV_8UC3) == cv2.CV_8UC1
     assert pipeline.describe(cv2.CV_8UC3).startswith("reach 2x1, alignment 1x1")
+
+
+def test_the_manuals_examples_run(tmp_path, monkeypatch):
+    manual = "".join(page.read_text() for page in Path(__file__).parents[2].glob("docs/*.md"))
+    blocks = re.findall(r"^```python\n(.*?)^```", manual, re.DOTALL | re.MULTILINE)
+    monkeypatch.chdir(tmp_path)
+    cv2.imwrite("photo.jpg", IMAGE)
+    names = {}
+    exec("".join(block for block in blocks if "cv2.oclfilters" in block), names)
+    assert names["relief"].shape == IMAGE.shape[:2]
 
 
 def test_mistakes_name_their_cause():

@@ -16,7 +16,7 @@ class Builtin;
 struct Composite;
 class LateCall;
 
-/// What a pipeline may ask for. docs/pipelines.md states the same numbers.
+/// What a pipeline may ask for. docs/language.md states the same numbers.
 namespace limits {
 constexpr int TEXT_BYTES = 1 << 18;
 constexpr int TEXT_NESTING = 100;

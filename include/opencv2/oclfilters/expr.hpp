@@ -148,8 +148,8 @@ CV_EXPORTS Expr mix(const Expr& a, const Expr& b, const Expr& t);
 
 /** @brief Rounds and saturates as storing into an image of that depth does.
 
-A filter takes its accuracy from its argument's depth. Directly under a rounding to that depth, it
-gives the bytes of the function that it stands for.
+Round a filter's value to the depth of its argument to get the bytes of the function that it stands
+for. On an 8-bit image, `u8(gaussian(in, 2))` equals GaussianBlur.
 */
 CV_EXPORTS Expr u8(const Expr& x);
 CV_EXPORTS Expr u16(const Expr& x);

@@ -50,7 +50,7 @@ struct Vocabulary {
 };
 
 /// Hands over each statement as soon as it is read, and last the results, of which there are at
-/// most `mostResults`. The grammar is in docs/pipelines.md.
+/// most `mostResults`. The grammar is in docs/language.md.
 void parseStatements(std::string_view text, const Vocabulary& vocabulary, size_t mostResults,
                      const std::function<void(Statement)>& take);
 

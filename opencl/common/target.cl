@@ -3,6 +3,12 @@
 // the image's rows are aligned.
 
 #define DST_BYTES SAMPLE_BYTES(DST_DEPTH)
+// With WIDENS, the tile holds floats and the image doubles.
+#ifdef WIDENS
+#define IMAGE_BYTES 8
+#else
+#define IMAGE_BYTES DST_BYTES
+#endif
 #define CHUNK_BYTES 16
 #define TILE_CHUNKS CEIL_DIV(TILE_WIDTH * DST_BYTES, CHUNK_BYTES)
 
@@ -23,7 +29,7 @@ typedef struct {
 
 // For a group that writes several tiles in turn.
 INLINE Tile tileAt(__global uchar* buffer, TargetLayout layout, __local uint4* staged, int x, int y) {
-    const Tile tile = {buffer + layout.offset + y * layout.step + x * DST_BYTES,
+    const Tile tile = {buffer + layout.offset + y * layout.step + x * IMAGE_BYTES,
                        layout.step,
                        x,
                        y,
@@ -96,8 +102,27 @@ INLINE void storeShiftedTile(Tile tile) {
     }
 }
 
+// The floats are finite, and none is denormal, so their bits only move.
+INLINE void storeWidenedTile(Tile tile) {
+    const uint EXPONENT_BIAS = (1023 - 127) << 20;
+    FOR_EACH_TASK(task, tile.rows * TILE_WIDTH, TILE_ROWS * TILE_WIDTH) {
+        const int row = (uint)task / TILE_WIDTH;
+        const int x = (uint)task % TILE_WIDTH;
+        if (x < tile.width) {
+            const uint bits = ((__local const uint*)(tile.staged + row * TILE_PITCH))[x];
+            const uint magnitude = bits & INT_MAX;
+            const uint high = (bits - magnitude) | (magnitude != 0 ? (magnitude >> 3) + EXPONENT_BIAS : 0);
+            ((__global uint2*)(tile.pixels + row * tile.step))[x] = (uint2)(bits << 29, high);
+        }
+    }
+}
+
 INLINE void storeStagedTile(Tile tile) {
     barrier(CLK_LOCAL_MEM_FENCE);
+    if (IMAGE_BYTES > DST_BYTES) {
+        storeWidenedTile(tile);
+        return;
+    }
     const bool whole = TILE_WIDTH * DST_BYTES % CHUNK_BYTES == 0 && tile.width == TILE_WIDTH;
     if (!whole || ((size_t)tile.pixels | tile.step) % CHUNK_BYTES != 0) {
         storeShiftedTile(tile);

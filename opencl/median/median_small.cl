@@ -41,45 +41,77 @@ INLINE int greater(int a, int b) {
 // The twins of these are in src/filters/median/small_median_cpu.cpp. The compiler drops what no
 // result needs.
 
-INLINE void order(int* v, int low, int high) {
-    const int smaller = lesser(v[low], v[high]);
-    v[high] = greater(v[low], v[high]);
-    v[low] = smaller;
+INLINE void orderIfThere(int* v, int count, int low, int high) {
+    if (high < count) {
+        const int smaller = lesser(v[low], v[high]);
+        v[high] = greater(v[low], v[high]);
+        v[low] = smaller;
+    }
 }
 
 INLINE int middleOf(int a, int b, int c) {
     return greater(lesser(a, b), lesser(greater(a, b), c));
 }
 
-INLINE void sortLine(int* v) {
-    order(v, 0, 1);
-#if SIDE == 3
-    order(v, 1, 2);
-    order(v, 0, 1);
-#else
-    order(v, 3, 4);
-    order(v, 2, 4);
-    order(v, 2, 3);
-    order(v, 1, 4);
-    order(v, 0, 3);
-    order(v, 0, 2);
-    order(v, 1, 3);
-    order(v, 1, 2);
-#endif
+// Batcher's network for 7 values. Without the missing ones it is the shortest for fewer too.
+INLINE void sort(int* v, int count) {
+    orderIfThere(v, count, 0, 1);
+    orderIfThere(v, count, 2, 3);
+    orderIfThere(v, count, 4, 5);
+    orderIfThere(v, count, 0, 2);
+    orderIfThere(v, count, 1, 3);
+    orderIfThere(v, count, 4, 6);
+    orderIfThere(v, count, 1, 2);
+    orderIfThere(v, count, 5, 6);
+    orderIfThere(v, count, 0, 4);
+    orderIfThere(v, count, 1, 5);
+    orderIfThere(v, count, 2, 6);
+    orderIfThere(v, count, 2, 4);
+    orderIfThere(v, count, 3, 5);
+    orderIfThere(v, count, 1, 2);
+    orderIfThere(v, count, 3, 4);
+    orderIfThere(v, count, 5, 6);
 }
 
 // `m` is sorted both ways.
 INLINE int medianOf(int m[SIDE][SIDE]) {
 #if SIDE == 3
     return middleOf(m[0][2], m[1][1], m[2][0]);
-#else
+#elif SIDE == 5
     const int below = greater(greater(m[0][3], m[1][2]), greater(m[2][1], m[3][0]));
     const int above = lesser(lesser(m[1][4], m[2][3]), lesser(m[3][2], m[4][1]));
     int middle[SIDE] = {m[0][4], m[1][3], m[2][2], m[3][1], m[4][0]};
-    sortLine(middle);
+    sort(middle, 5);
     return middleOf(below, middle[2], above);
+#else
+    const int a = greater(greater(greater(m[0][4], m[1][3]), greater(m[2][2], m[3][1])), m[4][0]);
+    int b[] = {m[0][5], m[1][4], m[2][3], m[3][2], m[4][1], m[5][0]};
+    int c[] = {m[0][6], m[1][5], m[2][4], m[3][3], m[4][2], m[5][1], m[6][0]};
+    int d[] = {m[1][6], m[2][5], m[3][4], m[4][3], m[5][2], m[6][1]};
+    const int e = lesser(lesser(lesser(m[2][6], m[3][5]), lesser(m[4][4], m[5][3])), m[6][2]);
+    sort(b, 6);
+    sort(c, 7);
+    sort(d, 6);
+    // Each term is at most the median, and in every such matrix one of them equals it.
+    const int withMiddle = lesser(c[3], greater(greater(a, d[0]), greater(lesser(b[4], e), lesser(b[5], d[1]))));
+    const int others = greater(lesser(lesser(a, d[2]), e), lesser(lesser(b[5], c[4]), d[0]));
+    return greater(greater(greater(b[3], c[2]), lesser(b[4], d[1])), greater(withMiddle, others));
 #endif
 }
+
+INLINE void readLine(__local const uint4* window, int first, int* line) {
+    UNROLL for (int i = 0; i < SIDE; ++i) {
+        line[i] = keyAt(window, first + i * SRC_CHANNELS);
+    }
+    sort(line, SIDE);
+}
+
+// Written out for every row, the widest window would take many seconds to compile.
+#if SIDE < 7
+#define OVER_ROWS UNROLL
+#else
+#define OVER_ROWS ROLLED
+#endif
 
 // The source's coordinates count from the first window's top left.
 KERNEL void median(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst)) {
@@ -102,20 +134,21 @@ KERNEL void median(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst)) {
     barrier(CLK_LOCAL_MEM_FENCE);
 
     FOR_EACH_TASK(x, tile.width, TILE_WIDTH) {
-        int lines[COLUMN_ROWS][SIDE];
-        UNROLL for (int row = 0; row < COLUMN_ROWS; ++row) {
-            UNROLL for (int i = 0; i < SIDE; ++i) {
-                lines[row][i] = keyAt(window, row * COLUMNS + skew + x + i * SRC_CHANNELS);
-            }
-            sortLine(lines[row]);
+        int lines[SIDE][SIDE];
+        UNROLL for (int row = 0; row < SIDE - 1; ++row) {
+            readLine(window, row * COLUMNS + skew + x, lines[row + 1]);
         }
-        UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
+        OVER_ROWS for (int row = 0; row < TILE_ROWS; ++row) {
+            UNROLL for (int i = 0; i < (SIDE - 1) * SIDE; ++i) {
+                lines[i / SIDE][i % SIDE] = lines[i / SIDE + 1][i % SIDE];
+            }
+            readLine(window, (row + SIDE - 1) * COLUMNS + skew + x, lines[SIDE - 1]);
             int ranks[SIDE][SIDE];
             UNROLL for (int rank = 0; rank < SIDE; ++rank) {
                 UNROLL for (int i = 0; i < SIDE; ++i) {
-                    ranks[rank][i] = lines[row + i][rank];
+                    ranks[rank][i] = lines[i][rank];
                 }
-                sortLine(ranks[rank]);
+                sort(ranks[rank], SIDE);
             }
             stageBits(tile, x, row, keyBits(medianOf(ranks)));
         }

@@ -107,6 +107,9 @@ public:
 
     [[nodiscard]] virtual int outputType() const = 0;
 
+    /// The type that a device must be able to compute in.
+    [[nodiscard]] virtual int computedType() const { return outputType(); }
+
     /// The types of the images that it gives besides, which have the same size.
     [[nodiscard]] virtual std::vector<int> furtherTypes() const { return {}; }
 

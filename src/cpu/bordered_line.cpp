@@ -42,14 +42,34 @@ BorderedRows::BorderedRows(const Source<Mat>& source)
       axis_(source.axisY()),
       zeros_(source.border == BORDER_CONSTANT ? pixels_.cols * pixels_.elemSize() : 0) {}
 
+Mat rowOf(const Mat& pixel, int count) {
+    Mat row(1, count, pixel.type());
+    const size_t bytes = count * pixel.elemSize();
+    std::copy_n(pixel.data, pixel.elemSize(), row.data);
+    // cv::repeat would copy one pixel at a time.
+    for (size_t done = pixel.elemSize(); done < bytes; done *= 2) {
+        std::copy_n(row.data, std::min(done, bytes - done), row.data + done);
+    }
+    return row;
+}
+
 void copyExtended(const Source<Mat>& source, Point origin, Mat tile, const Mat& blank) {
     const size_t pixelBytes = tile.elemSize();
     const Rect inside = Rect(origin, tile.size()) & Rect(source.origin, source.pixels.size());
     if (inside.size() == tile.size() || (source.border == BORDER_CONSTANT && !blank.empty())) {
-        if (inside.size() != tile.size()) {
-            repeat(blank, tile.rows, tile.cols, tile);
+        const Rect held = inside.empty() ? Rect() : inside - origin;
+        const Mat blanks = held.size() != tile.size() ? rowOf(blank, tile.cols) : Mat();
+        for (int y = 0; y < tile.rows; ++y) {
+            const Range copied =
+                y >= held.y && y < held.br().y ? Range(held.x, held.br().x) : Range(0, 0);
+            uchar* out = std::copy_n(blanks.data, copied.start * pixelBytes, tile.ptr(y));
+            if (!copied.empty()) {
+                out = std::copy_n(
+                    source.pixels.ptr(origin.y + y - source.origin.y, inside.x - source.origin.x),
+                    copied.size() * pixelBytes, out);
+            }
+            std::copy_n(blanks.data, (tile.cols - copied.end) * pixelBytes, out);
         }
-        source.pixels(inside - source.origin).copyTo(tile(inside - origin));
         return;
     }
     const BorderedLine line(source, origin.x, tile.cols);

@@ -82,6 +82,9 @@ private:
     std::vector<uchar> zeros_;  ///< The row beyond a constant border.
 };
 
+/// One row that repeats a pixel `count` times, which is at least once.
+Mat rowOf(const Mat& pixel, int count);
+
 /// Fills a tile with the pixels from this whole-image position on, inside the image or beyond it.
 /// `blank` is the pixel beyond a constant border, or empty for zero.
 void copyExtended(const Source<Mat>& source, Point origin, Mat tile, const Mat& blank = {});

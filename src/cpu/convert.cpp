@@ -27,6 +27,15 @@ void widenToFloats(const void* samples, int depth, float* values, size_t count) 
     });
 }
 
+void widenToDoubles(const void* samples, int depth, double* __restrict values, size_t count) {
+    cpu::withSample(depth, [=](auto sample) HWY_ATTR {
+        const auto* from = static_cast<const decltype(sample)*>(samples);
+        for (size_t i = 0; i < count; ++i) {
+            values[i] = from[i];
+        }
+    });
+}
+
 void narrowFloats(const float* values, void* samples, int depth, size_t count, cpu::Ties ties) {
     cpu::withNativeSample(depth, [=](auto sample) HWY_ATTR {
         auto* to = static_cast<decltype(sample)*>(samples);
@@ -51,6 +60,7 @@ namespace cv::oclfilters {
 
 HWY_EXPORT(widenToShorts);
 HWY_EXPORT(widenToFloats);
+HWY_EXPORT(widenToDoubles);
 HWY_EXPORT(narrowFloats);
 
 void cpu::widen(const void* samples, [[maybe_unused]] int depth, int16_t* values, size_t count) {
@@ -63,9 +73,7 @@ void cpu::widen(const void* samples, int depth, float* values, size_t count) {
 }
 
 void cpu::widen(const void* samples, int depth, double* values, size_t count) {
-    withSample(depth, [&](auto sample) {
-        std::copy_n(static_cast<const decltype(sample)*>(samples), count, values);
-    });
+    HWY_DYNAMIC_DISPATCH(widenToDoubles)(samples, depth, values, count);
 }
 
 void cpu::narrow(const float* values, void* samples, int depth, size_t count, Ties ties) {

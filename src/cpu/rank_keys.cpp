@@ -5,7 +5,15 @@
 
 #include "cpu/bordered_line.hpp"
 
-namespace cv::oclfilters::cpu {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/rank_keys.cpp"
+#include <hwy/foreach_target.h>
+
+#include "cpu/simd-inl.hpp"
+
+// These loops are plain enough for the compiler to vectorise, once for each target.
+HWY_BEFORE_NAMESPACE();
+namespace cv::oclfilters::HWY_NAMESPACE {
 namespace {
 
 template <class Key>
@@ -20,35 +28,46 @@ Key flipNegative(Key bits) {
     return bits < 0 ? bits ^ MAGNITUDE<Key> : bits;
 }
 
-template <class Change>
-void changeFloatBits(Mat& image, const Change& change) {
-    const int count = image.cols * image.channels();
+template <class Key>
+void changeRows(Mat& image, bool toKeys) {
+    const size_t count = size_t{1} * image.cols * image.channels();
+    // The largest key has the bits of a NaN.
+    const Key lastNumber = toKeys ? INFINITY_BITS<Key> : MAGNITUDE<Key>;
     for (int y = 0; y < image.rows; ++y) {
-        if (image.depth() == CV_32F) {
-            auto* row = image.ptr<int32_t>(y);
-            std::transform(row, row + count, row, change);
-        } else if (image.depth() == CV_64F) {
-            auto* row = image.ptr<int64_t>(y);
-            std::transform(row, row + count, row, change);
+        Key* row = image.ptr<Key>(y);
+        for (size_t i = 0; i < count; ++i) {
+            row[i] = (row[i] & MAGNITUDE<Key>) > lastNumber ? MAGNITUDE<Key> : flipNegative(row[i]);
         }
     }
 }
 
 }  // namespace
 
-void samplesToKeys(Mat image) {
-    changeFloatBits(image, [](auto bits) {
-        using Key = decltype(bits);
-        // The largest key has the bits of a NaN.
-        return (bits & MAGNITUDE<Key>) > INFINITY_BITS<Key> ? MAGNITUDE<Key> : flipNegative(bits);
-    });
+void changeFloatBits(Mat& image, bool toKeys) {
+    if (image.depth() == CV_32F) {
+        changeRows<int32_t>(image, toKeys);
+    } else if (image.depth() == CV_64F) {
+        changeRows<int64_t>(image, toKeys);
+    }
 }
 
-void keysToSamples(Mat image) {
-    changeFloatBits(image, [](auto key) { return flipNegative(key); });
+}  // namespace cv::oclfilters::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cv::oclfilters {
+
+HWY_EXPORT(changeFloatBits);
+
+void cpu::samplesToKeys(Mat image) {
+    HWY_DYNAMIC_DISPATCH(changeFloatBits)(image, true);
 }
 
-Mat keysOf(const Source<Mat>& source, Rect area) {
+void cpu::keysToSamples(Mat image) {
+    HWY_DYNAMIC_DISPATCH(changeFloatBits)(image, false);
+}
+
+Mat cpu::keysOf(const Source<Mat>& source, Rect area) {
     const bool isHeld = (area & Rect(source.origin, source.pixels.size())) == area;
     if (isHeld && source.pixels.depth() < CV_32F) {
         return source.pixels(area - source.origin);
@@ -59,4 +78,5 @@ Mat keysOf(const Source<Mat>& source, Rect area) {
     return keys;
 }
 
-}  // namespace cv::oclfilters::cpu
+}  // namespace cv::oclfilters
+#endif

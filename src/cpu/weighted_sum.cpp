@@ -91,7 +91,48 @@ void evaluateExactRow(const cpu::WeightedSum<int16_t>& sum, Out* out, size_t cou
     });
 }
 
+template <class D, class In>
+HWY_INLINE hn::Vec<D> loadAsDoubles(D d, const In* from) {
+    const auto samples = hn::LoadU(hn::Rebind<In, D>(), from);
+    if constexpr (std::is_same_v<In, double>) {
+        return samples;
+    } else {
+        return hn::PromoteTo(d, toFloats(hn::Rebind<float, D>(), samples));
+    }
+}
+
+template <class In>
+void evaluateRowOfDoubles(const cpu::WeightedSum<double>& sum, double* out, size_t count) {
+    const void* const* rows = sum.rows.data();
+    const double* weights = sum.weights.data();
+    const size_t taps = sum.rows.size();
+    const double delta = sum.delta;
+
+    forEachVectorGroup<double, CHAINS>(count, [=](auto d, auto vectors, size_t at) HWY_ATTR {
+        auto totals = zeroVectors<decltype(vectors)::value>(d);
+        for (size_t tap = 0; tap < taps; ++tap) {
+            const In* row = static_cast<const In*>(rows[tap]) + at;
+            const auto weight = hn::Set(d, weights[tap]);
+            HWY_UNROLL(8)
+            for (size_t v = 0; v < totals.size(); ++v) {
+                totals[v] =
+                    hn::Add(totals[v], hn::Mul(weight, loadAsDoubles(d, row + v * hn::Lanes(d))));
+            }
+        }
+        HWY_UNROLL(8)
+        for (size_t v = 0; v < totals.size(); ++v) {
+            hn::StoreU(hn::Add(totals[v], hn::Set(d, delta)), d, out + at + v * hn::Lanes(d));
+        }
+    });
+}
+
 }  // namespace
+
+void evaluateDoubles(const cpu::WeightedSum<double>& sum, int rowDepth, double* out, size_t count) {
+    cpu::withSample(rowDepth, [&](auto sample) HWY_ATTR {
+        evaluateRowOfDoubles<decltype(sample)>(sum, out, count);
+    });
+}
 
 void evaluateShorts(const cpu::WeightedSum<int16_t>& sum, void* out, int outDepth, size_t count) {
     if (outDepth == CV_8U) {
@@ -123,6 +164,7 @@ namespace cv::oclfilters {
 
 HWY_EXPORT(evaluateShorts);
 HWY_EXPORT(evaluateFloats);
+HWY_EXPORT(evaluateDoubles);
 
 void cpu::evaluate(const WeightedSum<int16_t>& sum, [[maybe_unused]] int rowDepth, void* out,
                    int outDepth, size_t count) {
@@ -138,19 +180,12 @@ void cpu::evaluate(const WeightedSum<float>& sum, int rowDepth, void* out, int o
 // Doubles have no device twin to agree with, and need no blocks to stay accurate.
 void cpu::evaluate(const WeightedSum<double>& sum, int rowDepth, void* out, int outDepth,
                    size_t count) {
-    std::vector<double> totals(count);
-    withSample(rowDepth, [&](auto sample) {
-        for (size_t tap = 0; tap < sum.rows.size(); ++tap) {
-            const auto* row = static_cast<const decltype(sample)*>(sum.rows[tap]);
-            const double weight = sum.weights[tap];
-            for (size_t i = 0; i < count; ++i) {
-                totals[i] += weight * row[i];
-            }
-        }
-    });
-    for (double& total : totals) {
-        total += sum.delta;
+    if (outDepth == CV_64F) {
+        return HWY_DYNAMIC_DISPATCH(evaluateDoubles)(sum, rowDepth, static_cast<double*>(out),
+                                                     count);
     }
+    std::vector<double> totals(count);
+    HWY_DYNAMIC_DISPATCH(evaluateDoubles)(sum, rowDepth, totals.data(), count);
     narrow(totals.data(), out, outDepth, count);
 }
 

@@ -52,7 +52,7 @@ public:
         : Builtin(std::move(call)), kernel_(std::move(kernel)) {}
 
     [[nodiscard]] Sequence passes(const Use& use) const override {
-        return Sequence::of(std::make_shared<Filter2D>(kernel_, use.outputType));
+        return Sequence::of(makeFilter2D(kernel_, CV_32F, use.outputType));
     }
 
     [[nodiscard]] std::optional<Size> inlineReach(int outputDepth) const override {

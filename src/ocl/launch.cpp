@@ -49,9 +49,14 @@ TargetLayout layoutOf(const Image& image) {
 
 constexpr int CHUNK_BYTES = 16;
 
+/// A tile for a 64F image holds floats.
+int stagedDepth(int depth) {
+    return depth == CV_64F ? CV_32F : depth;
+}
+
 /// An odd count puts the rows of a column in different banks of local memory.
 int chunksPerRow(int depth, int capacity) {
-    return ceilDiv(capacity * CV_ELEM_SIZE1(depth), CHUNK_BYTES) | 1;
+    return ceilDiv(capacity * CV_ELEM_SIZE1(stagedDepth(depth)), CHUNK_BYTES) | 1;
 }
 
 }  // namespace
@@ -79,7 +84,10 @@ void describeSource(Variant& variant, const Source<Image>& source, bool aligned)
 }
 
 void describeTile(Variant& variant, const Image& target, Size tile, int capacity) {
-    variant.define("DST_DEPTH", target.depth())
+    if (target.depth() == CV_64F) {
+        variant.define("WIDENS", 1);
+    }
+    variant.define("DST_DEPTH", stagedDepth(target.depth()))
         .define("TILE_WIDTH", tile.width)
         .define("TILE_ROWS", tile.height)
         .define("TILE_PITCH", chunksPerRow(target.depth(), capacity));
@@ -92,7 +100,7 @@ void describeTile(Variant& variant, const Image& target, Size tile, int capacity
 }
 
 void describeDelta(Variant& variant, double delta, int depth) {
-    variant.define("ADDS_DELTA", static_cast<int>(delta != 0 || depth == CV_32F));
+    variant.define("ADDS_DELTA", static_cast<int>(delta != 0 || stagedDepth(depth) == CV_32F));
 }
 
 int tileBytes(int depth, int rows, int capacity) {

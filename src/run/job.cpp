@@ -195,8 +195,14 @@ Leases Job::scratch(const std::vector<Size>& regions) const {
 }
 
 void Job::checkNative() const {
-    for (const Shape& shape : shapes_) {
-        device::checkNative(shape.type);
+    for (int i = 0; i < inputCount(); ++i) {
+        device::checkNative(input(i).type);
+    }
+    for (const auto& pass : sequence_.passes) {
+        device::checkNative(pass.operation->computedType());
+        for (const int type : pass.operation->furtherTypes()) {
+            device::checkNative(type);
+        }
     }
 }
 

@@ -43,13 +43,30 @@ TEST_P(Boxes, MatchTheFormulaOnEveryBackend) {
     }
 }
 
+TEST(Box, RoundsEverySumOfASmallWindowOfBytes) {
+    for (const int side : {3, 5, 7, 9, 11}) {
+        // From one column of the window to the next, its sum grows by one.
+        Mat_<uchar> image(side, 255 * side * side + side);
+        for (int x = 0; x < image.cols; ++x) {
+            for (int y = 0; y < side; ++y) {
+                image(y, x) = (x / side + y) / side;
+            }
+        }
+        const BoxCase box{CV_8UC1, CV_8U, {side, side}};
+        EXPECT_TRUE(
+            within(0, onEveryBackend(boxOf(box.size), image), box.exact(image, BORDER_DEFAULT)))
+            << side;
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(
     , Boxes,
     testing::Values(
         BoxCase{CV_8UC3, CV_8U, {31, 31}, {-1, -1}, true, Layout::ALIGNED},
-        BoxCase{CV_8UC3, CV_8U, {2, 2}}, BoxCase{CV_8UC1, CV_8U, {22, 22}, {21, 0}},
-        BoxCase{CV_16SC2, CV_16S, {1, 70}}, BoxCase{CV_16UC4, CV_8U, {128, 3}},
-        BoxCase{CV_8UC1, CV_32S, {9, 5}, {-1, -1}, false},
+        BoxCase{CV_8UC3, CV_8U, {3, 3}}, BoxCase{CV_8UC1, CV_8U, {5, 3}, {4, 0}},
+        BoxCase{CV_8UC3, CV_8U, {11, 11}}, BoxCase{CV_8UC3, CV_8U, {2, 2}},
+        BoxCase{CV_8UC1, CV_8U, {22, 22}, {21, 0}}, BoxCase{CV_16SC2, CV_16S, {1, 70}},
+        BoxCase{CV_16UC4, CV_8U, {128, 3}}, BoxCase{CV_8UC1, CV_32S, {9, 5}, {-1, -1}, false},
         BoxCase{CV_16SC1, CV_16U, {3, 4}, {0, 3}, false}, BoxCase{CV_16UC1, CV_32F, {7, 6}},
         BoxCase{CV_8UC3, CV_8U, {129, 2}}, BoxCase{CV_16SC1, CV_16S, {1200, 40}, {1100, 3}},
         BoxCase{CV_16UC2, CV_32F, {100, 400}, {-1, -1}, false}, BoxCase{CV_32FC1, CV_32F, {5, 5}},

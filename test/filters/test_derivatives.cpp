@@ -29,6 +29,23 @@ TEST(Derivatives, SobelEqualsImgprocsOnIntegers) {
     }
 }
 
+TEST(Derivatives, OfIntegersGiveDoublesOnADeviceToo) {
+    for (const auto& [type, ksize] : {std::pair(CV_8UC1, 3), {CV_8UC3, 7}, {CV_16SC1, 3}}) {
+        const Mat image = randomImage({531, 19}, type);
+        Mat expected;
+        cv::Sobel(converted(image, CV_64F), expected, CV_64F, 1, 0, ksize, 0.125, -3);
+        EXPECT_TRUE(within(0,
+                           onEveryBackend(sobelOf(CV_64F, 1, 0, ksize, 0.125, -3), image,
+                                          BORDER_DEFAULT, Layout::SKEWED),
+                           expected));
+        cv::Laplacian(converted(image, CV_64F), expected, CV_64F, ksize);
+        EXPECT_TRUE(within(0, onEveryBackend(laplacianOf(CV_64F, ksize), image), expected));
+        // Floats cannot hold these sums.
+        cv::Sobel(converted(image, CV_64F), expected, CV_64F, 1, 0, ksize, 0.1);
+        EXPECT_TRUE(within(1e-9, onCpu(sobelOf(CV_64F, 1, 0, ksize, 0.1), image), expected));
+    }
+}
+
 TEST(Derivatives, TakeAScaleAndADelta) {
     const Mat image = randomImage({61, 19}, CV_32FC3);
     Mat expected;

@@ -24,24 +24,12 @@ TEST_P(Medians, AreExactOnEveryBackend) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Medians,
-                         testing::ValuesIn(std::vector<std::tuple<int, int>>{{1, CV_32FC1},
-                                                                             {3, CV_8UC3},
-                                                                             {3, CV_32FC1},
-                                                                             {3, CV_16SC4},
-                                                                             {3, CV_64FC2},
-                                                                             {5, CV_8UC1},
-                                                                             {5, CV_16UC2},
-                                                                             {5, CV_32FC3},
-                                                                             {5, CV_8UC(5)},
-                                                                             {7, CV_8UC2},
-                                                                             {7, CV_16UC1},
-                                                                             {7, CV_32FC1},
-                                                                             {7, CV_64FC1},
-                                                                             {15, CV_8UC3},
-                                                                             {9, CV_16SC(5)},
-                                                                             {17, CV_8UC1},
-                                                                             {17, CV_16SC2},
-                                                                             {35, CV_32FC1}}),
+                         testing::ValuesIn(std::vector<std::tuple<int, int>>{
+                             {1, CV_32FC1},   {3, CV_8UC3},  {3, CV_32FC1},  {3, CV_16SC4},
+                             {3, CV_64FC2},   {5, CV_8UC1},  {5, CV_16UC2},  {5, CV_32FC3},
+                             {5, CV_8UC(5)},  {7, CV_8UC2},  {7, CV_32FC1},  {9, CV_8UC2},
+                             {9, CV_16UC1},   {9, CV_32FC1}, {9, CV_64FC1},  {15, CV_8UC3},
+                             {9, CV_16SC(5)}, {17, CV_8UC1}, {17, CV_16SC2}, {35, CV_32FC1}}),
                          [](const auto& test) {
                              return format("%s_%d", nameOfType(std::get<1>(test.param)).c_str(),
                                            std::get<0>(test.param));
@@ -59,6 +47,27 @@ TEST(Median, TheNetworkIsRightForEveryPatternOfBits) {
     const Mat patterns = image.t();
     EXPECT_TRUE(
         sameBytes(onEveryBackend(medianOf(5), patterns), exactMedian(patterns, 5, BORDER_DEFAULT)));
+}
+
+// Its second step sorts the columns too, which leaves few enough patterns for 7x7.
+TEST(Median, TheWidestNetworkIsRightForEverySortedPattern) {
+    // Each way to walk down and to the left between the zeros and the ones is a pattern.
+    std::string walk = "dddddddlllllll";
+    Mat patterns;
+    do {
+        Mat_<Vec2b> pattern(7, 7, Vec2b(0, 1));
+        for (int step = 0, y = 0, x = 7; step < 14; ++step) {
+            if (walk[step] == 'l') {
+                --x;
+            } else {
+                std::fill(pattern[y] + x, pattern[y] + 7, Vec2b(1, 0));
+                ++y;
+            }
+        }
+        patterns.push_back(pattern);
+    } while (std::next_permutation(walk.begin(), walk.end()));
+    EXPECT_TRUE(
+        sameBytes(onEveryBackend(medianOf(7), patterns), exactMedian(patterns, 7, BORDER_DEFAULT)));
 }
 
 TEST(Median, TakesWindowsWiderThanTheImage) {

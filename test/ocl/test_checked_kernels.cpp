@@ -48,8 +48,13 @@ INSTANTIATE_TEST_SUITE_P(
         {"Box", CV_8UC3, boxOf({4, 9})},
         {"WideBox", CV_16UC1, boxOf({130, 2})},
         {"SmallMedian", CV_8UC3, medianOf(5)},
-        {"SlidingMedian", CV_8UC1, medianOf(7)},
-        {"RankedMedian", CV_32FC1, medianOf(7)},
+        {"WidestSmallMedian", CV_8UC1, medianOf(7)},
+        {"SlidingMedian", CV_8UC1, medianOf(9)},
+        {"RankedMedian", CV_32FC1, medianOf(9)},
+        {"Doubles", CV_8UC1,
+         [](InputArray src, OutputArray dst, int border) {
+             oclfilters::Sobel(src, dst, CV_64F, 1, 0, 3, 1, 0, border);
+         }},
         {"Rectangle", CV_8UC3, morphologyOf(MORPH_DILATE, rectangleOf(11, 19))},
         {"Gradient", CV_16SC1, morphologyOf(MORPH_GRADIENT, discOf(5))},
         {"FewTaps", CV_8UC3, resizingTo({5, 2}, INTER_LINEAR)},

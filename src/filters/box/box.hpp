@@ -65,6 +65,16 @@ private:
         return window_.size.area() <= INT_MAX / largestSample(depth);
     }
 
+    /// Such sums are below 2^15, and such means are far from a tie.
+    [[nodiscard]] bool isSmallMeanOfBytes(int depth) const {
+        constexpr int MAX_SIDE = 11;
+        return depth == CV_8U && division(depth) == Division::ESTIMATED &&
+               window_.size.area() > 1 &&
+               std::max(window_.size.width, window_.size.height) <= MAX_SIDE;
+    }
+
+    void computeInShorts(const Source<Mat>& source, const Target<Mat>& target) const;
+
     [[nodiscard]] bool takesOnePass(int depth) const;
     void launchFused(const Source<device::Image>& source,
                      const Target<device::Image>& target) const;

@@ -87,6 +87,22 @@ template <class Prefix>
 void sumPrefixes(const int* columns, size_t pixels, size_t channels, Prefix* prefixes) {
     const hn::CappedTag<std::make_signed_t<Prefix>, SPARE_LANES> d;
     const hn::Rebind<int, decltype(d)> narrow;
+#if HWY_TARGET != HWY_SCALAR
+    if constexpr (sizeof(Prefix) == sizeof(int)) {
+        if (channels == 1) {
+            // One channel would leave three lanes idle, so a vector takes four pixels.
+            auto before = hn::Zero(d);
+            for (size_t i = 0; i < pixels; i += SPARE_LANES) {
+                auto sums = hn::LoadU(d, columns + i);
+                sums = hn::Add(sums, hn::ShiftLeftLanes<1>(d, sums));
+                sums = hn::Add(sums, hn::ShiftLeftLanes<2>(d, sums));
+                hn::StoreU(hn::Add(before, sums), d, reinterpret_cast<int*>(prefixes) + i + 1);
+                before = hn::Add(before, hn::Broadcast<3>(sums));
+            }
+            return;
+        }
+    }
+#endif
     for (size_t group = (channels - 1) / hn::Lanes(d) + 1; group-- > 0;) {
         const int* from = columns + group * hn::Lanes(d);
         auto* to =
@@ -199,10 +215,15 @@ void IntegerBox::compute(const Sources<Mat>& sources, const Target<Mat>& target)
     constexpr int BAND_SAMPLES = 16384;
     const Source<Mat>& source = sources.front();
     const int depth = source.pixels.depth();
+    if (isSmallMeanOfBytes(depth)) {
+        return computeInShorts(source, target);
+    }
     // A tall window makes tall tiles, which must be narrower to leave some for every thread.
     const int rows = std::max(256, 4 * window_.size.height);
-    const int cols = std::max((rows > 256 ? 512 : BAND_SAMPLES / target.pixels.channels()),
-                              4 * window_.size.width);
+    const int widest = BAND_SAMPLES / target.pixels.channels();
+    const int shared = std::max(512, ceilDiv(target.pixels.cols, getNumThreads()));
+    const int cols =
+        std::max(rows > 256 ? std::min(shared, widest) : widest, 4 * window_.size.width);
     cpu::forEachTile(target, {cols, rows}, [&](const Target<Mat>& band) {
         HWY_DYNAMIC_DISPATCH(sumBoxes)
         (window_, division(depth), divisor(), sumFitsInt(depth), source, band);

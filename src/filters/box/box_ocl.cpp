@@ -1,4 +1,5 @@
 #include "filters/box/box.hpp"
+#include "filters/separable/separable.hpp"
 #include "ocl/launch.hpp"
 #include "programs.hpp"
 
@@ -21,7 +22,15 @@ Leases IntegerBox::scratch(Size target) const {
 void IntegerBox::compute(const Sources<device::Image>& sources,
                          const Target<device::Image>& target) const {
     const Source<device::Image>& source = sources.front();
-    if (takesOnePass(source.pixels.depth())) {
+    // Up to here, running sums cost more than they save. Floats round such a mean as integers do.
+    constexpr int MAX_DIRECT_SIDE = 5;
+    const auto [width, height] = window_.size;
+    if (isSmallMeanOfBytes(source.pixels.depth()) && std::max(width, height) <= MAX_DIRECT_SIDE) {
+        Separable(
+            {std::vector(width, 1.0 / width), std::vector(height, 1.0 / height), window_.anchor},
+            outputType_)
+            .compute(sources, target);
+    } else if (takesOnePass(source.pixels.depth())) {
         launchFused(source, target);
     } else {
         launchTwoPasses(source, target);

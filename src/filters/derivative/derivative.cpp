@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "cpu/strips.hpp"
+#include "filters/filter2d/widened.hpp"
 #include "filters/separable/separable.hpp"
 #include "opencv2/oclfilters/linear.hpp"
 #include "run/run.hpp"
@@ -142,15 +143,26 @@ Derivative Derivative::laplacian(const Arguments& arguments, int ksize, double s
     return {arguments, std::nullopt, ksize, scale, delta};
 }
 
-std::optional<Filter2D::Kernel> Derivative::smallKernel() const {
-    if (ksize_ > (orders_ ? 3 : Filter2D::MAX_SMALL_SIDE)) {
-        return std::nullopt;
-    }
+Filter2D::Kernel Derivative::wholeKernel() const {
     return orders_ ? dense(sobelKernel(*orders_, ksize_, scale_, delta_))
                    : laplacianKernel(ksize_, scale_, delta_);
 }
 
+std::optional<Filter2D::Kernel> Derivative::smallKernel() const {
+    return ksize_ <= (orders_ ? 3 : Filter2D::MAX_SMALL_SIDE) ? std::optional(wholeKernel())
+                                                              : std::nullopt;
+}
+
 std::shared_ptr<const Operation> Derivative::operation(int sourceDepth, int outputType) const {
+    if (CV_MAT_DEPTH(outputType) == CV_64F && ksize_ <= MAX_DIRECT_SIDE) {
+        // In a cascade, the terms that cancel in the whole kernel count too.
+        const bool isCascade = !orders_ && !smallKernel();
+        if (Widened::isExact(wholeKernel(), sourceDepth, isCascade ? 4 : 1) &&
+            (!isCascade || scale_ == std::floor(scale_))) {
+            return std::make_shared<Widened>(
+                operation(sourceDepth, CV_32FC(CV_MAT_CN(outputType))));
+        }
+    }
     if (auto kernel = smallKernel()) {
         return std::make_shared<Filter2D>(std::move(*kernel), outputType);
     }

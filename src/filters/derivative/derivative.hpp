@@ -27,6 +27,8 @@ private:
     Derivative(const Arguments& arguments, std::optional<Point> orders, int ksize, double scale,
                double delta);
 
+    [[nodiscard]] Filter2D::Kernel wholeKernel() const;
+
     std::optional<Point> orders_;  ///< None for the Laplacian.
     int ksize_;
     double scale_;

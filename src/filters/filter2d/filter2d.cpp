@@ -1,9 +1,65 @@
 #include "filters/filter2d/filter2d.hpp"
 
+#include <cfloat>
+
+#include "filters/filter2d/widened.hpp"
+#include "filters/separable/separable.hpp"
 #include "opencv2/oclfilters/linear.hpp"
 #include "run/run.hpp"
 
 namespace cv::oclfilters {
+namespace {
+
+/// A column and a row whose product is the kernel, if there are any. They may miss it by as much as
+/// the rounding of its weights to floats does.
+std::optional<Separable::Kernel> factorsOf(const Filter2D::Kernel& kernel) {
+    const Mat_<double>& weights = kernel.weights;
+    const Mat_<double> magnitudes = abs(weights);
+    const auto isWhole = [](double value) { return value == std::floor(value); };
+    const bool areWhole = std::all_of(weights.begin(), weights.end(), isWhole);
+    // Whole weights give exact sums, so their factors must be whole too.
+    Point pivot;
+    minMaxLoc(magnitudes, nullptr, nullptr, areWhole ? &pivot : nullptr,
+              areWhole ? nullptr : &pivot, magnitudes > 0);
+    if (pivot.x < 0) {
+        return std::nullopt;
+    }
+    Separable::Kernel factors{
+        {weights[pivot.y], weights[pivot.y] + weights.cols}, {}, kernel.anchor, kernel.delta};
+    double total = 0;
+    double missed = 0;
+    for (int y = 0; y < weights.rows; ++y) {
+        const double factor = factors.y.emplace_back(weights(y, pivot.x) / weights(pivot));
+        for (int x = 0; x < weights.cols; ++x) {
+            total += magnitudes(y, x);
+            missed += std::abs(weights(y, x) - factor * factors.x[x]);
+        }
+    }
+    const bool fits = areWhole
+                          ? missed == 0 && std::all_of(factors.y.begin(), factors.y.end(), isWhole)
+                          : missed <= 2 * FLT_EPSILON * total;
+    return fits ? std::optional(factors) : std::nullopt;
+}
+
+}  // namespace
+
+std::shared_ptr<const Operation> makeFilter2D(const Filter2D::Kernel& kernel, int sourceDepth,
+                                              int outputType) {
+    constexpr int MAX_UNFACTORED_SIDE = 25;
+    const bool hasDoubles = sourceDepth == CV_64F || CV_MAT_DEPTH(outputType) == CV_64F;
+    if (CV_MAT_DEPTH(outputType) == CV_64F && Widened::isExact(kernel, sourceDepth)) {
+        return std::make_shared<Widened>(
+            std::make_shared<Filter2D>(kernel, CV_32FC(CV_MAT_CN(outputType))));
+    }
+    const Size size = kernel.weights.size();
+    if (std::max(size.width, size.height) > MAX_UNFACTORED_SIDE &&
+        std::min(size.width, size.height) > 2 && !hasDoubles) {
+        if (auto factors = factorsOf(kernel)) {
+            return std::make_shared<Separable>(std::move(*factors), outputType);
+        }
+    }
+    return std::make_shared<Filter2D>(kernel, outputType);
+}
 
 std::vector<Rect> Filter2D::blocksFrom(int top) const {
     std::vector<Rect> blocks;
@@ -25,9 +81,9 @@ void filter2D(InputArray src, OutputArray dst, int ddepth, InputArray kernel, Po
     const Input input = arguments.image("src", src);
     const Mat_<double> weights = arguments.kernel("kernel", kernel);
     const int type = CV_MAKETYPE(arguments.outputDepth(ddepth, input), input.channels());
-    run(arguments,
-        Filter2D({weights, arguments.anchor(anchor, weights.size()), arguments.delta(delta)}, type),
-        {input}, dst, borderType);
+    const Filter2D::Kernel checked{weights, arguments.anchor(anchor, weights.size()),
+                                   arguments.delta(delta)};
+    run(arguments, *makeFilter2D(checked, input.depth(), type), {input}, dst, borderType);
 }
 
 void sharpen(InputArray src, OutputArray dst, double amount, int borderType) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -65,5 +66,9 @@ private:
     int outputType_;
     std::optional<GrayWeights> gray_;
 };
+
+/// The fastest operation for the kernel. A wide one may be the product of a column and a row.
+std::shared_ptr<const Operation> makeFilter2D(const Filter2D::Kernel& kernel, int sourceDepth,
+                                              int outputType);
 
 }  // namespace cv::oclfilters

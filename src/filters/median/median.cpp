@@ -18,7 +18,7 @@ std::shared_ptr<const Operation> makeMedian(int side, int type) {
         return std::make_shared<Extremum>(Extreme::MINIMUM, Element{{1, 1}, {}},
                                           Mat::zeros(1, 1, type));
     }
-    if (side <= 5) {
+    if (side <= 7) {
         return std::make_shared<SmallMedian>(side, type);
     }
     return std::make_shared<SlidingMedian>(side, type);

@@ -9,10 +9,10 @@
 
 namespace cv::oclfilters {
 
-/// The median of a 3x3 or 5x5 window, by comparisons alone.
+/// The median of a 3x3, 5x5 or 7x7 window, by comparisons alone.
 ///
 /// The window's lines are sorted, and neighbouring outputs share that work. Once the window is
-/// sorted the other way too, the median lies on one of the middle anti-diagonals.
+/// sorted the other way too, the median follows from the middle anti-diagonals.
 class SmallMedian final : public Neighbourhood {
 public:
     SmallMedian(int side, int type) : side_(side), type_(type) {}

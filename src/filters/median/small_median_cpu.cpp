@@ -27,23 +27,45 @@ HWY_INLINE V middleOf(V a, V b, V c) {
     return hn::Max(hn::Min(a, b), hn::Min(hn::Max(a, b), c));
 }
 
-template <class V, size_t SIDE>
-HWY_INLINE std::array<V, SIDE> sorted(std::array<V, SIDE> v) {
-    order(v[0], v[1]);
-    if constexpr (SIDE == 3) {
-        order(v[1], v[2]);
-        order(v[0], v[1]);
-    } else {
-        order(v[3], v[4]);
-        order(v[2], v[4]);
-        order(v[2], v[3]);
-        order(v[1], v[4]);
-        order(v[0], v[3]);
-        order(v[0], v[2]);
-        order(v[1], v[3]);
-        order(v[1], v[2]);
+template <size_t LOW, size_t HIGH, class V, size_t COUNT>
+HWY_INLINE void orderIfThere(std::array<V, COUNT>& v) {
+    if constexpr (HIGH < COUNT) {
+        order(v[LOW], v[HIGH]);
     }
+}
+
+/// Batcher's network for 7 values. Without the missing ones it is the shortest for fewer too.
+template <class V, size_t COUNT>
+HWY_INLINE std::array<V, COUNT> sorted(std::array<V, COUNT> v) {
+    orderIfThere<0, 1>(v);
+    orderIfThere<2, 3>(v);
+    orderIfThere<4, 5>(v);
+    orderIfThere<0, 2>(v);
+    orderIfThere<1, 3>(v);
+    orderIfThere<4, 6>(v);
+    orderIfThere<1, 2>(v);
+    orderIfThere<5, 6>(v);
+    orderIfThere<0, 4>(v);
+    orderIfThere<1, 5>(v);
+    orderIfThere<2, 6>(v);
+    orderIfThere<2, 4>(v);
+    orderIfThere<3, 5>(v);
+    orderIfThere<1, 2>(v);
+    orderIfThere<3, 4>(v);
+    orderIfThere<5, 6>(v);
     return v;
+}
+
+/// The elements whose row and column add up to SUM, in rising order.
+template <size_t SUM, class V, size_t SIDE>
+HWY_INLINE auto diagonal(const std::array<std::array<V, SIDE>, SIDE>& m) {
+    constexpr size_t FIRST = SUM < SIDE ? 0 : SUM - (SIDE - 1);
+    std::array<V, SUM + 1 - 2 * FIRST> v;
+    HWY_UNROLL(7)
+    for (size_t i = 0; i < v.size(); ++i) {
+        v[i] = m[FIRST + i][SUM - FIRST - i];
+    }
+    return sorted(v);
 }
 
 /// `m` is sorted both ways.
@@ -51,20 +73,31 @@ template <class V, size_t SIDE>
 HWY_INLINE V medianOf(const std::array<std::array<V, SIDE>, SIDE>& m) {
     if constexpr (SIDE == 3) {
         return middleOf(m[0][2], m[1][1], m[2][0]);
-    } else {
+    } else if constexpr (SIDE == 5) {
         const V below = hn::Max(hn::Max(m[0][3], m[1][2]), hn::Max(m[2][1], m[3][0]));
         const V above = hn::Min(hn::Min(m[1][4], m[2][3]), hn::Min(m[3][2], m[4][1]));
-        const V middle = sorted<V, SIDE>({m[0][4], m[1][3], m[2][2], m[3][1], m[4][0]})[2];
-        return middleOf(below, middle, above);
+        return middleOf(below, diagonal<4>(m)[2], above);
+    } else {
+        const V a = hn::Max(hn::Max(hn::Max(m[0][4], m[1][3]), hn::Max(m[2][2], m[3][1])), m[4][0]);
+        const auto b = diagonal<5>(m);
+        const auto c = diagonal<6>(m);
+        const auto d = diagonal<7>(m);
+        const V e = hn::Min(hn::Min(hn::Min(m[2][6], m[3][5]), hn::Min(m[4][4], m[5][3])), m[6][2]);
+        // Each term is at most the median, and in every such matrix one of them equals it.
+        const V withMiddle = hn::Min(
+            c[3], hn::Max(hn::Max(a, d[0]), hn::Max(hn::Min(b[4], e), hn::Min(b[5], d[1]))));
+        const V others = hn::Max(hn::Min(hn::Min(a, d[2]), e), hn::Min(hn::Min(b[5], c[4]), d[0]));
+        return hn::Max(hn::Max(hn::Max(b[3], c[2]), hn::Min(b[4], d[1])),
+                       hn::Max(withMiddle, others));
     }
 }
 
 template <class V, size_t SIDE>
 HWY_INLINE V medianOfLines(const std::array<V, SIDE>* lines) {
     std::array<std::array<V, SIDE>, SIDE> ranks;
-    HWY_UNROLL(5)
+    HWY_UNROLL(7)
     for (size_t rank = 0; rank < SIDE; ++rank) {
-        HWY_UNROLL(5)
+        HWY_UNROLL(7)
         for (size_t i = 0; i < SIDE; ++i) {
             ranks[rank][i] = lines[i][rank];
         }
@@ -76,7 +109,7 @@ HWY_INLINE V medianOfLines(const std::array<V, SIDE>* lines) {
 template <size_t SIDE, class D, class Key>
 HWY_INLINE auto loadSorted(D d, const Key* first, size_t stride) {
     std::array<hn::Vec<D>, SIDE> line;
-    HWY_UNROLL(5)
+    HWY_UNROLL(7)
     for (size_t i = 0; i < SIDE; ++i) {
         line[i] = hn::LoadU(d, first + i * stride);
     }
@@ -93,7 +126,7 @@ void filterRows(const Mat& keys, Mat& output, int top) {
     forEachVector<Key>(output.cols * channels, [=](auto d, size_t x) HWY_ATTR {
         using Line = std::array<hn::Vec<decltype(d)>, SIDE>;
         std::array<Line, ROWS + SIDE - 1> lines;
-        HWY_UNROLL(8)
+        HWY_UNROLL(10)
         for (size_t row = 0; row < lines.size(); ++row) {
             lines[row] = loadSorted<SIDE>(d, in + row * pitch + x, channels);
             if (row + 1 >= SIDE) {
@@ -120,7 +153,9 @@ void filterTile(const Mat& keys, Mat& output) {
 
 void selectSmallMedians(int side, const Mat& keys, Mat output) {
     cpu::withKey(keys.depth(), [&](auto key) HWY_ATTR {
-        (side == 3 ? filterTile<decltype(key), 3> : filterTile<decltype(key), 5>)(keys, output);
+        (side == 3   ? filterTile<decltype(key), 3>
+         : side == 5 ? filterTile<decltype(key), 5>
+                     : filterTile<decltype(key), 7>)(keys, output);
     });
 }
 
@@ -133,8 +168,9 @@ namespace cv::oclfilters {
 HWY_EXPORT(selectSmallMedians);
 
 void SmallMedian::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
-    // Narrow parts at the sides take the border, so that the rest can be read where it lies.
-    constexpr int RIM_COLS = 32;
+    // Narrow parts at the sides take the border, so that the rest can be read where it lies. They
+    // hold a whole vector of any target, since a shorter row is done sample by sample.
+    constexpr int RIM_COLS = 64;
     cpu::forEachTile(target, {4096, 32}, [&](const Target<Mat>& tile) {
         const int cols = tile.pixels.cols;
         const int rim = cols < 4 * RIM_COLS ? 0 : RIM_COLS;

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "cpu/bordered_line.hpp"
 #include "cpu/channels.hpp"
 #include "cpu/depth.hpp"
 #include "cpu/prefetch.hpp"
@@ -162,6 +163,7 @@ Windows::Windows(const Sampler& sampler, const Source<Mat>& source)
       across_(source.wholeAxisX()),
       down_(source.wholeAxisY()),
       blank_(sampler.blankPixel(source.pixels.type())),
+      blankRun_(rowOf(blank_, LENGTH)),
       rowWords_(divUp(sampler.taps * source.pixels.elemSize(), 4)),
       words_(sampler.taps * rowWords_ * LENGTH),
       oneRow_(rowWords_),
@@ -288,7 +290,27 @@ void Windows::weighDoubles(const PositionRun& run, int count, double* pixels) co
     }
 }
 
+bool Windows::seesOnlyBlanks(const PositionRun& run, int count) const {
+    if (source_.border != BORDER_CONSTANT) {
+        return false;
+    }
+    // A window that starts at `start` touches the image if start + taps - 1 is below these.
+    const Size_<unsigned> ends = source_.whole + Size(sampler_.taps - 1, sampler_.taps - 1);
+    const unsigned toLast = sampler_.taps - 1 - sampler_.lead();
+    for (int i = 0; i < count; ++i) {
+        if (run.pixels[0][i] + toLast < ends.width && run.pixels[1][i] + toLast < ends.height) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void Windows::sample(PositionRun& run, int count, uchar* pixels, int outputType) {
+    // The corners of a turned picture are often a third of it.
+    if (outputType == blank_.type() && seesOnlyBlanks(run, count)) {
+        std::copy_n(blankRun_.data, count * blank_.elemSize(), pixels);
+        return;
+    }
     if (sampler_.taps == 1) {
         return withConstant<1, 2, 3, 4, 6, 8, 12, 16>(
             blank_.elemSize(), [&](auto bytes) { copyPixels<bytes()>(run, count, pixels); });

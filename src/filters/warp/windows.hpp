@@ -17,6 +17,7 @@ public:
     void sample(PositionRun& run, int count, uchar* pixels, int outputType);
 
 private:
+    [[nodiscard]] bool seesOnlyBlanks(const PositionRun& run, int count) const;
     template <size_t TAPS, size_t WORDS>
     void copyWindows(PositionRun& run, int count);
     template <size_t BYTES>
@@ -32,6 +33,7 @@ private:
     Axis across_;
     Axis down_;
     Mat blank_;
+    Mat blankRun_;
     size_t rowWords_;
     std::vector<uint32_t> words_;
     std::vector<uint32_t> oneRow_;

@@ -18,11 +18,11 @@ Job box(int side, int type = CV_8UC3) {
             }};
 }
 
-Job derivative() {
-    return {"sobel_8UC1", CV_8UC1,
-            [](auto& src, auto&, auto& dst) { oclfilters::Sobel(src, dst, CV_16S, 1, 0); },
-            [](auto& src, auto&, auto& dst) {
-                cv::Sobel(src, dst, CV_16S, 1, 0, 3, 1, 0, STOCK_BORDER);
+Job derivative(const char* name, int ddepth) {
+    return {nameOf(name, CV_8UC1), CV_8UC1,
+            [=](auto& src, auto&, auto& dst) { oclfilters::Sobel(src, dst, ddepth, 1, 0); },
+            [=](auto& src, auto&, auto& dst) {
+                cv::Sobel(src, dst, ddepth, 1, 0, 3, 1, 0, STOCK_BORDER);
             }};
 }
 
@@ -61,14 +61,19 @@ Job edgeKeepingBlur() {
 
 std::vector<Job> familyJobs() {
     return {box(3),
+            box(5),
+            box(7),
             box(31),
             box(101),
             box(501),
             box(101, CV_32FC1),
-            derivative(),
+            derivative("sobel", CV_16S),
+            derivative("sobel_to_64F", CV_64F),
             medianOf(3, CV_8UC3),
             medianOf(5, CV_8UC1),
             medianOf(7, CV_8UC1),
+            medianOf(7, CV_16UC1),
+            medianOf(9, CV_8UC1),
             medianOf(15, CV_8UC1),
             medianOf(101, CV_8UC1),
             medianOf(1001, CV_8UC1),
@@ -80,6 +85,10 @@ std::vector<Job> familyJobs() {
             dilation(MORPH_RECT, 31),
             dilation(MORPH_RECT, 101),
             dilation(MORPH_RECT, 501),
+            dilation(MORPH_ELLIPSE, 5),
+            dilation(MORPH_ELLIPSE, 11),
+            dilation(MORPH_ELLIPSE, 15),
+            dilation(MORPH_ELLIPSE, 17),
             dilation(MORPH_ELLIPSE, 31),
             dilation(MORPH_ELLIPSE, 101),
             edgeKeepingBlur()};

@@ -9,34 +9,7 @@
 #include "common/source.cl"
 #include "common/target.cl"
 #include "common/rank.cl"
-
-INLINE int keyAt(__local const uint4* window, int index) {
-    switch (SRC_DEPTH) {
-    case DEPTH_8U:
-        return ((__local const uchar*)window)[index];
-    case DEPTH_16U:
-        return ((__local const ushort*)window)[index];
-    case DEPTH_16S:
-        return ((__local const short*)window)[index];
-    default:
-        return ((__local const int*)window)[index];
-    }
-}
-
-// Intel's compiler for processors crashes on so many calls of the built-in min and max. A GPU needs
-// them, since it takes 40% longer with comparisons.
-#if ON_PROCESSOR
-INLINE int lesser(int a, int b) {
-    return a < b ? a : b;
-}
-
-INLINE int greater(int a, int b) {
-    return a < b ? b : a;
-}
-#else
-#define lesser min
-#define greater max
-#endif
+#include "common/key_window.cl"
 
 // The twins of these are in src/filters/median/small_median_cpu.cpp. The compiler drops what no
 // result needs.
@@ -92,7 +65,8 @@ INLINE int medianOf(int m[SIDE][SIDE]) {
     sort(b, 6);
     sort(c, 7);
     sort(d, 6);
-    // Each term is at most the median, and in every such matrix one of them equals it.
+    // a to e are the five middle diagonals. Each term below is at most the median, and one of them
+    // equals it: test_median.cpp tries all 3432 such matrices of zeros and ones.
     const int withMiddle = lesser(c[3], greater(greater(a, d[0]), greater(lesser(b[4], e), lesser(b[5], d[1]))));
     const int others = greater(lesser(lesser(a, d[2]), e), lesser(lesser(b[5], c[4]), d[0]));
     return greater(greater(greater(b[3], c[2]), lesser(b[4], d[1])), greater(withMiddle, others));
@@ -117,21 +91,9 @@ INLINE void readLine(__local const uint4* window, int first, int* line) {
 KERNEL void median(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst)) {
     const Source src = SOURCE(src);
     DECLARE_TILE(tile, dst);
-    __local uint4 window[COLUMN_ROWS * COLUMNS * DST_BYTES / 16];
+    __local uint4 window[WINDOW_CHUNKS];
     __local long rows[COLUMN_ROWS];
-    locateRows(src, tile.y, COLUMN_ROWS, rows);
-    barrier(CLK_LOCAL_MEM_FENCE);
-
-    const int skew = quadSkew(src, tile.x);
-    FOR_EACH_TASK(quad, CEIL_DIV(skew + tile.width + (SIDE - 1) * SRC_CHANNELS, 4), COLUMNS / 4) {
-        Quad column[COLUMN_ROWS];
-        readColumn(src, tile.x - skew + 4 * quad, rows, column);
-        UNROLL for (int row = 0; row < COLUMN_ROWS; ++row) {
-            const Quad keys = SRC_DEPTH == DEPTH_32F ? as_uint4(quadKeys(column[row])) : column[row];
-            putQuad(window, row * (COLUMNS / 4) + quad, keys, SRC_DEPTH);
-        }
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
+    const int skew = fillWindow(src, tile, SIDE, rows, window);
 
     FOR_EACH_TASK(x, tile.width, TILE_WIDTH) {
         int lines[SIDE][SIDE];

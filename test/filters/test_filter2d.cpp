@@ -164,5 +164,46 @@ TEST(Sharpen, IsExactForAWholeAmount) {
                           converted(reference::correlate(image, kernel, BORDER_DEFAULT), CV_8U)));
 }
 
+TEST(Filter2D, GivesExactDoublesOfIntegers) {
+    const Mat image = randomImage({150, 21}, CV_8UC1);
+    for (const int side : {3, 7}) {
+        const Mat kernel = converted(randomImage({side, side}, CV_8UC1), CV_64F) / 4 - 30;
+        const Filter filter = [&](InputArray src, OutputArray dst, int border) {
+            oclfilters::filter2D(src, dst, CV_64F, kernel, {-1, -1}, 0.5, border);
+        };
+        Mat expected;
+        cv::filter2D(converted(image, CV_64F), expected, -1, kernel, {-1, -1}, 0.5);
+        EXPECT_TRUE(within(1e-8, onEveryBackend(filter, image), expected));
+    }
+    Mat_<double> huge;
+    oclfilters::filter2D(Mat(1, 1, CV_8U, 2), huge, CV_64F, Mat(1, 1, CV_64F, 0x1p127));
+    EXPECT_EQ(huge(0), 0x1p128);
+}
+
+TEST(Filter2D, KeepsItsBoundForWideProductsOfAColumnAndARow) {
+    const Mat image = randomImage({70, 45}, CV_8UC1);
+    Mat_<float> column = getGaussianKernel(31, 4, CV_32F);
+    Mat_<float> row = getGaussianKernel(27, 9, CV_32F).t();
+    Mat_<float> whole = Mat_<float>(Mat_<int>(column * 40)) * Mat_<float>(Mat_<int>(row * 99 - 3));
+    Mat_<float> nearly = column * row;
+    nearly(0, 0) += 1e-3F;
+    const auto reachesItsBound = [&](const Mat& kernel, double tolerance) {
+        const Filter filter = [&](InputArray src, OutputArray dst, int border) {
+            oclfilters::filter2D(src, dst, CV_32F, kernel, {3, 20}, 2, border);
+        };
+        Mat expected;
+        cv::filter2D(converted(image, CV_64F), expected, -1, converted(kernel, CV_64F), {3, 20}, 2);
+        return within(tolerance, onEveryBackend(filter, image), expected);
+    };
+    EXPECT_TRUE(reachesItsBound(column * row, 255e-6));
+    EXPECT_TRUE(reachesItsBound(nearly, 255e-6));
+    EXPECT_TRUE(reachesItsBound(whole, 1e-6));
+    EXPECT_TRUE(reachesItsBound(whole / 4096, 1e-9));
+
+    Mat_<float> huge(1, 1, 2e37F);
+    oclfilters::filter2D(huge, huge, -1, Mat(27, 27, CV_32F, 1.0 / 729));
+    EXPECT_NEAR(huge(0), 2e37, 2e32);
+}
+
 }  // namespace
 }  // namespace cv::oclfilters::test

@@ -155,10 +155,10 @@ std::optional<Filter2D::Kernel> Derivative::smallKernel() const {
 
 std::shared_ptr<const Operation> Derivative::operation(int sourceDepth, int outputType) const {
     if (CV_MAT_DEPTH(outputType) == CV_64F && ksize_ <= MAX_DIRECT_SIDE) {
-        // In a cascade, the terms that cancel in the whole kernel count too.
+        // A cascade's sums can exceed the whole kernel's, in which some terms cancel. Its weights
+        // add up to at most 4 times as much.
         const bool isCascade = !orders_ && !smallKernel();
-        if (Widened::isExact(wholeKernel(), sourceDepth, isCascade ? 4 : 1) &&
-            (!isCascade || scale_ == std::floor(scale_))) {
+        if (Widened::isExact(wholeKernel(), sourceDepth, isCascade ? 4 : 1)) {
             return std::make_shared<Widened>(
                 operation(sourceDepth, CV_32FC(CV_MAT_CN(outputType))));
         }

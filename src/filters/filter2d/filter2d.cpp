@@ -1,6 +1,7 @@
 #include "filters/filter2d/filter2d.hpp"
 
 #include <cfloat>
+#include <numeric>
 
 #include "filters/filter2d/widened.hpp"
 #include "filters/separable/separable.hpp"
@@ -10,35 +11,39 @@
 namespace cv::oclfilters {
 namespace {
 
-/// A column and a row whose product is the kernel, if there are any. They may miss it by as much as
-/// the rounding of its weights to floats does.
+double commonDivisor(double a, double b) {
+    return b == 0 ? std::abs(a) : commonDivisor(b, std::fmod(a, b));
+}
+
+/// A column and a row whose product is the kernel, if there are any. Unless its sums are exact,
+/// they may miss it by as much as the rounding of its weights to floats does.
 std::optional<Separable::Kernel> factorsOf(const Filter2D::Kernel& kernel) {
     const Mat_<double>& weights = kernel.weights;
-    const Mat_<double> magnitudes = abs(weights);
-    const auto isWhole = [](double value) { return value == std::floor(value); };
-    const bool areWhole = std::all_of(weights.begin(), weights.end(), isWhole);
-    // Whole weights give exact sums, so their factors must be whole too.
     Point pivot;
-    minMaxLoc(magnitudes, nullptr, nullptr, areWhole ? &pivot : nullptr,
-              areWhole ? nullptr : &pivot, magnitudes > 0);
-    if (pivot.x < 0) {
+    minMaxLoc(abs(weights), nullptr, nullptr, nullptr, &pivot);
+    if (weights(pivot) == 0) {
         return std::nullopt;
     }
-    Separable::Kernel factors{
-        {weights[pivot.y], weights[pivot.y] + weights.cols}, {}, kernel.anchor, kernel.delta};
-    double total = 0;
+    const bool isExact = Widened::isExact({weights, {}}, CV_8U);
+    std::vector<double> row(weights[pivot.y], weights[pivot.y] + weights.cols);
+    // Either way the column is no larger than the kernel, so its pass cannot overflow first.
+    const double scale =
+        isExact ? std::accumulate(row.begin(), row.end(), 0.0, commonDivisor) : norm(row, NORM_L1);
+    for (double& weight : row) {
+        weight /= scale;
+    }
+    std::vector<double> column;
     double missed = 0;
     for (int y = 0; y < weights.rows; ++y) {
-        const double factor = factors.y.emplace_back(weights(y, pivot.x) / weights(pivot));
+        column.push_back(weights(y, pivot.x) / row[pivot.x]);
         for (int x = 0; x < weights.cols; ++x) {
-            total += magnitudes(y, x);
-            missed += std::abs(weights(y, x) - factor * factors.x[x]);
+            missed += std::abs(weights(y, x) - column.back() * row[x]);
         }
     }
-    const bool fits = areWhole
-                          ? missed == 0 && std::all_of(factors.y.begin(), factors.y.end(), isWhole)
-                          : missed <= 2 * FLT_EPSILON * total;
-    return fits ? std::optional(factors) : std::nullopt;
+    if (missed > (isExact ? 0 : 2 * FLT_EPSILON * norm(weights, NORM_L1))) {
+        return std::nullopt;
+    }
+    return Separable::Kernel{row, column, kernel.anchor, kernel.delta};
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "filters/filter2d/widened.hpp"
 
+#include <cfloat>
+
 #include "cpu/convert.hpp"
 #include "cpu/strips.hpp"
 
@@ -15,7 +17,7 @@ bool Widened::isExact(const Filter2D::Kernel& kernel, int sourceDepth, double ma
     // Floats hold every multiple of this unit up to the largest sum.
     const double unit = std::ldexp(1, std::ilogb(std::max(largest, 1.0)) - 23);
     const auto isMultiple = [&](double value) { return std::fmod(value, unit) == 0; };
-    return isMultiple(kernel.delta) &&
+    return largest <= FLT_MAX && isMultiple(kernel.delta) &&
            std::all_of(kernel.weights.begin(), kernel.weights.end(), isMultiple);
 }
 

@@ -1,7 +1,8 @@
 #include <memory>
+#include <optional>
 
 #include "filters/morphology/extremum.hpp"
-#include "ocl/launch.hpp"
+#include "ocl/key_window.hpp"
 #include "programs.hpp"
 
 namespace cv::oclfilters {
@@ -58,6 +59,42 @@ void launchRectangle(Extreme extreme, const Element& element, const Vec4i& blank
         .overTiles(tile);
 }
 
+/// For a small element that is symmetric both ways and has one run in each row, an octal digit for
+/// the radius of each row from the middle one outwards.
+std::optional<int> radiiOf(const Element& element) {
+    constexpr int MAX_SIDE = 15;
+    const auto [width, height] = element.size;
+    if (std::max(width, height) > MAX_SIDE || width * height % 2 == 0 ||
+        static_cast<int>(element.chords.size()) != height) {
+        return std::nullopt;
+    }
+    int radii = 0;
+    for (int y = 0; y < height; ++y) {
+        const Rect chord = element.chords[y];
+        if (chord.y != y || 2 * chord.x + chord.width != width ||
+            chord.x != element.chords[height - 1 - y].x) {
+            return std::nullopt;
+        }
+        radii |= chord.width / 2 << 3 * std::abs(y - height / 2);
+    }
+    return radii;
+}
+
+void launchDisc(Extreme extreme, const Element& element, int radii, const Vec4i& blank,
+                const Source<Image>& source, const Target<Image>& target) {
+    device::Variant variant(programs::EXTREMUM_DISC, "extremum");
+    variant.define("DILATES", static_cast<int>(extreme == Extreme::MAXIMUM))
+        .define("TAPS_X", element.size.width)
+        .define("TAPS_Y", element.size.height)
+        .define("RADII", radii);
+    const Size tile = device::describeKeyWindow(variant, source, target.pixels, element.size);
+    device::Launch(variant)
+        .source(source, target.origin - element.anchor)
+        .target(target.pixels)
+        .value(blank)
+        .overTiles(tile);
+}
+
 Source<Image> alone(const Image& image) {
     return {image, {}, {image.cols, image.rows}, BORDER_REPLICATE};
 }
@@ -96,7 +133,9 @@ bool isFused(const Element& element) {
 
 Leases Extremum::scratch(Size target) const {
     const int atOnce = element_.isRectangle() ? 2 : 3;
-    return isFused(element_) ? Leases() : Leases::of(target + element_.size, outputType(), atOnce);
+    return isFused(element_) || radiiOf(element_)
+               ? Leases()
+               : Leases::of(target + element_.size, outputType(), atOnce);
 }
 
 void Extremum::compute(const Sources<Image>& sources, const Target<Image>& target) const {
@@ -104,6 +143,10 @@ void Extremum::compute(const Sources<Image>& sources, const Target<Image>& targe
     const Vec4i blank = bitsOfChannels(blank_);
     if (isFused(element_)) {
         launchRectangle(extreme_, element_, blank, source, target);
+        return;
+    }
+    if (const std::optional<int> radii = radiiOf(element_)) {
+        launchDisc(extreme_, element_, *radii, blank, source, target);
         return;
     }
 

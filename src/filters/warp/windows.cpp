@@ -306,8 +306,9 @@ bool Windows::seesOnlyBlanks(const PositionRun& run, int count) const {
 }
 
 void Windows::sample(PositionRun& run, int count, uchar* pixels, int outputType) {
-    // The corners of a turned picture are often a third of it.
-    if (outputType == blank_.type() && seesOnlyBlanks(run, count)) {
+    // The corners of a turned picture are often a third of it. Doubles weigh blanks like any
+    // pixels.
+    if (outputType == blank_.type() && blank_.depth() != CV_64F && seesOnlyBlanks(run, count)) {
         std::copy_n(blankRun_.data, count * blank_.elemSize(), pixels);
         return;
     }

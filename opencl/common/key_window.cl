@@ -1,0 +1,50 @@
+// The keys of all that a tile reads, COLUMNS by COLUMN_ROWS in local memory, for rank filters with
+// small windows. See src/ocl/key_window.hpp.
+
+#define WINDOW_CHUNKS (COLUMN_ROWS * COLUMNS * SAMPLE_BYTES(SRC_DEPTH) / 16)
+
+// Each output reads `taps` pixels across. Returns the column at which the first one starts.
+INLINE int fillWindow(Source src, Tile tile, int taps, __local long* rows, __local uint4* window) {
+    locateRows(src, tile.y, COLUMN_ROWS, rows);
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    const int skew = quadSkew(src, tile.x);
+    FOR_EACH_TASK(quad, CEIL_DIV(skew + tile.width + (taps - 1) * SRC_CHANNELS, 4), COLUMNS / 4) {
+        Quad column[COLUMN_ROWS];
+        readColumn(src, tile.x - skew + 4 * quad, rows, column);
+        UNROLL for (int row = 0; row < COLUMN_ROWS; ++row) {
+            const Quad keys = SRC_DEPTH == DEPTH_32F ? as_uint4(quadKeys(column[row])) : column[row];
+            putQuad(window, row * (COLUMNS / 4) + quad, keys, SRC_DEPTH);
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return skew;
+}
+
+INLINE int keyAt(__local const uint4* window, int index) {
+    switch (SRC_DEPTH) {
+    case DEPTH_8U:
+        return ((__local const uchar*)window)[index];
+    case DEPTH_16U:
+        return ((__local const ushort*)window)[index];
+    case DEPTH_16S:
+        return ((__local const short*)window)[index];
+    default:
+        return ((__local const int*)window)[index];
+    }
+}
+
+// Intel's compiler for processors crashes on so many calls of the built-in min and max. A GPU needs
+// them, since it takes 40% longer with comparisons.
+#if ON_PROCESSOR
+INLINE int lesser(int a, int b) {
+    return a < b ? a : b;
+}
+
+INLINE int greater(int a, int b) {
+    return a < b ? b : a;
+}
+#else
+#define lesser min
+#define greater max
+#endif

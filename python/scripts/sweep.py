@@ -33,7 +33,7 @@ class Series:
     call: str
     values: Sequence[float | str] = ("",)
     types: str = EVERY_TYPE
-    # The work that no method avoids grows with this power of `n`, as a dense kernel's with its area.
+    # The work grows with this power of `n`, as that of a dense kernel does with its area.
     growth: int = 0
 
 
@@ -153,7 +153,9 @@ def best_times(timers: list[Callable[[], float]], rounds: int) -> list[float]:
     """They take turns. One that is far behind the first has no need of more."""
     best = [timer() for timer in timers]
     for _ in range(rounds):
-        best = [t if t > 4 * best[0] else min(t, run()) for t, run in zip(best, timers, strict=True)]
+        best = [
+            t if t > 4 * best[0] else min(t, run()) for t, run in zip(best, timers, strict=True)
+        ]
     return best
 
 

@@ -139,7 +139,9 @@ inline ocl::OpenCLExecutionContext freshContext() {
     clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
     std::array<char, 256> name{};
     clGetPlatformInfo(platform, CL_PLATFORM_NAME, name.size(), name.data(), nullptr);
-    cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+    cl_int status = CL_SUCCESS;
+    cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, &status);
+    CV_CheckEQ(status, CL_SUCCESS, "the driver made no further context");
     return ocl::OpenCLExecutionContext::create(name.data(), platform, context, device);
 }
 

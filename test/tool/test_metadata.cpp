@@ -141,10 +141,9 @@ TEST_F(ToolMetadata, ThatWouldBeLostKeepsAnInputFromBeingReplaced) {
     writeJpeg(index("\0\1\0\2"s) + segment('\xfe', "a comment"));
     EXPECT_TRUE(succeeds("in.jpg in.jpg gray")) << printed_;
     EXPECT_THAT(contentsOf("in.jpg"), HasSubstr(segment('\xfe', "a comment")));
-    for (const std::string name : {"light.hdr", "plain.bmp"}) {
-        EXPECT_TRUE(succeeds("flat.png " + name + " in") &&
-                    succeeds(name + " " + name + " sharpen"))
-            << printed_;
+    for (const char* name : {"light.hdr", "plain.bmp"}) {
+        filtered("flat.png", name, "in");
+        filtered(name, name, "sharpen");
     }
     photo().write_to_file("exact.webp[lossless]");
     EXPECT_EQ(difference(filtered("exact.webp", "exact.webp", "in"), photo()), 0);

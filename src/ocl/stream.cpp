@@ -71,6 +71,13 @@ void Stream::dropAll() {
     threadStreams().clear();
 }
 
+void Stream::dropEarlierOnes() {
+    std::list<Stream>& streams = threadStreams();
+    while (streams.size() > 1) {
+        streams.pop_back();
+    }
+}
+
 void Stream::releaseGeneratedPrograms() {
     for (Stream& stream : threadStreams()) {
         stream.kernels_.dropOldGenerated(0);

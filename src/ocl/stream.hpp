@@ -38,6 +38,9 @@ public:
     /// The same, but ignores failures, and frees the streams.
     static void dropAll();
 
+    /// Frees all but the stream that this thread used last, since each keeps its context alive.
+    static void dropEarlierOnes();
+
     /// Frees the programs of formulas, apart from those whose kernels another thread holds.
     static void releaseGeneratedPrograms();
 

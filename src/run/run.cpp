@@ -218,6 +218,7 @@ void releaseScratch() {
     device::Stream::releaseGeneratedPrograms();
     // The streams still hold the buffers of commands that they have not seen end.
     finish();
+    device::Stream::dropEarlierOnes();
 }
 
 }  // namespace cv::oclfilters

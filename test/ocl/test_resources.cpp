@@ -44,6 +44,22 @@ TEST_F(Resources, ASweepOfSigmaBuildsAtMost16Programs) {
     EXPECT_LE(builds.calls(), 16);
 }
 
+TEST_F(Resources, ReleasingScratchLetsGoOfEarlierContexts) {
+    cl_context earlier = nullptr;
+    {
+        const ocl::OpenCLExecutionContextScope scope(freshContext());
+        earlier = static_cast<cl_context>(ocl::Context::getDefault().ptr());
+        clRetainContext(earlier);
+        useTheDeviceOnce();
+    }
+    useTheDeviceOnce();
+    releaseScratch();
+    cl_uint owners = 0;
+    clGetContextInfo(earlier, CL_CONTEXT_REFERENCE_COUNT, sizeof owners, &owners, nullptr);
+    clReleaseContext(earlier);
+    EXPECT_EQ(owners, 1);
+}
+
 TEST_F(Resources, ABufferOutlivesItsUMatUntilTheWorkIsDone) {
     sharpen(src_, dst_);
     releaseScratch();

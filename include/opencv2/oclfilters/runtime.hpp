@@ -34,7 +34,9 @@ CV_EXPORTS_W void setStrict(bool strict);
 CV_EXPORTS_W void finish();
 
 /** @brief Frees the scratch buffers, pinned blocks and formulas' programs that are kept for reuse.
- */
+
+It also lets go of the OpenCL contexts that this thread used before its last one.
+*/
 CV_EXPORTS_W void releaseScratch();
 
 /** @brief An allocator of page-locked Mats, which move to and from the device at bus speed.

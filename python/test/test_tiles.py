@@ -2,6 +2,7 @@
 
 import signal
 import tracemalloc
+from contextlib import contextmanager
 
 import numpy as np
 import oclfilters
@@ -88,25 +89,28 @@ def test_a_failing_source_ends_the_call(source, kind, message):
         applyToRows(SOFT, LARGE.shape[::-1], LARGE, source, print, **ON_CPU)
 
 
-@pytest.fixture
-def ctrl_c_soon():
+@contextmanager
+def stopped_by_ctrl_c():
     previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    signal.setitimer(signal.ITIMER_REAL, 0.05)
-    yield
-    signal.setitimer(signal.ITIMER_REAL, 0)
-    signal.signal(signal.SIGALRM, previous)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_REAL, 0.05)
+            yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
 
 
-def test_ctrl_c_stops_tiles_that_have_no_callback(ctrl_c_soon):
+def test_ctrl_c_stops_tiles_that_have_no_callback():
     dst = np.zeros_like(HUGE)
-    with pytest.raises(KeyboardInterrupt):
+    with stopped_by_ctrl_c():
         applyTiled(Pipeline("bilateral(in, 11, 9000, 9)"), HUGE, dst, **ON_CPU)
     assert not dst[-1].any()
 
 
-def test_ctrl_c_stops_frames_and_empties_the_queue(ctrl_c_soon):
+def test_ctrl_c_stops_frames_and_empties_the_queue():
     queue = FrameQueue(SOFT)
-    with pytest.raises(KeyboardInterrupt):
+    with stopped_by_ctrl_c():
         for _ in queue.map(LARGE[:99] for _ in range(10**9)):
             pass
     assert queue.empty()

@@ -44,20 +44,20 @@ TEST_F(Resources, ASweepOfSigmaBuildsAtMost16Programs) {
     EXPECT_LE(builds.calls(), 16);
 }
 
+// A context's reference count would not do, since a driver's threads hold on to it for a while.
 TEST_F(Resources, ReleasingScratchLetsGoOfEarlierContexts) {
-    cl_context earlier = nullptr;
+    void* earlier = nullptr;
     {
         const ocl::OpenCLExecutionContextScope scope(freshContext());
-        earlier = static_cast<cl_context>(ocl::Context::getDefault().ptr());
-        clRetainContext(earlier);
+        earlier = ocl::Context::getDefault().ptr();
         useTheDeviceOnce();
     }
     useTheDeviceOnce();
+    std::vector<void*> released;
+    const Intercept<clReleaseContext_pfn> releases(
+        [&](cl_int /*status*/, cl_context context) { released.push_back(context); });
     releaseScratch();
-    cl_uint owners = 0;
-    clGetContextInfo(earlier, CL_CONTEXT_REFERENCE_COUNT, sizeof owners, &owners, nullptr);
-    clReleaseContext(earlier);
-    EXPECT_EQ(owners, 1);
+    EXPECT_THAT(released, testing::Contains(earlier));
 }
 
 TEST_F(Resources, ABufferOutlivesItsUMatUntilTheWorkIsDone) {

@@ -11,7 +11,7 @@ BorderedLine::BorderedLine(Axis axis, int border, int left, int width) {
     }
     for (const Range outside : {Range(left, insideBegin), Range(insideEnd, left + width)}) {
         if (border == BORDER_CONSTANT) {
-            zeroed_.push_back({0, outside.start - left, outside.size()});
+            blank_.push_back({0, outside.start - left, outside.size()});
             continue;
         }
         for (int x = outside.start; x < outside.end; ++x) {
@@ -53,25 +53,8 @@ Mat rowOf(const Mat& pixel, int count) {
     return row;
 }
 
-void copyExtended(const Source<Mat>& source, Point origin, Mat tile, const Mat& blank) {
+void copyExtended(const Source<Mat>& source, Point origin, Mat tile) {
     const size_t pixelBytes = tile.elemSize();
-    const Rect inside = Rect(origin, tile.size()) & Rect(source.origin, source.pixels.size());
-    if (inside.size() == tile.size() || (source.border == BORDER_CONSTANT && !blank.empty())) {
-        const Rect held = inside.empty() ? Rect() : inside - origin;
-        const Mat blanks = held.size() != tile.size() ? rowOf(blank, tile.cols) : Mat();
-        for (int y = 0; y < tile.rows; ++y) {
-            const Range copied =
-                y >= held.y && y < held.br().y ? Range(held.x, held.br().x) : Range(0, 0);
-            uchar* out = std::copy_n(blanks.data, copied.start * pixelBytes, tile.ptr(y));
-            if (!copied.empty()) {
-                out = std::copy_n(
-                    source.pixels.ptr(origin.y + y - source.origin.y, inside.x - source.origin.x),
-                    copied.size() * pixelBytes, out);
-            }
-            std::copy_n(blanks.data, (tile.cols - copied.end) * pixelBytes, out);
-        }
-        return;
-    }
     const BorderedLine line(source, origin.x, tile.cols);
     const Axis axis = source.axisY();
     for (int y = 0; y < tile.rows; ++y) {

@@ -7,8 +7,12 @@
 
 #include "core/geometry.hpp"
 #include "core/operation.hpp"
+#include "cpu/prefetch.hpp"
 
 namespace cv::oclfilters::cpu {
+
+/// The floats in the widest vector of any target.
+constexpr int MOST_LANES = 16;
 
 /// A row length for at least `samples` floats: whole cache lines, and an odd number of them, so
 /// that the rows of a window do not compete for the same cache sets.
@@ -41,11 +45,16 @@ public:
         }
     }
 
-    /// The second half: the pixels that are blank, or repeat others of the line.
+    /// The second half: the pixels that are blank, or repeat others of the line. Blank pixels are
+    /// zero, unless they are copied from a line of `blanks`.
     template <class T>
-    void complete(T* line, ptrdiff_t channels) const {
-        for (const Run& run : zeroed_) {
-            std::fill_n(line + run.to * channels, run.count * channels, T{});
+    void complete(T* line, ptrdiff_t channels, const T* blanks = nullptr) const {
+        for (const Run& run : blank_) {
+            if (blanks != nullptr) {
+                std::copy_n(blanks, run.count * channels, line + run.to * channels);
+            } else {
+                std::fill_n(line + run.to * channels, run.count * channels, T{});
+            }
         }
         for (const Run& run : copied_) {
             std::copy_n(line + run.from * channels, run.count * channels, line + run.to * channels);
@@ -62,9 +71,19 @@ private:
     static void append(std::vector<Run>& runs, int from, int to);
 
     std::vector<Run> produced_;
-    std::vector<Run> zeroed_;
+    std::vector<Run> blank_;
     std::vector<Run> copied_;
 };
+
+/// The source's row at these whole-image coordinates, for outputs with this many channels.
+inline Upcoming upcomingAt(const Source<Mat>& source, Point start, int channels) {
+    const Point at = start - source.origin;
+    if (at.y < 0 || at.y >= source.pixels.rows) {
+        return {};
+    }
+    return {source.pixels.ptr(at.y, std::clamp(at.x, 0, source.pixels.cols - 1)),
+            source.pixels.elemSize() / channels};
+}
 
 /// Finds the pixels of any whole-image row, inside the image or beyond it.
 class BorderedRows {
@@ -86,7 +105,6 @@ private:
 Mat rowOf(const Mat& pixel, int count);
 
 /// Fills a tile with the pixels from this whole-image position on, inside the image or beyond it.
-/// `blank` is the pixel beyond a constant border, or empty for zero.
-void copyExtended(const Source<Mat>& source, Point origin, Mat tile, const Mat& blank = {});
+void copyExtended(const Source<Mat>& source, Point origin, Mat tile);
 
 }  // namespace cv::oclfilters::cpu

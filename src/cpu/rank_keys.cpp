@@ -1,54 +1,26 @@
 #include "cpu/rank_keys.hpp"
 
-#include <algorithm>
-#include <limits>
-
-#include "cpu/bordered_line.hpp"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/rank_keys.cpp"
 #include <hwy/foreach_target.h>
 
-#include "cpu/simd-inl.hpp"
+#include "cpu/rank_keys-inl.hpp"
 
-// These loops are plain enough for the compiler to vectorise, once for each target.
 HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
-namespace {
 
-template <class Key>
-constexpr Key MAGNITUDE = std::numeric_limits<Key>::max();
-
-template <class Key>
-constexpr Key INFINITY_BITS = sizeof(Key) == 4 ? 0x7f800000 : 0x7ff0000000000000;
-
-/// Negative floats fall as their bits rise. This is its own inverse.
-template <class Key>
-Key flipNegative(Key bits) {
-    return bits < 0 ? bits ^ MAGNITUDE<Key> : bits;
-}
-
-template <class Key>
-void changeRows(Mat& image, bool toKeys) {
-    const size_t count = size_t{1} * image.cols * image.channels();
-    // The largest key has the bits of a NaN.
-    const Key lastNumber = toKeys ? INFINITY_BITS<Key> : MAGNITUDE<Key>;
-    for (int y = 0; y < image.rows; ++y) {
-        Key* row = image.ptr<Key>(y);
-        for (size_t i = 0; i < count; ++i) {
-            row[i] = (row[i] & MAGNITUDE<Key>) > lastNumber ? MAGNITUDE<Key> : flipNegative(row[i]);
+void copyAsKeys(const uchar* samples, int depth, uchar* keys, size_t bytes) {
+    cpu::withKey(depth, [=](auto key) HWY_ATTR {
+        using Key = decltype(key);
+        if constexpr (sizeof(Key) < sizeof(float)) {
+            std::copy_n(samples, bytes, keys);
+        } else {
+            forEachVector<Key>(bytes / sizeof(Key), [=](auto d, size_t i) HWY_ATTR {
+                const auto bits = hn::LoadU(d, reinterpret_cast<const Key*>(samples) + i);
+                hn::StoreU(keysOfFloats(d, bits), d, reinterpret_cast<Key*>(keys) + i);
+            });
         }
-    }
-}
-
-}  // namespace
-
-void changeFloatBits(Mat& image, bool toKeys) {
-    if (image.depth() == CV_32F) {
-        changeRows<int32_t>(image, toKeys);
-    } else if (image.depth() == CV_64F) {
-        changeRows<int64_t>(image, toKeys);
-    }
+    });
 }
 
 }  // namespace cv::oclfilters::HWY_NAMESPACE
@@ -57,14 +29,32 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cv::oclfilters {
 
-HWY_EXPORT(changeFloatBits);
+HWY_EXPORT(copyAsKeys);
 
-void cpu::samplesToKeys(Mat image) {
-    HWY_DYNAMIC_DISPATCH(changeFloatBits)(image, true);
+cpu::KeyLines::KeyLines(const Source<Mat>& source, int left, int width, const Mat& blank)
+    : source_(source), line_(source, left, width), rows_(source.axisY()) {
+    if (source.border == BORDER_CONSTANT) {
+        Mat key = Mat::zeros(1, 1, source.pixels.type());
+        if (!blank.empty()) {
+            HWY_DYNAMIC_DISPATCH(copyAsKeys)(blank.data, blank.depth(), key.data, key.elemSize());
+        }
+        blanks_ = rowOf(key, width);
+    }
 }
 
-void cpu::keysToSamples(Mat image) {
-    HWY_DYNAMIC_DISPATCH(changeFloatBits)(image, false);
+void cpu::KeyLines::read(int y, uchar* keys) const {
+    const Mat& pixels = source_.pixels;
+    const auto pixelBytes = static_cast<ptrdiff_t>(pixels.elemSize());
+    if (source_.border == BORDER_CONSTANT && !rows_.holds(y)) {
+        std::copy_n(blanks_.data, blanks_.cols * pixelBytes, keys);
+        return;
+    }
+    const uchar* row = pixels.ptr(rows_.index(y));
+    line_.produce(keys, pixelBytes, [&](int column, size_t count, uchar* out) {
+        HWY_DYNAMIC_DISPATCH(copyAsKeys)
+        (row + column * pixelBytes, pixels.depth(), out, count * pixelBytes);
+    });
+    line_.complete<uchar>(keys, pixelBytes, blanks_.data);
 }
 
 Mat cpu::keysOf(const Source<Mat>& source, Rect area) {
@@ -72,9 +62,11 @@ Mat cpu::keysOf(const Source<Mat>& source, Rect area) {
     if (isHeld && source.pixels.depth() < CV_32F) {
         return source.pixels(area - source.origin);
     }
+    const KeyLines lines(source, area.x, area.width);
     Mat keys(area.size(), source.pixels.type());
-    copyExtended(source, area.tl(), keys);
-    samplesToKeys(keys);
+    for (int y = 0; y < area.height; ++y) {
+        lines.read(area.y + y, keys.ptr(y));
+    }
     return keys;
 }
 

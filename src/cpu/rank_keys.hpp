@@ -5,6 +5,7 @@
 #include <opencv2/core.hpp>
 
 #include "core/operation.hpp"
+#include "cpu/bordered_line.hpp"
 #include "cpu/depth.hpp"
 
 /// Rank filters compare integer keys, because no two processors agree on the minimum of a NaN or of
@@ -24,9 +25,21 @@ void withKey(int depth, const Visit& visit) {
     }
 }
 
-/// These work in place, and the Mat keeps the type of its samples.
-void samplesToKeys(Mat image);
-void keysToSamples(Mat image);
+/// Reads the keys of the same columns from any whole-image row, inside the image or beyond it.
+class KeyLines {
+public:
+    /// `blank` is the pixel beyond a constant border, or empty for zero. The source must outlive
+    /// this.
+    KeyLines(const Source<Mat>& source, int left, int width, const Mat& blank = {});
+
+    void read(int y, uchar* keys) const;
+
+private:
+    const Source<Mat>& source_;
+    BorderedLine line_;
+    Axis rows_;
+    Mat blanks_;
+};
 
 /// The keys of an area that may run past the image's edges. Only for reading: it may be a view.
 Mat keysOf(const Source<Mat>& source, Rect area);

@@ -45,7 +45,7 @@ HWY_INLINE hn::Vec<D> fusedMulAdd([[maybe_unused]] D d, hn::Vec<D> a, hn::Vec<D>
 template <size_t COUNT, class D>
 HWY_INLINE std::array<hn::Vec<D>, COUNT> zeroVectors(D d) {
     std::array<hn::Vec<D>, COUNT> vectors;
-    HWY_UNROLL(8)
+    HWY_UNROLL(16)
     for (auto& vector : vectors) {
         vector = hn::Zero(d);
     }

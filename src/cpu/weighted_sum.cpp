@@ -39,9 +39,11 @@ void evaluateRow(const cpu::WeightedSum<float>& sum, Out* out, size_t count) {
     const size_t* ends = sum.blockEnds.data();
     const size_t blocks = sum.blockEnds.size();
     const float delta = sum.delta;
+    const auto upcoming = sum.upcoming;
 
     forEachVectorGroup<float, CHAINS>(count, [=](auto d, auto vectors, size_t at) HWY_ATTR {
         constexpr size_t VECTORS = decltype(vectors)::value;
+        upcoming.fetch(out, at, vectors * hn::Lanes(d));
         auto totals = sumBlock<In, VECTORS>(d, rows, weights, 0, ends[0], at);
         HWY_UNROLL(8)
         for (auto& total : totals) {
@@ -55,37 +57,62 @@ void evaluateRow(const cpu::WeightedSum<float>& sum, Out* out, size_t count) {
                 totals[v] = hn::Add(totals[v], sums[v]);
             }
         }
+
         storeAsSamples(d, totals, out + at);
     });
 }
 
+/// Drops the fraction of unsigned sums. Ties go to even, as those of floats do.
+template <class D>
+HWY_INLINE hn::Vec<D> withoutFraction(D d, hn::Vec<D> sums, int bits) {
+    const hn::RebindToUnsigned<D> u;
+    const auto exact = hn::BitCast(u, sums);
+    const auto odd = hn::And(hn::ShiftRightSame(exact, bits), hn::Set(u, 1));
+    const auto bias = hn::Add(hn::Set(u, (1 << (bits - 1)) - 1), odd);
+    return hn::BitCast(d, hn::ShiftRightSame(hn::Add(exact, bias), bits));
+}
+
+template <class D, class In>
+HWY_INLINE hn::Vec<D> loadAsShorts(D d, const In* from) {
+    if constexpr (std::is_same_v<In, int16_t>) {
+        return hn::LoadU(d, from);
+    } else {
+        return hn::PromoteTo(d, hn::LoadU(hn::Rebind<In, D>(), from));
+    }
+}
+
 /// Exact sums have no order to keep, so they ignore the blocks.
-template <class Out>
+template <class In, class Out>
 void evaluateExactRow(const cpu::WeightedSum<int16_t>& sum, Out* out, size_t count) {
     const void* const* rows = sum.rows.data();
     const int16_t* weights = sum.weights.data();
     const size_t taps = sum.weights.size();
     const int16_t delta = sum.delta;
+    const auto upcoming = sum.upcoming;
+    const int fractionBits = sum.fractionBits;
 
-    forEachVectorGroup<int16_t, 4>(count, [=](auto d, auto vectors, size_t at) HWY_ATTR {
+    forEachVectorGroup<int16_t, CHAINS>(count, [=](auto d, auto vectors, size_t at) HWY_ATTR {
+        upcoming.fetch(out, at, vectors * hn::Lanes(d));
         std::array<hn::Vec<decltype(d)>, decltype(vectors)::value> totals;
         totals.fill(hn::Set(d, delta));
         for (size_t tap = 0; tap < taps; ++tap) {
-            const int16_t* row = static_cast<const int16_t*>(rows[tap]) + at;
+            const In* row = static_cast<const In*>(rows[tap]) + at;
             const auto weight = hn::Set(d, weights[tap]);
-            HWY_UNROLL(4)
+            HWY_UNROLL(8)
             for (size_t v = 0; v < totals.size(); ++v) {
-                const auto samples = hn::LoadU(d, row + v * hn::Lanes(d));
+                const auto samples = loadAsShorts(d, row + v * hn::Lanes(d));
                 totals[v] = hn::Add(totals[v], hn::Mul(weight, samples));
             }
         }
         const hn::Rebind<Out, decltype(d)> to;
-        HWY_UNROLL(4)
+        HWY_UNROLL(8)
         for (size_t v = 0; v < totals.size(); ++v) {
             if constexpr (std::is_same_v<Out, int16_t>) {
                 hn::StoreU(totals[v], to, out + at + v * hn::Lanes(d));
             } else {
-                hn::StoreU(hn::DemoteTo(to, totals[v]), to, out + at + v * hn::Lanes(d));
+                const auto whole =
+                    fractionBits > 0 ? withoutFraction(d, totals[v], fractionBits) : totals[v];
+                hn::StoreU(hn::DemoteTo(to, whole), to, out + at + v * hn::Lanes(d));
             }
         }
     });
@@ -134,11 +161,15 @@ void evaluateDoubles(const cpu::WeightedSum<double>& sum, int rowDepth, double* 
     });
 }
 
-void evaluateShorts(const cpu::WeightedSum<int16_t>& sum, void* out, int outDepth, size_t count) {
+void evaluateShorts(const cpu::WeightedSum<int16_t>& sum, int rowDepth, void* out, int outDepth,
+                    size_t count) {
     if (outDepth == CV_8U) {
-        evaluateExactRow(sum, static_cast<uint8_t*>(out), count);
+        CV_DbgAssert(rowDepth == CV_16S);
+        evaluateExactRow<int16_t>(sum, static_cast<uint8_t*>(out), count);
+    } else if (rowDepth == CV_8U) {
+        evaluateExactRow<uint8_t>(sum, static_cast<int16_t*>(out), count);
     } else {
-        evaluateExactRow(sum, static_cast<int16_t*>(out), count);
+        evaluateExactRow<int16_t>(sum, static_cast<int16_t*>(out), count);
     }
 }
 
@@ -166,10 +197,9 @@ HWY_EXPORT(evaluateShorts);
 HWY_EXPORT(evaluateFloats);
 HWY_EXPORT(evaluateDoubles);
 
-void cpu::evaluate(const WeightedSum<int16_t>& sum, [[maybe_unused]] int rowDepth, void* out,
-                   int outDepth, size_t count) {
-    CV_DbgAssert(rowDepth == CV_16S);
-    HWY_DYNAMIC_DISPATCH(evaluateShorts)(sum, out, outDepth, count);
+void cpu::evaluate(const WeightedSum<int16_t>& sum, int rowDepth, void* out, int outDepth,
+                   size_t count) {
+    HWY_DYNAMIC_DISPATCH(evaluateShorts)(sum, rowDepth, out, outDepth, count);
 }
 
 void cpu::evaluate(const WeightedSum<float>& sum, int rowDepth, void* out, int outDepth,

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "cpu/prefetch.hpp"
+
 namespace cv::oclfilters::cpu {
 
 /// The inner loop of every linear filter: out[i] = delta + the sum of weights[k] * rows[k][i].
@@ -16,6 +18,8 @@ struct WeightedSum {
     std::vector<Sum> weights;
     std::vector<size_t> blockEnds;  ///< One past each block's last tap.
     Sum delta = 0;
+    int fractionBits = 0;  ///< Integer sums may have this many bits after the point.
+    Upcoming upcoming{};
 
     /// A sum over `weights` in blocks of `blockTaps`, whose rows are still to be set.
     static WeightedSum inBlocks(const std::vector<double>& weights, size_t blockTaps) {
@@ -33,7 +37,8 @@ struct WeightedSum {
 void evaluate(const WeightedSum<float>& sum, int rowDepth, void* out, int outDepth, size_t count);
 void evaluate(const WeightedSum<double>& sum, int rowDepth, void* out, int outDepth, size_t count);
 
-/// The same for 16S rows, to 8U or 16S, if no partial sum can overflow.
+/// The same from 8U rows to 16S, or from 16S rows to 8U or 16S, for sums that fit 16 bits. With
+/// `fractionBits`, the sums are unsigned, and are rounded to 8U.
 void evaluate(const WeightedSum<int16_t>& sum, int rowDepth, void* out, int outDepth, size_t count);
 
 }  // namespace cv::oclfilters::cpu

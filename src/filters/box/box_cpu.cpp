@@ -4,6 +4,7 @@
 #include "cpu/depth.hpp"
 #include "cpu/strips.hpp"
 #include "filters/box/box.hpp"
+#include "filters/box/column_sums.hpp"
 #include "filters/box/fold.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -117,14 +118,6 @@ void sumPrefixes(const int* columns, size_t pixels, size_t channels, Prefix* pre
             }
             hn::StoreU(sums, d, to + i);
         }
-    }
-}
-
-template <class Sample>
-void moveColumns(const Sample* __restrict entering, const Sample* __restrict leaving,
-                 int* __restrict columns, size_t count) {
-    for (size_t i = 0; i < count; ++i) {
-        columns[i] += entering[i] - (leaving != nullptr ? leaving[i] : 0);
     }
 }
 

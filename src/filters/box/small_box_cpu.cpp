@@ -3,6 +3,7 @@
 #include "cpu/bordered_line.hpp"
 #include "cpu/strips.hpp"
 #include "filters/box/box.hpp"
+#include "filters/box/column_sums.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/box/small_box_cpu.cpp"
@@ -13,13 +14,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
 namespace {
-
-void moveColumns(const uchar* __restrict entering, const uchar* __restrict leaving,
-                 uint16_t* __restrict columns, size_t count) {
-    for (size_t i = 0; i < count; ++i) {
-        columns[i] += entering[i] - (leaving != nullptr ? leaving[i] : 0);
-    }
-}
 
 void storeMeans(const uint16_t* columns, Size window, size_t channels, uchar* out, size_t count) {
     // Rounded up, this inverse is exact for every sum below 2^15.

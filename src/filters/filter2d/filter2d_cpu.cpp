@@ -1,6 +1,8 @@
 #include "cpu/bordered_line.hpp"
 #include "cpu/convert.hpp"
 #include "cpu/depth.hpp"
+#include "cpu/row_ring.hpp"
+#include "cpu/shared_rows.hpp"
 #include "cpu/strips.hpp"
 #include "cpu/weighted_sum.hpp"
 #include "filters/filter2d/filter2d.hpp"
@@ -17,16 +19,19 @@ template <class Sum>
 struct BlockRow {
     cpu::WeightedSum<Sum> sum;
     std::vector<Point> taps;
+    bool sharesRows;
 
     BlockRow(const std::vector<Rect>& blocks, const Mat_<double>& weights, bool rowByRow,
-             bool skipsZeros) {
+             bool skipsZeros, bool mayShareRows)
+        : sharesRows(mayShareRows && blocks.front().height >= cpu::SHARED_ROWS - 1) {
         for (const Rect block : blocks) {
             taps.reserve(blocks.size() * block.area());
             sum.weights.reserve(taps.capacity());
             for (int i = 0; i < block.area(); ++i) {
                 const Point tap = rowByRow ? Point(i % block.width, i / block.width)
                                            : Point(i / block.height, i % block.height);
-                if (const double weight = weights(block.tl() + tap); weight != 0 || !skipsZeros) {
+                if (const double weight = weights(block.tl() + tap);
+                    weight != 0 || !skipsZeros || sharesRows) {
                     taps.push_back(block.tl() + tap);
                     sum.weights.push_back(static_cast<Sum>(weight));
                 }
@@ -36,12 +41,23 @@ struct BlockRow {
         sum.rows.resize(taps.size());
     }
 
-    void evaluate(const std::vector<Sum*>& window, Mat& out, int row) {
+    /// Computes these rows of `out`. The kernel of the first lies on the rows from `window` on.
+    void evaluate(Sum* const* window, Mat& out, Range rows) {
         const int channels = out.channels();
-        for (size_t i = 0; i < taps.size(); ++i) {
-            sum.rows[i] = window[taps[i].y] + taps[i].x * channels;
+        if constexpr (std::is_same_v<Sum, float>) {
+            if (sharesRows) {
+                sum.rows.assign(window + taps.front().y, window + taps.back().y + cpu::SHARED_ROWS);
+                return cpu::sumSharedRows(sum, CV_32F, out.ptr<float>(rows.start), out.step1(),
+                                          out.cols * channels, channels);
+            }
         }
-        cpu::evaluate(sum, DataType<Sum>::depth, out.ptr(row), out.depth(), out.cols * channels);
+        for (int row = rows.start; row < rows.end; ++row, ++window) {
+            for (size_t i = 0; i < taps.size(); ++i) {
+                sum.rows[i] = window[taps[i].y] + taps[i].x * channels;
+            }
+            cpu::evaluate(sum, DataType<Sum>::depth, out.ptr(row), out.depth(),
+                          out.cols * channels);
+        }
     }
 };
 
@@ -65,13 +81,15 @@ template <class Sum>
 void Filter2D::computeBand(const Source<Mat>& source, const Target<Mat>& band) const {
     // Integers hold no NaN for a zero weight to spread, so its tap changes no bit of the sum.
     const bool skipsZeros = source.pixels.depth() < CV_32F;
+    // Sharing rows is about as fast as skipping two taps in three.
+    const bool sharesRows = std::is_same_v<Sum, float> && !isSmall() &&
+                            (!skipsZeros || 3 * countNonZero(kernel_.weights) > size().area());
+    const int batch = sharesRows ? cpu::SHARED_ROWS : 1;
     std::vector<BlockRow<Sum>> blockRows;
     for (int top = 0; top < size().height; top += BLOCK_SIDE) {
-        blockRows.emplace_back(blocksFrom(top), kernel_.weights, isSmall(), skipsZeros);
+        blockRows.emplace_back(blocksFrom(top), kernel_.weights, isSmall(), skipsZeros, sharesRows);
     }
     const auto rowCount = static_cast<int>(blockRows.size());
-    Mat rowSums(rowCount > 1 ? rowCount : 0, band.pixels.cols,
-                CV_MAKETYPE(DataType<Sum>::depth, band.pixels.channels()));
     auto total = cpu::WeightedSum<Sum>::inBlocks(std::vector<double>(rowCount, 1), rowCount);
     (rowCount > 1 ? total : blockRows.front().sum).delta = static_cast<Sum>(kernel_.delta);
 
@@ -82,31 +100,41 @@ void Filter2D::computeBand(const Source<Mat>& source, const Target<Mat>& band) c
     const Point first = band.origin - kernel_.anchor;
     const cpu::BorderedLine line(source, first.x, lineWidth);
     const cpu::BorderedRows rows(source);
-    Mat_<Sum> ring(size().height, cpu::cacheFriendlyPitch(lineWidth * channels));
-    std::vector<Sum*> window(size().height);
-    for (int i = 0; i < ring.rows; ++i) {
-        window[i] = ring[i];
-    }
-
-    for (int y = 1 - size().height; y < output.rows; ++y) {
-        std::rotate(window.begin(), window.begin() + 1, window.end());
-        const int newest = first.y + y + size().height - 1;
-        line.fill(window.back(), channels, [&](int column, size_t count, Sum* out) {
+    Mat_<Sum> lines(size().height + batch - 1, cpu::cacheFriendlyPitch(lineWidth * channels));
+    cpu::RowRing<Sum> ring(lines[0], lines.rows, lines.step1());
+    const auto widenRow = [&](int y) {
+        line.fill(ring.advance(), channels, [&](int column, size_t count, Sum* out) {
             if constexpr (std::is_floating_point_v<Sum>) {
                 if (gray_) {
-                    return cpu::widenToGray(rows.at(newest, column), type, *gray_, out, count);
+                    return cpu::widenToGray(rows.at(y, column), type, *gray_, out, count);
                 }
             }
-            cpu::widen(rows.at(newest, column), CV_MAT_DEPTH(type), out, count * channels);
+            cpu::widen(rows.at(y, column), CV_MAT_DEPTH(type), out, count * channels);
         });
-        if (y >= 0 && rowCount == 1) {
-            blockRows.front().evaluate(window, output, y);
-        } else if (y >= 0) {
+    };
+
+    // A single row of blocks writes the output itself, if it computes one row at a time.
+    const bool isDirect = rowCount == 1 && !sharesRows;
+    Mat rowSums(isDirect ? 0 : rowCount * batch, output.cols,
+                CV_MAKETYPE(DataType<Sum>::depth, channels));
+    for (int top = 0, widened = 0; top < output.rows; top += batch) {
+        for (; widened < top + lines.rows; ++widened) {
+            widenRow(first.y + widened);
+        }
+        if (isDirect) {
+            blockRows.front().sum.upcoming =
+                cpu::upcomingAt(source, first + Point(0, widened), channels);
+            blockRows.front().evaluate(ring.fromOldest(), output, {top, top + 1});
+            continue;
+        }
+        for (int i = 0; i < rowCount; ++i) {
+            blockRows[i].evaluate(ring.fromOldest(), rowSums, {i * batch, (i + 1) * batch});
+        }
+        for (int row = 0; row < std::min(batch, output.rows - top); ++row) {
             for (int i = 0; i < rowCount; ++i) {
-                blockRows[i].evaluate(window, rowSums, i);
-                total.rows[i] = rowSums.ptr(i);
+                total.rows[i] = rowSums.ptr(i * batch + row);
             }
-            cpu::evaluate(total, DataType<Sum>::depth, output.ptr(y), output.depth(),
+            cpu::evaluate(total, DataType<Sum>::depth, output.ptr(top + row), output.depth(),
                           output.cols * channels);
         }
     }

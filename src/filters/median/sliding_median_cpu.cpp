@@ -5,6 +5,7 @@
 #include "core/geometry.hpp"
 #include "cpu/rank_keys.hpp"
 #include "cpu/strips.hpp"
+#include "filters/median/bisection.hpp"
 #include "filters/median/median.hpp"
 #include "filters/median/ranked_tile.hpp"
 
@@ -12,7 +13,7 @@
 #define HWY_TARGET_INCLUDE "filters/median/sliding_median_cpu.cpp"
 #include <hwy/foreach_target.h>
 
-#include "cpu/simd-inl.hpp"
+#include "cpu/rank_keys-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
@@ -123,10 +124,12 @@ void filterChannel(int side, const Mat& keys, int channel, Mat& output) {
     slide<Count>(tile.bins, 0, side, [&](int y, const uchar* bins, const int* residues) HWY_ATTR {
         cpu::withKey(keys.depth(), [&](auto key) HWY_ATTR {
             using Key = decltype(key);
+            const hn::CappedTag<Key, 1> one;
             for (int x = 0; x < output.cols; ++x) {
                 const size_t rank = scanBin(tile, bins[x], residues[x], {x, y}, side);
+                const Key* median = keys.ptr<Key>(tile.ys[rank], tile.xs[rank]) + channel;
                 output.ptr<Key>(y, x)[channel] =
-                    keys.ptr<Key>(tile.ys[rank], tile.xs[rank])[channel];
+                    hn::GetLane(samplesOf(one, hn::LoadU(one, median)));
             }
         });
     });
@@ -153,13 +156,22 @@ namespace cv::oclfilters {
 HWY_EXPORT(selectSlidingMedians);
 
 void SlidingMedian::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
-    // A larger tile has less halo, but longer bins to scan.
-    const int most = CV_MAT_DEPTH(type_) == CV_8U ? std::max(384, 2 * side_) : std::max(96, side_);
-    cpu::forEachTile(target, {most, most}, [&](const Target<Mat>& tile) {
-        const Mat keys = cpu::keysOf(sources.front(), expanded(tile.area(), reach()));
-        HWY_DYNAMIC_DISPATCH(selectSlidingMedians)(side_, keys, tile.pixels);
-        cpu::keysToSamples(tile.pixels);
-    });
+    const int depth = CV_MAT_DEPTH(type_);
+    // Rows that are shorter than a vector would be bisected one sample at a time.
+    const bool bisects =
+        target.pixels.cols * target.pixels.elemSize() >= cpu::MOST_LANES * sizeof(float) &&
+        depth < CV_32F && side_ <= cpu::MAX_BISECTED_SIDE;
+    // A histogram's larger tile has less halo, but longer bins to scan.
+    const int most = depth == CV_8U ? std::max(384, 2 * side_) : std::max(96, side_);
+    cpu::forEachTile(
+        target, bisects ? Size(1024, 32) : Size(most, most), [&](const Target<Mat>& tile) {
+            const Mat keys = cpu::keysOf(sources.front(), expanded(tile.area(), reach()));
+            if (bisects) {
+                cpu::bisectMedians(side_, keys, tile.pixels);
+            } else {
+                HWY_DYNAMIC_DISPATCH(selectSlidingMedians)(side_, keys, tile.pixels);
+            }
+        });
 }
 
 }  // namespace cv::oclfilters

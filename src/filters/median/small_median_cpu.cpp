@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "filters/median/small_median_cpu.cpp"
 #include <hwy/foreach_target.h>
 
-#include "cpu/simd-inl.hpp"
+#include "cpu/rank_keys-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
@@ -133,7 +133,8 @@ void filterRows(const Mat& keys, Mat& output, int top) {
             lines[row] = loadSorted<SIDE>(d, in + row * pitch + x, channels);
             if (row + 1 >= SIDE) {
                 const size_t first = row + 1 - SIDE;
-                hn::StoreU(medianOfLines(&lines[first]), d, out + first * outPitch + x);
+                hn::StoreU(samplesOf(d, medianOfLines(&lines[first])), d,
+                           out + first * outPitch + x);
             }
         }
     });
@@ -182,7 +183,6 @@ void SmallMedian::compute(const Sources<Mat>& sources, const Target<Mat>& target
                                        tile.origin + Point(part.start, 0)};
                 const Mat keys = cpu::keysOf(sources.front(), expanded(band.area(), reach()));
                 HWY_DYNAMIC_DISPATCH(selectSmallMedians)(side_, keys, band.pixels);
-                cpu::keysToSamples(band.pixels);
             }
         }
     });

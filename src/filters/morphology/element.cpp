@@ -21,8 +21,10 @@ void cover(Point first, Point direction, int length, int span, std::vector<Point
 std::vector<Level> levelsOfRectangle(Size size) {
     std::vector<Level> levels;
     for (const auto& [direction, length] : {std::pair(DOWN, size.height), {ACROSS, size.width}}) {
-        for (int span = 1; span < length; span *= GROWTH) {
-            cover({}, direction, std::min(GROWTH * span, length), span, levels.emplace_back().grow);
+        for (int span = 1, grown = 0; span < length; span = grown) {
+            // A few more offsets in the last fold cost less than one more fold.
+            grown = length <= (GROWTH + 3) * span ? length : GROWTH * span;
+            cover({}, direction, grown, span, levels.emplace_back().grow);
         }
     }
     if (levels.empty()) {

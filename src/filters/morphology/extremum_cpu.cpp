@@ -1,5 +1,5 @@
-#include "cpu/bordered_line.hpp"
 #include "cpu/rank_keys.hpp"
+#include "cpu/row_ring.hpp"
 #include "cpu/strips.hpp"
 #include "filters/morphology/extremum.hpp"
 
@@ -7,15 +7,19 @@
 #define HWY_TARGET_INCLUDE "filters/morphology/extremum_cpu.cpp"
 #include <hwy/foreach_target.h>
 
-#include "cpu/simd-inl.hpp"
+#include "cpu/rank_keys-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
 namespace {
 
 template <class Key, Extreme EXTREME>
-void foldKeys(const uchar* const* rows, size_t rowCount, Key* out, size_t count) {
+void foldKeys(const uchar* const* rows, size_t rowCount, Key* out, size_t count, bool isResult,
+              cpu::Upcoming upcoming) {
     forEachVectorGroup<Key, 4>(count, [=](auto d, auto vectors, size_t at) HWY_ATTR {
+        if (isResult) {
+            upcoming.fetch(out, at, vectors * hn::Lanes(d));
+        }
         const auto load = [&](size_t row, size_t v) HWY_ATTR {
             return hn::LoadU(d, reinterpret_cast<const Key*>(rows[row]) + at + v * hn::Lanes(d));
         };
@@ -33,22 +37,22 @@ void foldKeys(const uchar* const* rows, size_t rowCount, Key* out, size_t count)
         }
         HWY_UNROLL(4)
         for (size_t v = 0; v < best.size(); ++v) {
-            hn::StoreU(best[v], d, out + at + v * hn::Lanes(d));
+            hn::StoreU(isResult ? samplesOf(d, best[v]) : best[v], d, out + at + v * hn::Lanes(d));
         }
     });
 }
 
 }  // namespace
 
-/// `out` may be one of the rows. If another row overlaps it, that must lie after it, and `bytes`
-/// must be whole groups of four vectors.
+/// A result is stored as samples, and any other row as keys.
 void foldRows(Extreme extreme, int depth, const std::vector<const uchar*>& rows, uchar* out,
-              size_t bytes) {
+              size_t bytes, bool isResult, cpu::Upcoming upcoming) {
     cpu::withKey(depth, [&](auto key) HWY_ATTR {
         using Key = decltype(key);
         const auto fold = extreme == Extreme::MAXIMUM ? foldKeys<Key, Extreme::MAXIMUM>
                                                       : foldKeys<Key, Extreme::MINIMUM>;
-        fold(rows.data(), rows.size(), reinterpret_cast<Key*>(out), bytes / sizeof(Key));
+        fold(rows.data(), rows.size(), reinterpret_cast<Key*>(out), bytes / sizeof(Key), isResult,
+             upcoming);
     });
 }
 
@@ -62,40 +66,92 @@ HWY_EXPORT(foldRows);
 
 namespace {
 
-/// A tile should stay in the second-level cache.
-constexpr int TILE_BYTES = 192 << 10;
+/// The rows that a band keeps should stay in the second-level cache.
+constexpr int KEPT_BYTES = 384 << 10;
 constexpr int VECTOR_BYTES = 64;
-constexpr int GROUP_BYTES = 4 * VECTOR_BYTES;
 
-void computeTile(Extreme extreme, const std::vector<Level>& levels, Mat keys, Mat output) {
-    std::vector<const uchar*> rows;
-    const auto pointAt = [&](const std::vector<Point>& offsets, int y) {
-        rows.resize(offsets.size());
-        std::transform(offsets.begin(), offsets.end(), rows.begin(),
-                       [first = keys.ptr(y), step = keys.step[0], pixel = keys.step[1]](Point at) {
-                           return first + at.y * step + at.x * pixel;
-                       });
+/// The source's keys are the first layer, and each fold that grows them makes another. All layers
+/// advance by one row for each row of the source, and keep only the rows that are still needed.
+struct Layers {
+    struct Tap {
+        size_t layer;
+        int age;  ///< How many rows it lies above the layer's newest.
+        int x;
     };
-    const auto fold = [&](uchar* out, size_t bytes) {
-        HWY_DYNAMIC_DISPATCH(foldRows)(extreme, keys.depth(), rows, out, bytes);
+    struct Layer {
+        std::vector<Tap> taps;  ///< Of the fold that makes it.
+        Size lost;              ///< How much smaller it is than the first layer.
+        int keptRows = 1;
     };
-    bool hasResult = false;
-    for (const Level& level : levels) {
-        if (!level.grow.empty()) {
-            // In place, and as one long row: what wraps around lands in columns that are dropped.
-            pointAt(level.grow, 0);
-            keys = keys(Rect(Point(), keys.size() - extentOf(level.grow)));
-            fold(keys.data, alignSize((keys.rows - 1) * keys.step[0] + keys.cols * keys.elemSize(),
-                                      GROUP_BYTES));
-        }
-        for (int y = 0; y < output.rows && !level.pick.empty(); ++y) {
-            pointAt(level.pick, y);
-            if (hasResult) {
-                rows.push_back(output.ptr(y));
+
+    explicit Layers(const Element& element) : all(1) {
+        for (const Level& level : element.levels()) {
+            if (!level.grow.empty()) {
+                const Size extent = extentOf(level.grow);
+                Layer grown{{}, all.back().lost + extent};
+                addTaps(level.grow, extent.height, grown.taps);
+                all.push_back(std::move(grown));
             }
-            fold(output.ptr(y), output.cols * output.elemSize());
+            addTaps(level.pick, element.size.height - 1 - all.back().lost.height, result);
         }
-        hasResult = hasResult || !level.pick.empty();
+    }
+
+    [[nodiscard]] int keptRows() const {
+        int rows = 0;
+        for (const Layer& layer : all) {
+            rows += layer.keptRows;
+        }
+        return rows;
+    }
+
+    std::vector<Layer> all;
+    std::vector<Tap> result;
+
+private:
+    /// The taps read the last layer, whose newest row is the one at the offset `newest`.
+    void addTaps(const std::vector<Point>& offsets, int newest, std::vector<Tap>& taps) {
+        for (const Point offset : offsets) {
+            taps.push_back({all.size() - 1, newest - offset.y, offset.x});
+            all.back().keptRows = std::max(all.back().keptRows, taps.back().age + 1);
+        }
+    }
+};
+
+void computeBand(Extreme extreme, const Layers& layers, const Source<Mat>& source, const Mat& blank,
+                 Rect area, Mat output) {
+    const size_t pixelBytes = output.elemSize();
+    // The spare vector lets a layer's fold run on to a whole vector.
+    const size_t pitch = ((divUp(area.width * pixelBytes, VECTOR_BYTES) + 1) | 1) * VECTOR_BYTES;
+    const Mat storage(layers.keptRows(), static_cast<int>(pitch / 4), CV_32S);
+    std::vector<cpu::RowRing<uchar>> rings;
+    uchar* unused = storage.data;
+    for (const Layers::Layer& layer : layers.all) {
+        rings.emplace_back(unused, layer.keptRows, pitch);
+        unused += layer.keptRows * pitch;
+    }
+
+    const cpu::KeyLines lines(source, area.x, area.width, blank);
+    cpu::Upcoming upcoming;
+    std::vector<const uchar*> rows;
+    const auto fold = [&](const std::vector<Layers::Tap>& taps, uchar* out, size_t bytes) {
+        rows.resize(taps.size());
+        std::transform(taps.begin(), taps.end(), rows.begin(), [&](const Layers::Tap& tap) {
+            return rings[tap.layer].aged(tap.age) + tap.x * pixelBytes;
+        });
+        const bool isResult = &taps == &layers.result;
+        HWY_DYNAMIC_DISPATCH(foldRows)
+        (extreme, output.depth(), rows, out, bytes, isResult, upcoming);
+    };
+    for (int y = 0; y < area.height; ++y) {
+        lines.read(area.y + y, rings.front().advance());
+        for (size_t i = 1; i < rings.size() && y >= layers.all[i].lost.height; ++i) {
+            const size_t bytes = (area.width - layers.all[i].lost.width) * pixelBytes;
+            fold(layers.all[i].taps, rings[i].advance(), alignSize(bytes, VECTOR_BYTES));
+        }
+        if (const int row = y - (area.height - output.rows); row >= 0) {
+            upcoming = cpu::upcomingAt(source, area.tl() + Point(0, y + 1), output.channels());
+            fold(layers.result, output.ptr(row), output.cols * pixelBytes);
+        }
     }
 }
 
@@ -104,23 +160,15 @@ void computeTile(Extreme extreme, const std::vector<Level>& levels, Mat keys, Ma
 void Extremum::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
     const Source<Mat>& source = sources.front();
     const Element element = element_.trimmedFor(source.whole);
-    const std::vector<Level> levels = element.levels();
+    const Layers layers(element);
     const Size halo = element.size - Size(1, 1);
-    const auto pixelBytes = static_cast<int>(blank_.elemSize());
-    const int rows = std::clamp(4 * halo.height, 32, std::max(256, halo.height));
-    const int cols =
-        std::max({TILE_BYTES / pixelBytes / (rows + halo.height), 2 * halo.width, GROUP_BYTES});
+    const int keptCols = KEPT_BYTES / static_cast<int>(blank_.elemSize()) / layers.keptRows();
 
-    cpu::forEachTile(target, {cols, rows}, [&](const Target<Mat>& tile) {
-        const Size size = tile.pixels.size() + halo;
-        // Rows start on a vector, and the spare ones let the last group run over.
-        const Mat storage(size.height + GROUP_BYTES / VECTOR_BYTES,
-                          roundUp(size.width, VECTOR_BYTES), blank_.type());
-        const Mat keys = storage(Rect(Point(), size));
-        cpu::copyExtended(source, tile.origin - element.anchor, keys, blank_);
-        cpu::samplesToKeys(keys);
-        computeTile(extreme_, levels, keys, tile.pixels);
-        cpu::keysToSamples(tile.pixels);
+    cpu::forEachStrip(target, element.size.height, [&](const Target<Mat>& strip) {
+        cpu::forEachBand(strip, std::max(keptCols, 4 * halo.width), [&](const Target<Mat>& band) {
+            const Rect area(band.origin - element.anchor, band.pixels.size() + halo);
+            computeBand(extreme_, layers, source, blank_, area, band.pixels);
+        });
     });
 }
 

@@ -51,8 +51,10 @@ private:
         return std::max(kernel_.x.size(), kernel_.y.size()) > MAX_FUSED_TAPS;
     }
 
+    /// The kernel's weights are in units of 2^-fractionBits.
     template <class Sum>
-    void computeBand(const Source<Mat>& source, const Target<Mat>& band) const;
+    void computeBand(const Kernel& kernel, int fractionBits, const Source<Mat>& source,
+                     const Target<Mat>& band) const;
 
     void launchFused(const Source<device::Image>& source,
                      const Target<device::Image>& target) const;

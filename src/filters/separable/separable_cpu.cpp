@@ -1,9 +1,11 @@
+#include <optional>
+
 #include "cpu/bordered_line.hpp"
 #include "cpu/depth.hpp"
+#include "cpu/shared_rows.hpp"
 #include "cpu/strips.hpp"
 #include "cpu/weighted_sum.hpp"
 #include "filters/filter2d/filter2d.hpp"
-#include "filters/separable/column_sums.hpp"
 #include "filters/separable/separable.hpp"
 
 namespace cv::oclfilters {
@@ -12,21 +14,59 @@ namespace {
 /// The source rows under the kernel should stay in the second-level cache.
 constexpr size_t WINDOW_BYTES = 192 << 10;
 
+/// A kernel whose sums of 8U fit 16 bits, as Sobel's and the smallest Gaussians' do. Floats hold
+/// those sums exactly, so 16-bit lanes give the same bytes, and a vector has twice as many of them.
+struct ShortKernel {
+    static constexpr int MOST_BITS = 8;
+
+    Separable::Kernel whole;
+    int fractionBits = 0;
+
+    static std::optional<ShortKernel> of(const Separable::Kernel& kernel, int sourceDepth,
+                                         int targetDepth) {
+        if (sourceDepth != CV_8U || (targetDepth != CV_8U && targetDepth != CV_16S)) {
+            return std::nullopt;
+        }
+        const auto isWhole = [](double value) { return value == std::floor(value); };
+        ShortKernel scaled{kernel};
+        double largestSum = UINT8_MAX;
+        bool isSigned = kernel.delta != 0 || targetDepth == CV_16S;
+        for (std::vector<double>* weights : {&scaled.whole.x, &scaled.whole.y}) {
+            while (!std::all_of(weights->begin(), weights->end(), isWhole)) {
+                if (++scaled.fractionBits > MOST_BITS) {
+                    return std::nullopt;
+                }
+                std::for_each(weights->begin(), weights->end(),
+                              [](double& weight) { weight *= 2; });
+            }
+            largestSum *= std::max(norm(*weights, NORM_L1), 1.0);
+            isSigned = isSigned || *std::min_element(weights->begin(), weights->end()) < 0;
+        }
+        const bool fits =
+            scaled.fractionBits == 0
+                ? isWhole(kernel.delta) && largestSum + std::abs(kernel.delta) <= INT16_MAX
+                : !isSigned && largestSum <= UINT8_MAX << MOST_BITS;
+        return fits ? std::optional(std::move(scaled)) : std::nullopt;
+    }
+};
+
 }  // namespace
 
 template <class Sum>
-void Separable::computeBand(const Source<Mat>& source, const Target<Mat>& band) const {
+void Separable::computeBand(const Kernel& kernel, int fractionBits, const Source<Mat>& source,
+                            const Target<Mat>& band) const {
     const size_t blockTaps = isLong() ? Filter2D::BLOCK_SIDE : MAX_FUSED_TAPS;
-    auto down = cpu::WeightedSum<Sum>::inBlocks(kernel_.y, blockTaps);
-    auto across = cpu::WeightedSum<Sum>::inBlocks(kernel_.x, blockTaps);
-    across.delta = static_cast<Sum>(kernel_.delta);
+    auto down = cpu::WeightedSum<Sum>::inBlocks(kernel.y, blockTaps);
+    auto across = cpu::WeightedSum<Sum>::inBlocks(kernel.x, blockTaps);
+    across.delta = static_cast<Sum>(kernel.delta);
+    across.fractionBits = fractionBits;
 
     Mat output = band.pixels;
-    const Size taps = kernel_.size();
+    const Size taps = kernel.size();
     const int channels = output.channels();
     const int depth = source.pixels.depth();
     const int lineWidth = output.cols + taps.width - 1;
-    const Point first = band.origin - kernel_.anchor;
+    const Point first = band.origin - kernel.anchor;
     const cpu::BorderedLine line(source, first.x, lineWidth);
     const cpu::BorderedRows rows(source);
 
@@ -55,6 +95,8 @@ void Separable::computeBand(const Source<Mat>& source, const Target<Mat>& band) 
             for (int tap = 0; tap < taps.width; ++tap) {
                 across.rows[tap] = &columns(row, tap * channels);
             }
+            const Point upcoming(0, top + static_cast<int>(down.rows.size()) + row);
+            across.upcoming = cpu::upcomingAt(source, first + upcoming, channels);
             cpu::evaluate(across, DataType<Sum>::depth, output.ptr(top + row), output.depth(),
                           output.cols * channels);
         }
@@ -66,13 +108,20 @@ void Separable::compute(const Sources<Mat>& sources, const Target<Mat>& target) 
     const size_t columnBytes = kernel_.y.size() * source.pixels.elemSize();
     const auto bandCols =
         static_cast<int>(std::max(WINDOW_BYTES / columnBytes, 16 * kernel_.x.size()));
-    cpu::withSum(source.pixels.depth(), target.pixels.depth(), [&](auto sum) {
+    const auto computeIn = [&](auto sum, const Kernel& kernel, int fractionBits) {
         cpu::forEachStrip(target, 1, [&](const Target<Mat>& strip) {
             cpu::forEachBand(strip, bandCols, [&](const Target<Mat>& band) {
-                computeBand<decltype(sum)>(source, band);
+                computeBand<decltype(sum)>(kernel, fractionBits, source, band);
             });
         });
-    });
+    };
+    if (const auto scaled =
+            ShortKernel::of(kernel_, source.pixels.depth(), target.pixels.depth())) {
+        computeIn(int16_t{}, scaled->whole, scaled->fractionBits);
+    } else {
+        cpu::withSum(source.pixels.depth(), target.pixels.depth(),
+                     [&](auto sum) { computeIn(sum, kernel_, 0); });
+    }
 }
 
 }  // namespace cv::oclfilters

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "cpu/weighted_sum.hpp"
+
+namespace cv::oclfilters::cpu {
+
+constexpr int SHARED_ROWS = 4;
+
+/// What `evaluate` gives for SHARED_ROWS output rows, `pitch` floats apart, in half the time or
+/// less: each sample is loaded once for all of them.
+///
+/// The weights are those of a kernel, column by column, and a block has whole columns. A column has
+/// at least SHARED_ROWS - 1 taps. Output row i reads its first column from sum.rows[i] on, and each
+/// later column `columnStride` samples further to the right.
+void sumSharedRows(const WeightedSum<float>& sum, int rowDepth, float* out, size_t pitch,
+                   size_t count, size_t columnStride = 0);
+
+}  // namespace cv::oclfilters::cpu

@@ -1,10 +1,13 @@
+#include <cfloat>
 #include <cstring>
+#include <optional>
 #include <utility>
 
 #include "cpu/bordered_line.hpp"
 #include "cpu/convert.hpp"
 #include "cpu/strips.hpp"
 #include "cpu/weighted_sum.hpp"
+#include "filters/resize/picker.hpp"
 #include "filters/resize/resample.hpp"
 #include "filters/resize/short_sums.hpp"
 #include "filters/resize/sums_across.hpp"
@@ -12,50 +15,23 @@
 namespace cv::oclfilters {
 namespace {
 
-template <size_t MOVED_BYTES>
-void moveRuns(const uchar* row, const int* first, int count, size_t pixelBytes, size_t runBytes,
-              uchar* out) {
-    for (int i = 0; i < count; ++i, out += runBytes) {
-        std::memcpy(out, row + (first[i] - first[0]) * pixelBytes, MOVED_BYTES);
-    }
-}
+/// A band has at most this many samples, in the source and in the output. Shorter runs of a row
+/// would defeat the prefetcher.
+constexpr int BAND_SAMPLES = 16384;
 
-/// Copies the pixels under the taps of each output, one run after another. `row` starts at the
-/// first.
-void gatherTaps(const TapTable& table, Range outputs, const uchar* row, size_t pixelBytes,
-                uchar* out) {
-    const int* first = table.first() + outputs.start;
-    const size_t runBytes = table.taps() * pixelBytes;
-    // A copy of a constant size is a single move. It takes less than twice the run, and the next
-    // overwrites the rest. So the runs near the end of either row must be copied exactly.
-    const int count = outputs.size();
-    int moved = static_cast<int>(
-        std::upper_bound(first, first + count, first[count - 1] - table.taps()) - first);
-    const auto move = runBytes == 1    ? moveRuns<1>
-                      : runBytes == 2  ? moveRuns<2>
-                      : runBytes <= 4  ? moveRuns<4>
-                      : runBytes <= 8  ? moveRuns<8>
-                      : runBytes <= 16 ? moveRuns<16>
-                                       : moveRuns<32>;
-    moved = runBytes <= 32 ? moved : 0;
-    move(row, first, moved, pixelBytes, runBytes, out);
-    for (int i = moved; i < count; ++i) {
-        std::memcpy(out + i * runBytes, row + (first[i] - first[0]) * pixelBytes, runBytes);
-    }
-}
-
-void pickStrip(const TapTable& x, const TapTable& y, const Source<Mat>& source,
-               const Target<Mat>& strip) {
-    Mat output = strip.pixels;
-    const Range outputs(strip.origin.x, strip.origin.x + output.cols);
-    const int* rows = y.first() + strip.origin.y;
+void pickBand(const TapTable& x, const TapTable& y, const Source<Mat>& source,
+              const Target<Mat>& band) {
+    Mat output = band.pixels;
+    const Range outputs(band.origin.x, band.origin.x + output.cols);
+    const cpu::Picker picker(x, outputs, static_cast<int>(output.elemSize()));
+    const int* rows = y.first() + band.origin.y;
     for (int row = 0; row < output.rows; ++row) {
         if (row > 0 && rows[row] == rows[row - 1]) {
             std::memcpy(output.ptr(row), output.ptr(row - 1), output.cols * output.elemSize());
         } else {
-            const uchar* from = source.pixels.ptr(rows[row] - source.origin.y,
-                                                  x.first()[outputs.start] - source.origin.x);
-            gatherTaps(x, outputs, from, output.elemSize(), output.ptr(row));
+            picker.pick(source.pixels.ptr(rows[row] - source.origin.y,
+                                          x.first()[outputs.start] - source.origin.x),
+                        output.ptr(row));
         }
     }
 }
@@ -88,13 +64,16 @@ public:
         const Range outputs(band.origin.x, band.origin.x + output.cols);
         const int summed = across_.isGathered ? outputs.size() * x_.taps() : pixels.size();
         Mat gathered(across_.isGathered ? y_.taps() : 0, summed, source_.pixels.type());
+        std::optional<cpu::Picker> picker;
+        if (across_.isGathered) {
+            picker.emplace(x_, outputs, static_cast<int>(gathered.elemSize()));
+        }
         const auto rowAt = [&](int y) {
-            if (!across_.isGathered) {
+            if (!picker) {
                 return sourcePixel(y, pixels.start);
             }
             const int slot = y % gathered.rows;
-            gatherTaps(x_, outputs, sourcePixel(y, pixels.start), gathered.elemSize(),
-                       gathered.ptr(slot));
+            picker->pick(sourcePixel(y, pixels.start), gathered.ptr(slot));
             return std::as_const(gathered).ptr(slot);
         };
         for (int top = 0; top < output.rows; top += ROWS) {
@@ -105,7 +84,7 @@ public:
                               DataType<Sum>::depth, summed * channels_);
             }
             if (!across_.isGathered) {
-                listUpcoming(
+                listUpcomingFor(
                     band.origin.y + Range(top + rows, std::min(top + 2 * ROWS, output.rows)),
                     pixels);
             }
@@ -121,6 +100,10 @@ public:
         Mat output = band.pixels;
         const Range pixels = start(band, 2 * ROWS + 1);
         const Range rows = y_.needs({band.origin.y, band.origin.y + output.rows});
+        // If floats hold one bit more than these sums have, adding it makes their ties round up.
+        const int fractionBits = x_.fractionBits() + y_.fractionBits() + 1;
+        const bool addsBit = tiesUp_ && 8 * output.elemSize1() + fractionBits <= FLT_MANT_DIG;
+        down_.delta = addsBit ? std::ldexp(Sum{1}, -fractionBits) : 0;
         const auto inRing = [&](int y) { return sums_[(y - rows.start) % (2 * ROWS)]; };
         for (int row = 0, summed = rows.start; row < output.rows; ++row) {
             for (; summed < y_.first()[band.origin.y + row] + y_.taps(); summed += ROWS) {
@@ -128,10 +111,12 @@ public:
                     cpu::widen(sourcePixel(summed + i, pixels.start), source_.pixels.depth(),
                                column(i, pixels.start), pixels.size() * channels_);
                 }
+                across_.upcoming.clear();
+                addUpcoming({summed + ROWS, std::min(summed + 2 * ROWS, rows.end)}, pixels);
                 across_.compute(inRing(summed), sums_.step1());
             }
             listRows(band.origin.y + row, inRing);
-            if (tiesUp_) {
+            if (tiesUp_ && !addsBit) {
                 cpu::evaluate(down_, DataType<Sum>::depth, sums_[2 * ROWS], DataType<Sum>::depth,
                               output.cols * channels_);
                 store(sums_[2 * ROWS], output.row(row));
@@ -147,7 +132,8 @@ private:
     Range start(const Target<Mat>& band, int rowsOfSums) {
         const Range outputs(band.origin.x, band.origin.x + band.pixels.cols);
         across_.setBand(outputs);
-        sums_.create(rowsOfSums, cpu::cacheFriendlyPitch(outputs.size() * channels_ + 4));
+        sums_.create(rowsOfSums,
+                     cpu::cacheFriendlyPitch(outputs.size() * channels_ + cpu::MOST_LANES));
         firstColumn_ = x_.span(outputs).start;
         return x_.needs(outputs);
     }
@@ -171,16 +157,20 @@ private:
         down_.blockEnds.front() = down_.rows.size();
     }
 
-    /// The source rows that these outputs add to those of the output before them.
-    void listUpcoming(Range outputs, Range pixels) {
-        across_.upcoming.clear();
+    void addUpcoming(Range rows, Range pixels) {
         across_.upcomingBytes = pixels.size() * source_.pixels.elemSize();
+        for (int y = rows.start; y < rows.end; ++y) {
+            across_.upcoming.push_back(sourcePixel(y, pixels.start));
+        }
+    }
+
+    /// The source rows that these outputs add to those of the output before them.
+    void listUpcomingFor(Range outputs, Range pixels) {
+        across_.upcoming.clear();
         for (int output = outputs.start; output < outputs.end; ++output) {
             const Range rows = y_.needs({output, output + 1});
-            for (int y = std::max(rows.start, y_.needs({output - 1, output}).end); y < rows.end;
-                 ++y) {
-                across_.upcoming.push_back(sourcePixel(y, pixels.start));
-            }
+            addUpcoming({std::max(rows.start, y_.needs({output - 1, output}).end), rows.end},
+                        pixels);
         }
     }
 
@@ -203,10 +193,10 @@ private:
 template <class Sum>
 void sumStrip(const TapTable& x, const TapTable& y, const Source<Mat>& source,
               const Target<Mat>& strip, bool acrossFirst, bool tiesUp) {
-    // Of the source and of the output. Shorter runs of a row would defeat the prefetcher.
-    constexpr int BAND_SAMPLES = 16384;
     const int channels = source.pixels.channels();
-    const int bandPixels = std::max(BAND_SAMPLES / channels, TapTable::MAX_TAPS);
+    // The ring of an enlargement has to fit the second-level cache with room to spare.
+    const int bandSamples = acrossFirst ? BAND_SAMPLES / 4 : BAND_SAMPLES;
+    const int bandPixels = std::max(bandSamples / channels, TapTable::MAX_TAPS);
     const int mostCols = isSparse(x, channels) ? bandPixels / x.taps()
                                                : std::min(bandPixels, x.outputsWithin(bandPixels));
     const int cols = ceilDiv(strip.pixels.cols, ceilDiv(strip.pixels.cols, mostCols));
@@ -226,7 +216,8 @@ void Resample::computeStrip(const Source<Mat>& source, const Target<Mat>& strip,
     const int depth = source.pixels.depth();
     const int channels = source.pixels.channels();
     if (arithmetic_ == Arithmetic::PICKS) {
-        pickStrip(*x_, *y_, source, strip);
+        cpu::forEachBand(strip, BAND_SAMPLES / channels,
+                         [&](const Target<Mat>& band) { pickBand(*x_, *y_, source, band); });
     } else if (arithmetic_ == Arithmetic::FIXED_POINT || depth == CV_64F) {
         sumStrip<double>(*x_, *y_, source, strip, sumsAcrossFirst(), tiesUp);
     } else if (depth == CV_8U && strip.pixels.depth() == CV_8U && !isSparse(*x_, channels) &&

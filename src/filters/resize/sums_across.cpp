@@ -1,13 +1,11 @@
 #include "filters/resize/sums_across.hpp"
 
-#include "cpu/bordered_line.hpp"
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/resize/sums_across.cpp"
 #include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
-#include "cpu/simd-inl.hpp"
+#include "cpu/quads-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
@@ -15,76 +13,8 @@ namespace {
 
 using Job = cpu::SumsAcross<float>;
 using Rows = hn::CappedTag<float, Job::ROWS>;
-using Four = std::array<hn::Vec<Rows>, 4>;
 constexpr Rows ROWS;
 constexpr size_t LANES = hn::MaxLanes(ROWS);
-
-#if HWY_TARGET == HWY_SCALAR
-
-HWY_INLINE Four loadColumns(const float* from, size_t /*pitch*/) {
-    return {hn::LoadU(ROWS, from), hn::LoadU(ROWS, from + 1), hn::LoadU(ROWS, from + 2),
-            hn::LoadU(ROWS, from + 3)};
-}
-
-HWY_INLINE void storeColumns(const Four& columns, float* to, size_t /*pitch*/) {
-    for (size_t i = 0; i < columns.size(); ++i) {
-        hn::StoreU(columns[i], ROWS, to + i);
-    }
-}
-
-#else
-
-/// Each block of four lanes by itself.
-HWY_INLINE Four transposed(const Four& v) {
-    const hn::Repartition<uint64_t, Rows> pairs;
-    const auto ab0 = hn::BitCast(pairs, hn::InterleaveLower(ROWS, v[0], v[1]));
-    const auto ab1 = hn::BitCast(pairs, hn::InterleaveUpper(ROWS, v[0], v[1]));
-    const auto cd0 = hn::BitCast(pairs, hn::InterleaveLower(ROWS, v[2], v[3]));
-    const auto cd1 = hn::BitCast(pairs, hn::InterleaveUpper(ROWS, v[2], v[3]));
-    return {hn::BitCast(ROWS, hn::InterleaveLower(pairs, ab0, cd0)),
-            hn::BitCast(ROWS, hn::InterleaveUpper(pairs, ab0, cd0)),
-            hn::BitCast(ROWS, hn::InterleaveLower(pairs, ab1, cd1)),
-            hn::BitCast(ROWS, hn::InterleaveUpper(pairs, ab1, cd1))};
-}
-
-/// A quad of one row, and in a wider vector that of the row four below it.
-template <class D>
-HWY_INLINE hn::Vec<D> loadQuads(D d, const float* from, [[maybe_unused]] size_t pitch) {
-    if constexpr (hn::MaxLanes(D()) == 4) {
-        return hn::LoadU(d, from);
-    } else {
-        return hn::Combine(d, hn::LoadU(hn::Half<D>(), from + 4 * pitch),
-                           hn::LoadU(hn::Half<D>(), from));
-    }
-}
-
-template <class D>
-HWY_INLINE void storeQuads(D d, hn::Vec<D> quads, float* to, [[maybe_unused]] size_t pitch) {
-    if constexpr (hn::MaxLanes(D()) == 4) {
-        hn::StoreU(quads, d, to);
-    } else {
-        const hn::Half<D> half;
-        hn::StoreU(hn::LowerHalf(half, quads), half, to);
-        hn::StoreU(hn::UpperHalf(half, quads), half, to + 4 * pitch);
-    }
-}
-
-/// Four columns, with a row in each lane.
-HWY_INLINE Four loadColumns(const float* from, size_t pitch) {
-    return transposed({loadQuads(ROWS, from, pitch), loadQuads(ROWS, from + pitch, pitch),
-                       loadQuads(ROWS, from + 2 * pitch, pitch),
-                       loadQuads(ROWS, from + 3 * pitch, pitch)});
-}
-
-HWY_INLINE void storeColumns(const Four& columns, float* to, size_t pitch) {
-    const Four rows = transposed(columns);
-    HWY_UNROLL(4)
-    for (size_t i = 0; i < rows.size(); ++i) {
-        storeQuads(ROWS, rows[i], to + i * pitch, pitch);
-    }
-}
-
-#endif
 
 /// Fetches the upcoming rows at an even pace, over a loop of `steps`.
 class Lookahead {
@@ -122,7 +52,7 @@ void sumColumns(const Job& job, const float* columns, float* sums, size_t pitch)
     Lookahead lookahead(job, count / 4);
     for (size_t at = 0; at < count; at += 4) {
         lookahead.step();
-        Four totals = zeroVectors<4>(ROWS);
+        Quads<Rows> totals = zeroVectors<4>(ROWS);
         const float* from = columns;
         const float* weights = firstWeights;
         for (int tap = 0; tap < taps; ++tap, from += tapPitch, weights += weightPitch) {
@@ -143,7 +73,7 @@ void sumColumns(const Job& job, const float* columns, float* sums, size_t pitch)
         for (auto& total : totals) {
             total = SKIPS_ZEROS ? hn::Add(total, hn::Zero(ROWS)) : total;
         }
-        storeColumns(totals, sums + at, pitch);
+        scatterQuads(ROWS, totals, [=](size_t row) { return sums + row * pitch + at; });
     }
 }
 
@@ -185,13 +115,86 @@ void sumPixels(const Job& job, float* sums, size_t pitch) {
     }
 }
 
+/// The lanes that a group does not use are overwritten by the next group.
+template <bool SKIPS_ZEROS>
+void sumGroups(const Job& job, float* sums, size_t pitch) {
+    const hn::ScalableTag<float> d;
+    const float* firstWeights = job.table.weights(0);
+    const size_t weightPitch = job.table.words().step1();
+    const float* columns = job.columns[0];
+    const size_t columnPitch = job.columns.step1();
+    const size_t channels = job.channels;
+    const int taps = job.table.taps();
+
+    Lookahead lookahead(job, job.groups.size());
+    for (const Job::Group& group : job.groups) {
+        lookahead.step();
+        const auto columnOrder = hn::SetTableIndices(d, group.columns.data());
+        const auto outputOrder = hn::SetTableIndices(d, group.outputs.data());
+        const size_t at = group.firstSample;
+        const float* from = columns + job.samples[at].column;
+        const float* weights = firstWeights + job.samples[at].output;
+        auto totals = zeroVectors<Job::ROWS>(d);
+        for (int tap = 0; tap < taps; ++tap, from += channels, weights += weightPitch) {
+            const auto weight = hn::TableLookupLanes(hn::LoadU(d, weights), outputOrder);
+            const auto counts = hn::Ne(weight, hn::Zero(d));
+            HWY_UNROLL(8)
+            for (size_t row = 0; row < totals.size(); ++row) {
+                const auto values =
+                    hn::TableLookupLanes(hn::LoadU(d, from + row * columnPitch), columnOrder);
+                totals[row] = fusedMulAdd(d, weight,
+                                          SKIPS_ZEROS ? hn::IfThenElseZero(counts, values) : values,
+                                          totals[row]);
+            }
+        }
+        HWY_UNROLL(8)
+        for (size_t row = 0; row < totals.size(); ++row) {
+            hn::StoreU(SKIPS_ZEROS ? hn::Add(totals[row], hn::Zero(d)) : totals[row], d,
+                       sums + row * pitch + at);
+        }
+    }
+}
+
+bool isPixelAVector(const Job& job) {
+    return LANES >= 4 && (job.channels == 3 || job.channels == 4);
+}
+
 }  // namespace
 
+void groupSamples(Job& job, size_t count) {
+    const auto lanes = static_cast<int>(hn::Lanes(hn::ScalableTag<float>()));
+    // With fewer pixels in a group, the other loops are faster.
+    const size_t leastPixels = isPixelAVector(job) ? 2 : job.table.taps() <= 4 ? 3 : 5;
+    const size_t mostGroups = count / job.channels / leastPixels + 1;
+    job.groups.clear();
+    job.groups.reserve(mostGroups);
+    for (size_t at = 0; at < count;) {
+        if (job.channels > lanes || job.groups.size() == mostGroups) {
+            return job.groups.clear();
+        }
+        Job::Group& group = job.groups.emplace_back(Job::Group{at, {}, {}});
+        const Job::Sample first = job.samples[at];
+        for (int lane = 0;
+             at < count &&
+             std::max(lane, job.samples[at].column - first.column) + job.channels <= lanes;) {
+            for (int channel = 0; channel < job.channels; ++channel, ++lane, ++at) {
+                group.columns[lane] = job.samples[at].column - first.column;
+                group.outputs[lane] = job.samples[at].output - first.output;
+            }
+        }
+    }
+}
+
 void sumFloatsAcross(Job& job, float* sums, size_t pitch) {
-    if (LANES >= 4 && (job.channels == 3 || job.channels == 4)) {
+    if (!job.groups.empty()) {
+        return job.skipsZeros ? sumGroups<true>(job, sums, pitch)
+                              : sumGroups<false>(job, sums, pitch);
+    }
+    if (isPixelAVector(job)) {
         return job.skipsZeros ? sumPixels<true>(job, sums, pitch)
                               : sumPixels<false>(job, sums, pitch);
     }
+    job.transposed.create(1, Job::ROWS * job.columnCount);
     float* columns = job.transposed[0];
     const size_t columnPitch = job.columns.step1();
     const bool hasTwoTaps = job.table.taps() == 2;
@@ -200,7 +203,8 @@ void sumFloatsAcross(Job& job, float* sums, size_t pitch) {
     for (int row = 0; row < Job::ROWS; row += LANES) {
         const float* rows = job.columns[row];
         for (size_t at = 0, end = job.columnCount; at < end; at += 4) {
-            const Four four = loadColumns(rows + at, columnPitch);
+            const auto four =
+                gatherQuads(ROWS, [=](size_t lane) { return rows + lane * columnPitch + at; });
             HWY_UNROLL(4)
             for (size_t i = 0; i < four.size(); ++i) {
                 hn::Store(four[i], ROWS, columns + (at + i) * LANES);
@@ -216,6 +220,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace cv::oclfilters {
 
+HWY_EXPORT(groupSamples);
 HWY_EXPORT(sumFloatsAcross);
 
 template <class Sum>
@@ -238,8 +243,10 @@ void cpu::SumsAcross<Sum>::setBand(Range outputs) {
     std::fill(sample, samples.end(), samples.front());
     columnCount = roundUp((isGathered ? outputs.size() * table.taps() : span.size()) * channels, 4);
     // Padded taps read columns that nothing fills, which must be finite.
-    columns = Mat_<Sum>::zeros(ROWS, cacheFriendlyPitch(columnCount + 1));
-    transposed.create(1, ROWS * columnCount);
+    columns = Mat_<Sum>::zeros(ROWS, cacheFriendlyPitch(columnCount + MOST_LANES));
+    if constexpr (std::is_same_v<Sum, float>) {
+        HWY_DYNAMIC_DISPATCH(groupSamples)(*this, outputs.size() * channels);
+    }
 }
 
 template <class Sum>

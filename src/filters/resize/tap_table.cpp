@@ -151,7 +151,8 @@ TapTable::TapTable(const Taps& taps)
             starts = std::move(even);
         }
     }
-    words_ = Mat::zeros(1 + count, cpu::cacheFriendlyPitch(length_), CV_32F);
+    // A vector of weights may start at any output.
+    words_ = Mat::zeros(1 + count, cpu::cacheFriendlyPitch(length_ + cpu::MOST_LANES), CV_32F);
     std::copy(starts.begin(), starts.end(), words_.ptr<int>());
     for (int output = 0; output < length_; ++output) {
         for (int pixel = taps.first[output]; pixel < taps.end(output); ++pixel) {

@@ -19,7 +19,7 @@ using arithmetic::INTEGERS;
 using cpu::PositionRun;
 using value::Value;
 
-constexpr size_t LANES = hn::MaxLanes(FLOATS);
+constexpr int LANES = hn::MaxLanes(FLOATS);
 
 /// `whole` is a whole number, and `rest` is small. NaN takes the lower limit.
 HWY_INLINE void storePosition(Value whole, Value rest, int stepBits, PositionRun& run, size_t axis,
@@ -33,24 +33,26 @@ HWY_INLINE void storePosition(Value whole, Value rest, int stepBits, PositionRun
 
 }  // namespace
 
-void inFixedPoint(const BlockMatrix& matrix, Point first, int stepBits, PositionRun& run) {
+void inFixedPoint(const BlockMatrix& matrix, Point first, int count, int stepBits,
+                  PositionRun& run) {
     const hn::RebindToUnsigned<decltype(INTEGERS)> words;
     for (size_t axis = 0; axis < 2; ++axis) {
         const int64_t* row = &matrix.fixed[3 * axis];
-        // The two halves of each position go in lanes of their own.
-        std::array<std::array<uint32_t, LANES>, 2> halves{};
-        for (size_t lane = 0; lane < LANES; ++lane) {
-            const uint64_t position =
-                row[0] * (first.x + static_cast<int64_t>(lane)) + row[1] * first.y + row[2];
-            halves[0][lane] = static_cast<uint32_t>(position);
-            halves[1][lane] = static_cast<uint32_t>(position >> 32);
-        }
+        // The two halves of each position go in lanes of their own. The low half is first summed in
+        // parts of 16 bits, which leaves room for its carry.
+        const uint64_t start = row[0] * first.x + row[1] * first.y + row[2];
+        const auto part = [&](int shift, uint32_t mask) HWY_ATTR {
+            const auto slope = hn::Set(words, static_cast<uint32_t>(row[0] >> shift) & mask);
+            return hn::Add(hn::Set(words, static_cast<uint32_t>(start >> shift) & mask),
+                           hn::Mul(hn::Iota(words, 0), slope));
+        };
+        const auto middle = hn::Add(part(16, UINT16_MAX), hn::ShiftRight<16>(part(0, UINT16_MAX)));
+        auto low = part(0, UINT32_MAX);
+        auto high = hn::Add(part(32, UINT32_MAX), hn::ShiftRight<16>(middle));
         const uint64_t stride = row[0] * static_cast<int64_t>(LANES);
         const auto lowStride = hn::Set(words, static_cast<uint32_t>(stride));
         const auto highStride = hn::Set(words, static_cast<uint32_t>(stride >> 32));
-        auto low = hn::LoadU(words, halves[0].data());
-        auto high = hn::LoadU(words, halves[1].data());
-        for (size_t i = 0; i < PositionRun::LENGTH; i += LANES) {
+        for (int i = 0; i < count; i += LANES) {
             hn::StoreU(hn::BitCast(INTEGERS, high), INTEGERS, &run.pixels[axis][i]);
             hn::StoreU(
                 hn::BitCast(INTEGERS, hn::ShiftRightSame(hn::ShiftRight<1>(low), 31 - stepBits)),
@@ -62,8 +64,9 @@ void inFixedPoint(const BlockMatrix& matrix, Point first, int stepBits, Position
     }
 }
 
-void inPerspective(const BlockMatrix& matrix, Point first, int stepBits, PositionRun& run) {
-    for (size_t i = 0; i < PositionRun::LENGTH; i += LANES) {
+void inPerspective(const BlockMatrix& matrix, Point first, int count, int stepBits,
+                   PositionRun& run) {
+    for (int i = 0; i < count; i += LANES) {
         const Value x = hn::Iota(FLOATS, static_cast<float>(first.x + i));
         const auto product = [&](const float* row) HWY_ATTR {
             return mulAdd(row[0], x, mulAdd(row[1], Value(first.y), row[2]));
@@ -85,7 +88,10 @@ void inPerspective(const BlockMatrix& matrix, Point first, int stepBits, Positio
 void inMaps(Warp::Positions kind, const uchar* first, const uchar* second, int count, int stepBits,
             PositionRun& run) {
     std::array<std::array<float, PositionRun::LENGTH>, 2> positions;
-    if (kind == Warp::Positions::FLOAT_PAIRS) {
+    std::array<const float*, 2> planes{positions[0].data(), positions[1].data()};
+    if (kind == Warp::Positions::FLOAT_PLANES && count % LANES == 0) {
+        planes = {reinterpret_cast<const float*>(first), reinterpret_cast<const float*>(second)};
+    } else if (kind == Warp::Positions::FLOAT_PAIRS) {
         cpu::splitChannels(first, CV_32FC2,
                            std::array<void*, 2>{positions[0].data(), positions[1].data()}.data(),
                            count);
@@ -105,9 +111,11 @@ void inMaps(Warp::Positions kind, const uchar* first, const uchar* second, int c
         }
     }
     for (size_t axis = 0; axis < 2; ++axis) {
-        std::fill(positions[axis].begin() + count, positions[axis].end(), 0);
-        for (size_t i = 0; i < PositionRun::LENGTH; i += LANES) {
-            const Value position = hn::LoadU(FLOATS, &positions[axis][i]);
+        std::fill(positions[axis].begin() + count, positions[axis].begin() + roundUp(count, LANES),
+                  0);
+        for (int i = 0; i < count; i += LANES) {
+            const Value position = hn::LoadU(FLOATS, planes[axis] + i);
+
             storePosition(floor(position), position - floor(position), stepBits, run, axis, i);
         }
     }
@@ -123,14 +131,14 @@ HWY_EXPORT(inFixedPoint);
 HWY_EXPORT(inPerspective);
 HWY_EXPORT(inMaps);
 
-void cpu::locateInFixedPoint(const BlockMatrix& matrix, Point first, int stepBits,
+void cpu::locateInFixedPoint(const BlockMatrix& matrix, Point first, int count, int stepBits,
                              PositionRun& run) {
-    HWY_DYNAMIC_DISPATCH(inFixedPoint)(matrix, first, stepBits, run);
+    HWY_DYNAMIC_DISPATCH(inFixedPoint)(matrix, first, count, stepBits, run);
 }
 
-void cpu::locateInPerspective(const BlockMatrix& matrix, Point first, int stepBits,
+void cpu::locateInPerspective(const BlockMatrix& matrix, Point first, int count, int stepBits,
                               PositionRun& run) {
-    HWY_DYNAMIC_DISPATCH(inPerspective)(matrix, first, stepBits, run);
+    HWY_DYNAMIC_DISPATCH(inPerspective)(matrix, first, count, stepBits, run);
 }
 
 void cpu::locateInMaps(Warp::Positions kind, const uchar* first, const uchar* second, int count,

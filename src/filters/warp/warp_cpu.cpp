@@ -1,3 +1,4 @@
+#include "cpu/prefetch.hpp"
 #include "cpu/strips.hpp"
 #include "filters/warp/windows.hpp"
 
@@ -6,7 +7,7 @@ namespace cv::oclfilters {
 void Warp::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
     constexpr int LENGTH = cpu::PositionRun::LENGTH;
     // However it is turned, what a band of this width reads for a few rows stays in cache.
-    constexpr int BAND = 8 * LENGTH;
+    constexpr int BAND = 4 * LENGTH;
     const Source<Mat> source = sources.front().withBorder(sampler_.border);
     const int stepBits = sampler_.stepBits();
     const size_t pixelBytes = target.pixels.elemSize();
@@ -22,12 +23,17 @@ void Warp::compute(const Sources<Mat>& sources, const Target<Mat>& target) const
         const auto computeRun = [&](Point first, int count, Point corner,
                                     const BlockMatrix& matrix) {
             if (positions_ == Positions::FIXED_POINT_MATRIX) {
-                cpu::locateInFixedPoint(matrix, first - corner, stepBits, run);
+                cpu::locateInFixedPoint(matrix, first - corner, count, stepBits, run);
             } else if (positions_ == Positions::FLOAT_MATRIX) {
-                cpu::locateInPerspective(matrix, first - corner, stepBits, run);
+                cpu::locateInPerspective(matrix, first - corner, count, stepBits, run);
             } else {
                 cpu::locateInMaps(positions_, sourceAt(1, first), sourceAt(2, first), count,
                                   stepBits, run);
+                for (size_t map = 1; map < std::min<size_t>(sources.size(), 3); ++map) {
+                    const Mat& positions = sources[map].pixels;
+                    cpu::prefetch(sourceAt(map, first), positions.step,
+                                  count * positions.elemSize());
+                }
             }
             for (int i = 0; isRelative_ && i < count; ++i) {
                 run.pixels[0][i] += first.x + i;

@@ -2,12 +2,11 @@
 
 #include <vector>
 
-#include "filters/warp/locator.hpp"
+#include "filters/warp/window_words.hpp"
 
 namespace cv::oclfilters::cpu {
 
-/// Samples a source at runs of positions. It first copies each pixel's window, as words that lie a
-/// run apart, so that vectors can then take one pixel in each lane whatever the type.
+/// Samples a source at runs of positions.
 class Windows {
 public:
     /// The source has the sampler's border. Both must outlive this.
@@ -17,11 +16,9 @@ public:
     void sample(PositionRun& run, int count, uchar* pixels, int outputType);
 
 private:
-    [[nodiscard]] bool seesOnlyBlanks(const PositionRun& run, int count) const;
-    template <size_t TAPS, size_t WORDS>
-    void copyWindows(PositionRun& run, int count);
-    template <size_t BYTES>
-    void copyPixels(const PositionRun& run, int count, uchar* pixels) const;
+    /// The positions whose windows can be read straight from the source, with no border.
+    [[nodiscard]] Rect directArea(int middleRow) const;
+
     void copyNearEdge(PositionRun& run, int i);
     void weighDoubles(const PositionRun& run, int count, double* pixels) const;
 
@@ -34,8 +31,7 @@ private:
     Axis down_;
     Mat blank_;
     Mat blankRun_;
-    size_t rowWords_;
-    std::vector<uint32_t> words_;
+    WindowWords words_;
     std::vector<uint32_t> oneRow_;
     std::vector<uint32_t> blankRow_;
     Mat_<float> values_;

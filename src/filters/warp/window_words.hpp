@@ -1,0 +1,45 @@
+#pragma once
+
+#include "filters/warp/locator.hpp"
+
+namespace cv::oclfilters::cpu {
+
+/// The windows of a run of pixels. Each row of a window is copied as 32-bit words, and the same
+/// word of all the windows lies side by side. So vectors take one pixel in each lane, whatever the
+/// type.
+struct WindowWords {
+    WindowWords(size_t taps, size_t pixelBytes)
+        : rows(taps),
+          rowWords(divUp(taps * pixelBytes, 4)),
+          words(Mat::zeros(static_cast<int>(rows * rowWords), PositionRun::LENGTH, CV_32S)) {}
+
+    /// How many bytes `gather` reads in each row of a window.
+    [[nodiscard]] size_t readBytes() const {
+        return rowWords == 1 ? 4 : alignSize(4 * rowWords, 16);
+    }
+
+    /// Copies the windows that start at these offsets from `first`, in rows that are `step` apart.
+    void gather(const uchar* first, size_t step, const int* offsets, size_t count);
+
+    /// Sets one row of one pixel's window.
+    void set(size_t pixel, size_t row, const uint32_t* from) {
+        for (size_t word = 0; word < rowWords; ++word) {
+            words.ptr<uint32_t>()[(row * rowWords + word) * PositionRun::LENGTH + pixel] =
+                from[word];
+        }
+    }
+
+    /// Gives a row of `values` for each channel.
+    void weigh(const Sampler& sampler, int depth, const PositionRun& run, size_t count,
+               Mat_<float>& values) const;
+
+    size_t rows;
+    size_t rowWords;
+    Mat words;
+};
+
+/// A processor does not foresee a path that crosses rows, and would wait for each line in turn. The
+/// next rows of the output mostly read what lies this far below a window.
+constexpr size_t ROWS_AHEAD = 2;
+
+}  // namespace cv::oclfilters::cpu

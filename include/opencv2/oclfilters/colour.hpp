@@ -47,8 +47,8 @@ void cvtColor(InputArray src, OutputArray dst, int code, int dstCn = 0,
 
 /** @brief Converts an NV12 or NV21 frame, with the arguments of cv::cvtColorTwoPlane.
 
-@param src1 The luma, of CV_8UC1.
-@param src2 The chroma, of CV_8UC2 and half the size.
+@param src1 The luma plane, of type CV_8UC1.
+@param src2 The chroma plane, of type CV_8UC2, half as wide and half as tall as the luma.
 @param standard One of YuvStandard.
 */
 template <int = 0>

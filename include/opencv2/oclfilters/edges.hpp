@@ -15,9 +15,9 @@ guidedFilter.
 
 Its cost hardly depends on the radius. On 8U it is within 1 level of the formula if eps is at least
 1. On other depths it is within 1e-3 M if eps is at least 1e-4 M^2, where M is the largest
-magnitude. Regions are whole images, and the border is BORDER_REFLECT.
+magnitude. A region is treated as a whole image, and the border is BORDER_REFLECT.
 
-@param guide Of the size of src, with 1 to 4 channels.
+@param guide An image of the same size as src, with 1 to 4 channels.
 @param eps Detail whose variance is below this is smoothed away.
 */
 CV_EXPORTS_W void guidedFilter(InputArray guide, InputArray src, OutputArray dst, int radius,
@@ -39,7 +39,7 @@ void Canny(InputArray image, OutputArray edges, double threshold1, double thresh
     detail::Canny(image, edges, threshold1, threshold2, apertureSize, L2gradient);
 }
 
-/** @brief The same from derivatives of CV_16S. */
+/** @brief Finds Canny's edges from the image's two derivatives, which have depth CV_16S. */
 template <int = 0>
 void Canny(InputArray dx, InputArray dy, OutputArray edges, double threshold1, double threshold2,
            bool L2gradient = false) {

@@ -20,11 +20,11 @@ namespace oclfilters {
 
 struct ExprNode;
 
-/** @brief A formula for an image, to be run by a Pipeline. Immutable, and cheap to copy.
+/** @brief A formula for an image, to be run by a Pipeline. It is immutable, and cheap to copy.
 
 Values are 32-bit floats in the image's own units, such as 0 to 255. Arithmetic works on each
-channel, and one channel combines with any number of them. Each value has a size, and arithmetic
-takes equal ones. A value that reads no image, such as a number, fits any.
+channel, and one channel combines with any number of them. Each value has a size, and the operands
+of arithmetic must have the same size. A value that reads no image, such as a number, fits any size.
 
 @code
 const Expr in = Expr::input();
@@ -42,17 +42,21 @@ public:
     /** @brief A number that Pipeline::set can change. */
     static Expr param(const String& name, double value);
 
-    /** @brief Reads the text of Pipeline::parse as a part of a larger formula.
+    /** @brief Reads text, in the syntax of Pipeline::parse, as a part of a larger formula.
 
     @param text Its `param`s are fixed at their values, so that two texts cannot clash over a name.
     @param names Values that the text may use. They can replace `in` and the other inputs.
     */
     static Expr parse(const String& text, const std::map<String, Expr>& names = {});
 
-    /** @brief The same for a text that may have several results. Its `param`s stay parameters. */
+    /** @brief Works like parse, but the text may have several results, and its `param`s stay
+    parameters.
+    */
     static std::vector<Expr> parseAll(const String& text, const std::map<String, Expr>& names = {});
 
-    /** @brief The pixel's coordinates. On a region they are the parent's, unless it is isolated. */
+    /** @brief The pixel's coordinates. In a region they count from the parent's corner, unless the
+    border has BORDER_ISOLATED.
+    */
     static Expr col();
     static Expr row();
 
@@ -64,7 +68,7 @@ public:
     [[nodiscard]] Expr width() const;
     [[nodiscard]] Expr height() const;
 
-    /** @brief One channel. */
+    /** @brief One channel of this value. */
     Expr operator[](int channel) const;
 
     Expr& operator+=(const Expr& other);
@@ -92,18 +96,18 @@ CV_EXPORTS Expr sqrt(const Expr& x);
 CV_EXPORTS Expr abs(const Expr& x);
 CV_EXPORTS Expr floor(const Expr& x);
 CV_EXPORTS Expr ceil(const Expr& x);
-/** @brief Ties go to even. */
+/** @brief Rounds to the nearest whole number, with ties to even. */
 CV_EXPORTS Expr round(const Expr& x);
 //! @}
 
-//! @name Within 1e-5 relative, with the special cases of C's functions
+//! @name Functions with a relative error within 1e-5, and the special cases of C's functions
 //! @{
 CV_EXPORTS Expr exp(const Expr& x);
 CV_EXPORTS Expr log(const Expr& x);
 CV_EXPORTS Expr pow(const Expr& base, const Expr& exponent);
 //! @}
 
-//! @name In radians and within 1e-6, for angles up to 1e5
+//! @name Trigonometry in radians, accurate to 1e-6 for angles up to 1e5
 //! @{
 CV_EXPORTS Expr sin(const Expr& x);
 CV_EXPORTS Expr cos(const Expr& x);
@@ -148,8 +152,9 @@ CV_EXPORTS Expr mix(const Expr& a, const Expr& b, const Expr& t);
 
 /** @brief Rounds and saturates as storing into an image of that depth does.
 
-Round a filter's value to the depth of its argument to get the bytes of the function that it stands
-for. On an 8-bit image, `u8(gaussian(in, 2))` equals GaussianBlur.
+A filter in a formula gives floats. Round them to the depth of the filter's input to get the same
+bytes as the library's function for that filter. On an 8-bit image, `u8(gaussian(in, 2))` equals
+GaussianBlur.
 */
 CV_EXPORTS Expr u8(const Expr& x);
 CV_EXPORTS Expr u16(const Expr& x);
@@ -178,7 +183,9 @@ CV_EXPORTS Expr convolve(const Expr& x,
                          std::initializer_list<std::initializer_list<double>> kernelRows);
 /** @brief As sepFilter2D. */
 CV_EXPORTS Expr sepConvolve(const Expr& x, InputArray kernelX, InputArray kernelY);
-/** @brief As blur and as boxFilter without normalising. A height of 0 means the width. */
+/** @brief blur averages a window, and boxSum sums it, as boxFilter does without normalising. A
+height of 0 means the width.
+*/
 CV_EXPORTS Expr blur(const Expr& x, int width, int height = 0);
 CV_EXPORTS Expr boxSum(const Expr& x, int width, int height = 0);
 CV_EXPORTS Expr sobel(const Expr& x, int dx, int dy, int ksize = 3);
@@ -186,7 +193,7 @@ CV_EXPORTS Expr scharr(const Expr& x, int dx, int dy);
 CV_EXPORTS Expr laplacian(const Expr& x, int ksize = 1);
 CV_EXPORTS Expr unsharp(const Expr& x, double sigma, double amount = 1, double threshold = 0);
 CV_EXPORTS Expr median(const Expr& x, int ksize);
-/** @brief The element is centred. Beyond a constant border lies the value that never wins. */
+/** @brief The element is centred. Pixels beyond a constant border never affect the result. */
 CV_EXPORTS Expr erode(const Expr& x, InputArray element, int iterations = 1);
 CV_EXPORTS Expr dilate(const Expr& x, InputArray element, int iterations = 1);
 /** @brief As morphologyEx. MORPH_HITMISS is for images of 0 and 255. */
@@ -202,7 +209,7 @@ template <class Side>
 using IfNumber = std::enable_if_t<std::is_convertible_v<Side, Expr>>;
 }  // namespace detail
 
-/** @name The same filters, for a slider
+/** @name Filters whose sigma or window is a parameter
 A sigma or a window is any formula of numbers, parameters, width() and height(), and a window is
 then rounded. A bad value is refused when the pipeline runs. Through Expr::parse, every other number
 that a filter takes may be such a formula too.
@@ -242,9 +249,11 @@ CV_EXPORTS Expr resize(const Expr& x, const Expr& width, const Expr& height,
                        int method = INTER_LINEAR);
 /** @brief Resizes to `factor` times the size. */
 CV_EXPORTS Expr scale(const Expr& x, const Expr& factor, int method = INTER_LINEAR);
-/** @brief A second factor would pass for a method. For two, use resize. */
+/** @brief Deleted, because a second factor would be taken for a method. To scale the two axes by
+different factors, use resize.
+*/
 Expr scale(const Expr& x, const Expr& factor, double) = delete;
-/** @brief Resizes to the size of `like`, whose pixels are not computed for it. */
+/** @brief Resizes to the size of `like`, without computing the pixels of `like`. */
 CV_EXPORTS Expr resizeLike(const Expr& x, const Expr& like, int method = INTER_LINEAR);
 CV_EXPORTS Expr pyrDown(const Expr& x);
 /** @brief As the function pyrUp, to the size of `like`. */
@@ -258,8 +267,8 @@ CV_EXPORTS Expr pad(const Expr& x, const Expr& left, const Expr& top, const Expr
 //! @}
 
 /** @name Warps
-A matrix lists its entries row by row, and each is a formula such as a size may be. `method` may
-include WARP_INVERSE_MAP. Beyond a constant border lies 0.
+A matrix lists its entries row by row, and each is a formula of numbers, parameters, width() and
+height(). `method` may include WARP_INVERSE_MAP. Pixels beyond a constant border are 0.
 @{ */
 CV_EXPORTS Expr warpAffine(const Expr& x, const std::vector<Expr>& matrix, const Expr& width,
                            const Expr& height, int method = INTER_LINEAR,
@@ -267,7 +276,7 @@ CV_EXPORTS Expr warpAffine(const Expr& x, const std::vector<Expr>& matrix, const
 CV_EXPORTS Expr warpPerspective(const Expr& x, const std::vector<Expr>& matrix, const Expr& width,
                                 const Expr& height, int method = INTER_LINEAR,
                                 int border = BORDER_CONSTANT);
-/** @brief Brings four corners to the corner pixels of an image of this size.
+/** @brief Warps x so that four of its points land on the corner pixels of an image of this size.
 
 @param corners The x and y of the top left, the top right, the bottom right and the bottom left.
 */
@@ -278,7 +287,7 @@ CV_EXPORTS Expr straighten(const Expr& x, const std::vector<Expr>& corners, cons
 CV_EXPORTS Expr sample(const Expr& x, const Expr& u, const Expr& v, int method = INTER_LINEAR,
                        int border = BORDER_CONSTANT);
 
-/** @brief The entries of a matrix of numbers, or the coordinates of points, for the warps. */
+/** @brief Turns a matrix of numbers, or a list of points, into the list that the warps take. */
 CV_EXPORTS std::vector<Expr> entriesOf(InputArray matrix);
 //! @}
 
@@ -292,10 +301,10 @@ floats.
 CV_EXPORTS Expr cvtColor(const Expr& x, int code);
 /** @brief 8-bit BGR from the two planes of an NV12 frame, as cvtColorTwoPlane gives. */
 CV_EXPORTS Expr fromYuv(const Expr& y, const Expr& uv, int standard = YUV_BT601);
-/** @brief The sRGB curves, on which white is 1. Beyond 0 and 1, each goes on by its formula. */
+/** @brief The sRGB curves, on which white is 1. Their formulas also apply outside 0 to 1. */
 CV_EXPORTS Expr toLinear(const Expr& x);
 CV_EXPORTS Expr toSrgb(const Expr& x);
-/** @brief The table's entry nearest to x, counting from 0. NaN takes the first.
+/** @brief The table's entry nearest to x, counting from 0. NaN takes the first entry.
 
 @param table One row or one column. Its channels combine with those of x as in arithmetic.
 */
@@ -304,34 +313,38 @@ CV_EXPORTS Expr lut(const Expr& x, InputArray table);
 //! @}
 
 /** @name Statistics
-Each is a number for every channel of the whole image, and fits any size. NaN is skipped.
+A statistic measures the whole image, and gives one number for each channel. It combines with a
+value of any size. NaN is skipped.
 @{ */
 CV_EXPORTS Expr minOf(const Expr& x);
 CV_EXPORTS Expr maxOf(const Expr& x);
 CV_EXPORTS Expr meanOf(const Expr& x);
 /** @brief The standard deviation, as cv::meanStdDev gives. */
 CV_EXPORTS Expr stdOf(const Expr& x);
-/** @brief Of n samples, the one of rank floor(p / 100 * (n - 1)). `p` is a formula such as a size
-may be. */
+/** @brief The sample of rank floor(p / 100 * (n - 1)) among n samples. `p` is a formula of numbers,
+parameters, width() and height().
+*/
 CV_EXPORTS Expr percentile(const Expr& x, const Expr& p);
 /** @brief The thresholds that THRESH_OTSU picks for 8U or 16U, and THRESH_TRIANGLE for 8U. */
 CV_EXPORTS Expr otsu(const Expr& x);
 CV_EXPORTS Expr triangle(const Expr& x);
 //! @}
 
-//! @name Tone, thresholds and edges, as their functions give
+//! @name Tone, thresholds and edges, with the results of the library's functions
 //! @{
 /** @brief `type` is one from THRESH_BINARY to THRESH_TOZERO_INV. */
 CV_EXPORTS Expr threshold(const Expr& x, const Expr& thresh, const Expr& maxval = 255,
                           int type = THRESH_BINARY);
-/** @brief It takes the border of Pipeline::apply, where the function has BORDER_REPLICATE. */
+/** @brief It uses the border of Pipeline::apply, whereas the function adaptiveThreshold always uses
+BORDER_REPLICATE.
+*/
 CV_EXPORTS Expr adaptiveThreshold(const Expr& x, const Expr& maxValue, int adaptiveMethod,
                                   int thresholdType, int blockSize, const Expr& C);
 /** @brief As equalizeHist. */
 CV_EXPORTS Expr equalize(const Expr& x);
-/** @brief The grid has `across` by `down` cells. With 0, `down` is the same as `across`. */
+/** @brief The grid has `across` by `down` cells. If `down` is 0, it is the same as `across`. */
 CV_EXPORTS Expr clahe(const Expr& x, const Expr& clipLimit = 40, int across = 8, int down = 0);
-/** @brief It needs all of x at once, so tiles take it only if their budget holds the whole image.
+/** @brief It needs all of x at once, so on tiles or a stream the budget must hold the whole image.
  */
 CV_EXPORTS Expr canny(const Expr& x, const Expr& threshold1, const Expr& threshold2,
                       int apertureSize = 3, bool L2gradient = false);

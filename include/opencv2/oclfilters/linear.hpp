@@ -34,9 +34,10 @@ CV_EXPORTS_W void sepFilter2D(InputArray src, OutputArray dst, int ddepth, Input
 
 /** @brief Blurs with a Gaussian, with the arguments of cv::GaussianBlur.
 
-A given ksize means exactly the weights of cv::getGaussianKernel. Size() means the untruncated
-Gaussian, to within 1 level on 8U and 2e-4 of the largest magnitude on other depths, at a cost that
-hardly depends on sigma. Its window reaches at most 6 sigma + 2, and sigma is at most 2000.
+With a ksize, the weights are exactly those of cv::getGaussianKernel. With Size() for ksize, the
+result is the untruncated Gaussian, to within 1 level on 8U and 2e-4 of the largest magnitude on
+other depths, at a cost that hardly depends on sigma. The reach is then at most 6 sigma + 2, and
+sigma is at most 2000.
 */
 CV_EXPORTS_W void GaussianBlur(InputArray src, OutputArray dst, Size ksize, double sigmaX,
                                double sigmaY = 0, int borderType = BORDER_DEFAULT);

@@ -25,8 +25,9 @@ public:
 
     explicit Pipeline(const Expr& output);
 
-    /** @brief Several results, which share their common work. Each has its own size, and is 32F
-    unless it is an input or a rounding such as u8(). */
+    /** @brief Makes a pipeline with several results, which share their common work. Each has its
+    own size, and is 32F unless it is an input or a rounding such as u8().
+    */
     explicit Pipeline(const std::vector<Expr>& results);
 
     /** @brief Reads a formula from text, such as `param k = 2; in + k * (in - gaussian(in, 3))`.
@@ -38,8 +39,8 @@ public:
 
     /** @brief Changes a parameter of this copy.
 
-    Nothing is built anew, unless it is a sigma, a window or an option. Then a filter may need
-    another of its few programs.
+    No new program is built, unless the parameter sets a sigma, a window or an option of a filter.
+    That filter may then need another of its few programs.
     */
     CV_WRAP void set(const String& parameter, double value);
     CV_WRAP double get(const String& parameter) const;
@@ -59,7 +60,7 @@ public:
     // Without this, bindings would take the rows of one array for a vector of images.
     CV_WRAP void apply(InputArray src, OutputArray dst, int ddepth = -1,
                        int borderType = BORDER_DEFAULT) const;
-    // Bindings must know that a function gives a list.
+    // Bindings need a separate declaration to know that the function returns a list.
     CV_WRAP_AS(applyAll)
     void apply(InputArrayOfArrays src, OutputArrayOfArrays dst, int ddepth = -1,
                int borderType = BORDER_DEFAULT) const;
@@ -67,14 +68,14 @@ public:
 
     /** @brief Computes the formula, and rounds and saturates each result once.
 
-    @param src One image, or a vector of images: `in`, `in1` and so on. Regions are whole images if
-    their sizes differ, or if the formula changes a size, warps or measures.
+    @param src One image, or a vector of images: `in`, `in1` and so on. Regions are treated as whole
+    images if their sizes differ, or if the formula changes a size, warps or takes a statistic.
     @param dst One image, or a vector that gets an image for each result. Those that already have
     the right size and type are filled where they lie.
-    @param ddepth The depth of every result, which may be CV_16F. With -1, each of several
-    results keeps its own. One alone takes that of the first image, unless it ends in s16, f16 or
-    f32.
-    @param borderType Governs every node but those that change size.
+    @param ddepth The depth of every result, which may be CV_16F. With -1, several results each keep
+    their own depth. A single result takes the depth of the first input, unless its formula ends in
+    s16, f16 or f32.
+    @param borderType Applies to every operation except those that change size.
     */
     CV_WRAP void apply(InputArrayOfArrays src, OutputArray dst, int ddepth = -1,
                        int borderType = BORDER_DEFAULT) const;
@@ -93,27 +94,34 @@ public:
     CV_WRAP int outputType(const std::vector<int>& types, int ddepth = -1) const;
     CV_WRAP int outputType(int type, int ddepth, int result) const;
     CV_WRAP int outputType(const std::vector<int>& types, int ddepth, int result) const;
-    /** @brief Where a sigma or a window depends on a size, the forms above take 1920x1080 for it.
+    /** @brief Use this form if a sigma or a window depends on an input's size. The forms above
+    assume that the size is 1920x1080.
      */
     CV_WRAP int outputType(const std::vector<int>& types, const std::vector<Size>& sizes,
                            int ddepth = -1, int result = 0) const;
 
     /** @brief How far an output pixel reads along each axis. If the formula changes size, warps, or
-     * takes a statistic or a table from an image, this exceeds any image. */
+    takes a statistic or a table from an image, the reach is larger than any image.
+    */
     CV_WRAP Size reach(int type) const;
     CV_WRAP Size reach(const std::vector<int>& types) const;
 
-    /** @brief A piece that is cut out at a multiple of this, with a margin of reach(), gives the
-    bytes of the whole image. Along an axis whose coordinate the formula reads, or if it changes or
-    measures a size, no cut does, and this exceeds any image. */
+    /** @brief The step between the places where an image can be cut without changing the result.
+
+    A tile that is cut out at a multiple of the alignment, with reach() more pixels on each side,
+    gives the same bytes as the whole image. No cut is safe along an axis whose coordinate the
+    formula reads, or if the formula changes or reads a size. The alignment is then larger than any
+    image.
+    */
     CV_WRAP Size alignment(int type) const;
     CV_WRAP Size alignment(const std::vector<int>& types) const;
 
     /** @brief The passes, their reach and the generated OpenCL source, for people to read. */
     CV_WRAP String describe(int type) const;
     CV_WRAP String describe(const std::vector<int>& types) const;
-    /** @brief With the sizes, it also says which passes share a kernel when the formula changes
-     * size. */
+    /** @brief Given the sizes, describe can also say which passes share a kernel in a formula that
+    changes size.
+    */
     CV_WRAP String describe(const std::vector<int>& types, const std::vector<Size>& sizes) const;
 
 private:

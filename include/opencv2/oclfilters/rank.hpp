@@ -27,7 +27,8 @@ CV_EXPORTS_W void medianBlur(InputArray src, OutputArray dst, int ksize,
 A rectangle's cost hardly depends on its size, and a disc's grows with its diameter.
 
 @param kernel Its non-zero entries are the element. Empty means 3x3.
-@param borderValue The pixel beyond a constant border. The default never wins.
+@param borderValue The pixel beyond a constant border. With the default, such pixels never affect
+the result.
 */
 CV_EXPORTS_W void erode(InputArray src, OutputArray dst, InputArray kernel,
                         Point anchor = Point(-1, -1), int iterations = 1,

@@ -33,10 +33,10 @@ CV_EXPORTS void pyrUp(InputArray src, OutputArray dst, Size dstsize, int borderT
 
 /** @brief Changes an image's size, with the arguments of cv::resize.
 
-A region is a whole image here, as in imgproc. The nearest-neighbour methods are exact and take any
-depth. INTER_LINEAR_EXACT gives imgproc's bytes on 8U and 16U. The others are within 0.6 level of
-their formula on 8U, and 1e-5 of the largest magnitude on other depths. A pixel whose weight is zero
-is not read, so a NaN there does no harm.
+A region is treated as a whole image, as in imgproc. The nearest-neighbour methods are exact and
+take any depth. INTER_LINEAR_EXACT gives imgproc's bytes on 8U and 16U. The others are within 0.6
+level of their formula on 8U, and 1e-5 of the largest magnitude on other depths. A pixel whose
+weight is zero is not read, so a NaN there does no harm.
 
 @param interpolation One of cv::InterpolationFlags or of AntialiasedInterpolation.
 */
@@ -46,14 +46,17 @@ void resize(InputArray src, OutputArray dst, Size dsize, double fx = 0, double f
     detail::resize(src, dst, dsize, fx, fy, interpolation);
 }
 
-/** @brief Blurs and halves, with the arguments of cv::pyrDown, and its bytes on integer images. */
+/** @brief Blurs and halves, with the arguments of cv::pyrDown. On integer images it gives the same
+bytes as imgproc.
+*/
 template <int = 0>
 void pyrDown(InputArray src, OutputArray dst, const Size& dstsize = Size(),
              int borderType = BORDER_DEFAULT) {
     detail::pyrDown(src, dst, dstsize, borderType);
 }
 
-/** @brief Doubles and blurs, with the arguments of cv::pyrUp, and its bytes on integer images.
+/** @brief Doubles and blurs, with the arguments of cv::pyrUp. On integer images it gives the same
+bytes as imgproc.
 
 With an odd side in dstsize, OpenCV 4.6 may garble the last row or column, and this does not.
 */

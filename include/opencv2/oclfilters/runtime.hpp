@@ -15,7 +15,7 @@ enum Backend { BACKEND_CPU, BACKEND_OPENCL };
 
 /** @brief Where a call ran. */
 struct CV_EXPORTS_W_SIMPLE RunInfo {
-    CV_PROP int backend;    //!< A Backend.
+    CV_PROP int backend;    //!< One of the values of Backend.
     CV_PROP String device;  //!< The OpenCL device's name, or "CPU".
     CV_PROP String reason;  //!< Why the device did not run the call. Empty if it did.
 };
@@ -23,9 +23,9 @@ struct CV_EXPORTS_W_SIMPLE RunInfo {
 /** @brief Describes this thread's last filter call. */
 CV_EXPORTS_W RunInfo lastRun();
 
-/** @brief Chooses what happens when the device cannot build, allocate or enqueue a job.
+/** @brief Chooses what happens when the device cannot build, allocate or enqueue a call's work.
 
-By default the CPU does the job and one warning names the cause. In strict mode the call throws.
+By default the CPU does the call and one warning names the cause. In strict mode the call throws.
 The setting is process-wide, and OPENCV_OCLFILTERS_STRICT=1 turns it on from the start.
 */
 CV_EXPORTS_W void setStrict(bool strict);
@@ -39,7 +39,7 @@ It also lets go of the OpenCL contexts that this thread used before its last one
 */
 CV_EXPORTS_W void releaseScratch();
 
-/** @brief An allocator of page-locked Mats, which move to and from the device at bus speed.
+/** @brief An allocator of Mats in pinned memory, which move to and from the device at bus speed.
 
 Set it as a Mat's `allocator` before `create`. Freed blocks are pooled until releaseScratch. With
 no OpenCL device the memory is ordinary.
@@ -49,8 +49,8 @@ CV_EXPORTS MatAllocator* pinnedAllocator();
 /** @brief Names the instruction sets that the CPU can filter with, such as "AVX2", best first. */
 CV_EXPORTS std::vector<String> listSimdTargets();
 
-/** @brief Makes the process use one of those in place of the best. They all give the same bytes, so
-this is for tests and benchmarks. No filter may be running.
+/** @brief Makes the process use an instruction set from listSimdTargets in place of the best one.
+They all give the same bytes, so this is for tests and benchmarks. No filter may be running.
 */
 CV_EXPORTS void setSimdTarget(const String& name);
 

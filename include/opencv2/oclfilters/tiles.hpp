@@ -32,11 +32,13 @@ struct CV_EXPORTS TileOptions {
     /** BACKEND_CPU uses no device. */
     int backend = BACKEND_OPENCL;
 
-    /** Each takes a tile whenever it is free. None means this thread's current one, or the CPU
-    while OpenCL is off. */
+    /** Each device takes a tile whenever it is free. An empty list means this thread's current
+    device, or the CPU while OpenCL is off.
+    */
     std::vector<ocl::OpenCLExecutionContext> devices;
 
-    /** Called on the caller's thread with the fraction done, last with 1. Return false to cancel.
+    /** Called on the caller's thread with the fraction that is done, and at the end with 1. Return
+    false to cancel.
      */
     std::function<bool(double)> progress;
 };
@@ -49,8 +51,8 @@ struct CV_EXPORTS TileReport {
 
 /** @brief Applies a pipeline to host images that need not fit a device.
 
-`src` and `dst` are as in Pipeline::apply. If dst overlaps src, the result is made apart first, and
-that copy counts against the budget.
+`src` and `dst` are as in Pipeline::apply. If dst overlaps src, the result is first computed into a
+separate image, and that copy counts against the budget.
 */
 CV_EXPORTS TileReport applyTiled(const Pipeline& pipeline, InputArrayOfArrays src, OutputArray dst,
                                  const TileOptions& options = TileOptions());
@@ -65,8 +67,8 @@ using RowSink = std::function<void(int top, const Mat& rows)>;
 
 Each row is read once and written once, from the top down and on the caller's thread. A pipeline
 with statistics first reads its sources to the end, once or more, and then starts again at row 0.
-One whose filters read other rows cannot have BORDER_WRAP. An exception from a callback ends the
-call.
+A pipeline whose filters read other rows cannot have BORDER_WRAP. An exception from a callback ends
+the call.
 
 @param sources One for each input, with its size in `sizes` and its type in `types`.
 @param sinks One for each result. Pipeline::outputSize and outputType tell what it will get.
@@ -77,21 +79,22 @@ CV_EXPORTS TileReport applyToRows(const Pipeline& pipeline, const std::vector<Si
                                   const std::vector<RowSink>& sinks,
                                   const TileOptions& options = TileOptions());
 
-/** @brief The same for inputs of one size, and one result. */
+/** @brief A form of applyToRows for inputs of one size, and one result. */
 CV_EXPORTS TileReport applyToRows(const Pipeline& pipeline, Size size,
                                   const std::vector<int>& types,
                                   const std::vector<RowSource>& sources, const RowSink& sink,
                                   const TileOptions& options = TileOptions());
 
-/** @brief The same for one input and one result. */
+/** @brief A form of applyToRows for one input and one result. */
 CV_EXPORTS TileReport applyToRows(const Pipeline& pipeline, Size size, int type,
                                   const RowSource& source, const RowSink& sink,
                                   const TileOptions& options = TileOptions());
 
-/** @brief Keeps a few frames in flight, and returns their results in order. For one thread.
+/** @brief Keeps a few frames in flight, and returns their results in order. Only one thread may use
+a queue.
 
-Frames from pinnedAllocator() are sent as they lie if their rows are a multiple of 16 bytes, and
-others through a copy. Results are pinned too, so clone those that you keep for long.
+Frames from pinnedAllocator() are sent without a copy if their rows are a multiple of 16 bytes.
+Other frames are copied first. Results are pinned too, so clone those that you keep for long.
 */
 class CV_EXPORTS FrameQueue {
 public:
@@ -110,24 +113,24 @@ public:
 
     /** @brief Makes a result of each frame an input of the next, without a trip through the host.
 
-    Pass that input with the first frame, and leave it empty or out after that. Passing it again
-    starts afresh, which is also the way on after a frame has failed. The result is still popped:
-    do not write to it until the next frame's is popped too. Frames that are regions count as whole
-    images from now on.
+    Pass that input with the first frame. With later frames, omit it or pass an empty Mat. Passing
+    it again starts afresh, which is also how to go on after a frame has failed. You still pop the
+    result, but must not write to it until you have popped the next frame's result too. From now on,
+    a frame that is a region is treated as a whole image.
     */
     void feedBack(int result, int input);
 
     /** @brief Takes over the frame's pixels and leaves it empty, so that reading the next frame
-    into it cannot change this one. Refused while the queue is full. */
+    into it cannot change this one. It throws if the queue is full. */
     void push(Mat& frame);
 
-    /** @brief The same for a pipeline of several inputs. Each image is left empty. */
+    /** @brief Pushes one frame of a pipeline with several inputs. Each image is left empty. */
     void push(std::vector<Mat>& inputs);
 
     /** @brief Waits for the oldest frame. If that one failed, it is dropped and this throws. */
     Mat pop();
 
-    /** @brief The same for a pipeline of several results. */
+    /** @brief Works like pop, for a pipeline with several results. */
     std::vector<Mat> popAll();
 
     [[nodiscard]] bool empty() const;

@@ -24,7 +24,7 @@ CV_EXPORTS_W void histogram(InputArray src, OutputArray hist, int bins, double l
 /** @brief Equalises the contrast of each cell of a grid, as cv::createCLAHE does, to within 1
 level.
 
-It takes 8U and 16U, and treats each channel alone. A region is a whole image.
+It takes 8U and 16U, and treats each channel alone. A region is treated as a whole image.
 
 @param clipLimit With 0 or less, the contrast is not limited.
 */
@@ -44,7 +44,8 @@ CV_EXPORTS void equalizeHist(InputArray src, OutputArray dst);
 /** @brief Takes the arguments of cv::threshold, and returns the threshold that it used.
 
 THRESH_OTSU takes 8UC1 and 16UC1, and picks the lowest threshold that maximises the variance between
-the classes. THRESH_TRIANGLE takes 8UC1. Either waits for the device to count, to return its choice.
+the classes. THRESH_TRIANGLE takes 8UC1. With either flag the call waits for the device, since it
+must return the threshold that was picked.
 */
 template <int = 0>
 double threshold(InputArray src, OutputArray dst, double thresh, double maxval, int type) {

@@ -24,9 +24,9 @@ CV_EXPORTS void remap(InputArray src, OutputArray dst, InputArray map1, InputArr
 // These are templates for the reason that resize.hpp gives.
 
 /** @name Warps
-Positions are within 1/512 pixel of the formula's, and 8-bit results within 1 level. A region is a
-whole image, as in imgproc, and a side may exceed 32767. A position that is not finite counts as far
-outside the image.
+Positions are within 1/512 pixel of the formula's, and 8-bit results within 1 level. A region is
+treated as a whole image, as in imgproc, and a side may exceed 32767. A position that is not finite
+counts as far outside the image.
 
 With BORDER_TRANSPARENT, a pixel of dst stays as it is unless its position, rounded down, lies in
 src. INTER_NEAREST rounds to the nearest instead.

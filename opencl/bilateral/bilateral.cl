@@ -1,5 +1,6 @@
 // See src/filters/bilateral/bilateral.hpp. A work-item owns one pixel in each of ITEM_ROWS rows.
-// For each block of taps the group copies the pixels under it into local memory, as planes of floats.
+// For each block of taps, the group copies the pixels under it into local memory, as planes of
+// floats.
 
 #define COLUMN_ROWS 8
 
@@ -9,7 +10,8 @@
 
 #define TILE_PIXELS (TILE_WIDTH / SRC_CHANNELS)
 #define WINDOW_QUADS CEIL_DIV((TILE_PIXELS + BLOCK_SIDE - 1) * SRC_CHANNELS, 4)
-#define WINDOW_COLUMNS CEIL_DIV(TILE_ROWS + BLOCK_SIDE - 1, COLUMN_ROWS)  // One above the other.
+// How many columns of COLUMN_ROWS rows, one above the other, cover the window.
+#define WINDOW_COLUMNS CEIL_DIV(TILE_ROWS + BLOCK_SIDE - 1, COLUMN_ROWS)
 #define WINDOW_ROWS (WINDOW_COLUMNS * COLUMN_ROWS)
 #define WEIGHT SRC_CHANNELS  // The index of the weights' sum, after those of the channels.
 
@@ -43,7 +45,7 @@ INLINE void readPixels(__local Plane* window, int2 top, int count, float pixels[
     }
 }
 
-// The twins of these two, with the reasons, are in src/filters/bilateral/bilateral_cpu.cpp.
+// src/filters/bilateral/bilateral_cpu.cpp has the same two functions, and explains them.
 
 INLINE float reciprocal(float x) {
     float guess = as_float(0x7ef311c7 - as_uint(x));
@@ -75,7 +77,7 @@ INLINE void addTap(const float* pixel, const float* centre, float spaceExponent,
     sums[WEIGHT] += weight;
 }
 
-// A window of one block has its own BLOCK_SIDE, which makes its offsets constants.
+// If the window fits one block, BLOCK_SIDE is the window's side, which makes its offsets constants.
 KERNEL void bilateral(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), int anyRadius, float spaceScale,
                       float colourScale) {
     const Source src = SOURCE(src);

@@ -1,7 +1,7 @@
 // The sum of a box of integers, in the two passes of separable.cl.
 //
-// A group walks down a strip, a tile at a time. Each column's sum gains one row and loses one, and
-// so does each run's along the row.
+// A group walks down `stripRows` rows, a tile at a time. Each column's sum gains one row and loses
+// one. The sum along a row is kept in the same way, within each run of RUN pixels.
 
 #define COLUMN_ROWS TILE_ROWS
 
@@ -28,7 +28,7 @@ KERNEL void box(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), int2 taps, int s
     const int left = tile.x - skew;
     const int quadCount = CEIL_DIV(skew + tile.width + (taps.x - 1) * SRC_CHANNELS, 4);
 
-    // The sums start as those of the row above the strip.
+    // The sums start as those of the row above the group's first.
     for (int first = 0; first < taps.y; first += TILE_ROWS) {
         locateRows(src, top - 1 + first, TILE_ROWS, rows);
         barrier(CLK_LOCAL_MEM_FENCE);

@@ -1,5 +1,5 @@
-// Turns the sum of a box into a sample. The twin, with the reasons, is src/filters/box/box_cpu.cpp.
-// The including program defines the type Sum.
+// Turns the sum of a box into a sample. src/filters/box/box_cpu.cpp has the same arithmetic, and
+// explains it. The including program defines the type Sum.
 
 #define NO_DIVISION 0
 #define ESTIMATED 2

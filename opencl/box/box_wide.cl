@@ -1,7 +1,8 @@
-// The horizontal pass of a box too large for box.cl, which has left the sums of its columns.
+// The horizontal pass of a box that is too large for box.cl alone. Its source is the sums of the
+// columns, which box.cl has computed.
 //
-// A group walks along one row, a tile at a time. From one pixel to the next the sum changes by the
-// column that enters less the one that leaves, so the sums are a prefix sum of those changes.
+// A group walks along one row, a tile at a time. From one pixel to the next, the sum changes by the
+// column that enters less the one that leaves. So the sums are a prefix sum of those changes.
 
 #define COLUMN_ROWS 1
 
@@ -12,7 +13,7 @@
 typedef long Sum;
 #include "box/box_mean.cl"
 
-#define RUNS (TILE_WIDTH / RUN)  // Each is RUN pixels of one channel.
+#define RUNS (TILE_WIDTH / RUN)  // A run is RUN pixels of one channel.
 #define TILE_PIXELS (TILE_WIDTH / SRC_CHANNELS)
 
 INLINE int startOf(uint run) {
@@ -42,7 +43,8 @@ KERNEL void boxRow(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), int taps, Div
     DECLARE_TILE(tile, dst);
     __local int changes[TILE_WIDTH];
     __local Sum totals[RUNS];
-    __local Sum carried[2][SRC_CHANNELS];  // From the tile before, and for the next.
+    // The sums that come from the previous tile, and those that go to the next.
+    __local Sum carried[2][SRC_CHANNELS];
     const long row = rowOffset(src, tile.y);
     FOR_EACH_TASK(channel, SRC_CHANNELS, SRC_CHANNELS) {
         carried[0][channel] = 0;

@@ -1,5 +1,6 @@
 // Sums down the columns of an image for FloatBox, which src/filters/box/float_box.hpp explains. The
-// result is transposed, so the same kernel then sums across. A work-item owns one chunk of one column.
+// result is transposed, so the same kernel then sums across. A work-item owns one chunk of one
+// column.
 
 #define COLUMN_ROWS 1
 
@@ -10,7 +11,8 @@
 
 #define CHUNK 16
 #define GROUP 32
-#define TILE_SPAN (TILE_WIDTH / SRC_CHANNELS)  // The source's rows that start a window of the tile.
+// In how many of the source's rows the tile's windows start.
+#define TILE_SPAN (TILE_WIDTH / SRC_CHANNELS)
 #define TILE_COLUMNS (TILE_ROWS * SRC_CHANNELS)
 
 typedef struct {
@@ -23,7 +25,8 @@ INLINE float sampleIn(Source src, long row, int sample) {
     return row == BLANK ? 0 : value;
 }
 
-// Where the kernel's column of samples lies in the buffer, which a wrapped one may lie outside.
+// Where the kernel's column of samples lies in the buffer. Under BORDER_WRAP, the column may first
+// have to be wrapped into it.
 INLINE int sampleOf(Source src, int column) {
     return axisIndex(src.layout.x, src.layout.startX + column / SRC_CHANNELS) * SRC_CHANNELS + column % SRC_CHANNELS;
 }
@@ -60,7 +63,8 @@ INLINE float sumOfWholeChunks(Plain totals, int column, int first, int count) {
     return sum;
 }
 
-// The first `skipped` windows of the first chunk lie before the output. Totals start at the second.
+// The first `skipped` windows of the first chunk lie before the output. `totals` starts with the
+// second chunk.
 KERNEL void sumWindows(SOURCE_PARAMETERS(src), PLAIN_PARAMETERS(totals), TARGET_PARAMETERS(dst), Line line, int skipped) {
     const Source src = SOURCE(src);
     DECLARE_TILE(tile, dst);

@@ -1,8 +1,8 @@
 // See Hysteresis in src/filters/canny/canny.hpp. It takes three launches, however long an edge is.
 //
-// The weak edges form sets, as trees in which each pixel names a parent with a lower number. Number 0
-// stands for all the strong edges, and each pixel's is one more than its place in the image. Only the
-// parents of weak edges are ever touched. A work-item owns a quad in each of the tile's rows.
+// The weak edges form sets, as trees in which each pixel names a parent with a lower number. Number
+// 0 stands for all the strong edges, and a pixel's number is its index in the image plus 1. Only
+// the parents of weak edges are ever touched. A work-item owns a quad in each of the tile's rows.
 
 #define COLUMN_ROWS TILE_ROWS
 
@@ -29,7 +29,7 @@ INLINE uint parentOf(Parents parents, uint number) {
     return number == STRONG_SET ? STRONG_SET : atomic_or(parents + number - 1, 0);
 }
 
-// On its way it halves the path, which keeps a long edge from costing the square of its length.
+// It halves the path as it goes, which keeps a long edge from costing the square of its length.
 INLINE uint rootOf(Parents parents, uint number) {
     for (uint parent = parentOf(parents, number); parent != number; parent = parentOf(parents, number)) {
         const uint grandparent = parentOf(parents, parent);
@@ -54,7 +54,7 @@ INLINE uint markAt(Source marks, int2 pixel) {
     return isInside ? marks.pixels[pixel.y * marks.layout.step + pixel.x] : 0;
 }
 
-// A weak edge beside a strong one starts out in its set.
+// A weak edge beside a strong one starts out in the strong set. Any other is a set of its own.
 INLINE void plant(Source marks, Parents parents, int2 pixel) {
     uint strongest = 0;
     UNROLL for (int i = 0; i < 9; ++i) {
@@ -73,7 +73,8 @@ INLINE void joinEarlier(Source marks, Parents parents, int2 pixel) {
     }
 }
 
-// Before the last stage, the target only has the size of the marks.
+// Only the last launch, KEEP, writes to the target. The others use it just for the size of the
+// marks.
 KERNEL void hysteresis(SOURCE_PARAMETERS(marks), __global uint* parents, TARGET_PARAMETERS(dst)) {
     const Source marks = SOURCE(marks);
     DECLARE_TILE(tile, dst);

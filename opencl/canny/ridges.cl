@@ -1,7 +1,8 @@
-// See Ridges in src/filters/canny/canny.hpp. A work-item finds the gradients of 4 pixels in each row
-// of the window, which is the tile with a quad on either side and a row above and below.
+// See Ridges in src/filters/canny/canny.hpp. A work-item finds the gradients of 4 pixels in each
+// row of the window, which is the tile with a quad on either side and a row above and below.
 //
-// With FROM_PIXELS, both sources are a gray image, and the kernel takes its 3x3 derivatives itself.
+// With FROM_PIXELS, both sources are the same gray image, and the kernel takes its 3x3 derivatives
+// itself.
 
 #define WINDOW_ROWS (TILE_ROWS + 2)
 #define COLUMN_ROWS (WINDOW_ROWS + 2 * FROM_PIXELS)

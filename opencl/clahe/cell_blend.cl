@@ -41,7 +41,8 @@ KERNEL void blendCells(SOURCE_PARAMETERS(src), PLAIN_PARAMETERS(levels), TARGET_
         Between across[4];
         UNROLL for (int i = 0; i < 4; ++i) {
             const uint sample = tile.x + 4 * quad + i;
-            // Field by field, since Rusticl 25 miscompiles a copy of the whole into a private array.
+            // This copies field by field, since Rusticl 25 miscompiles a copy of the whole struct
+            // into a private array.
             const Between cells = between(src.layout.startX + sample / SRC_CHANNELS, cellsPerPixel.x, grid.x);
             across[i].first = (cells.first * SRC_CHANNELS + sample % SRC_CHANNELS) * LEVELS;
             across[i].second = (cells.second * SRC_CHANNELS + sample % SRC_CHANNELS) * LEVELS;

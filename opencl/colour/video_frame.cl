@@ -11,7 +11,8 @@
 #define ODD_Y (STARTS_ODD >> 1)
 #define CHROMA_ROWS (HALVES_ROWS ? (TILE_ROWS + ODD_Y + 1) / 2 : TILE_ROWS)
 
-// In bytes: where the output's first two rows of a plane start, and how far the next two are.
+// The byte offsets of the plane's rows for the output's first two rows, and the step from one such
+// pair to the next.
 typedef struct {
     long even, odd, twoRows;
 } Plane;

@@ -23,7 +23,7 @@ INLINE int4 isFiniteAndNotZero(float4 x) {
     return fabs(x) > 0.0f && fabs(x) < INFINITY;
 }
 
-// For an exponent from -126 to 127.
+// The exponent must be from -126 to 127.
 INLINE float4 powerOfTwo(int4 exponent) {
     return as_float4((exponent + 127) << 23);
 }
@@ -33,7 +33,7 @@ INLINE float4 timesPowerOfTwo(float4 x, int4 exponent) {
     return x * powerOfTwo(exponent >> 1) * powerOfTwo(exponent - (exponent >> 1));
 }
 
-// |x| = mantissa 2^exponent, with a mantissa from 1 to 2.
+// A float split so that |x| = mantissa * 2^exponent, with a mantissa from 1 to 2.
 typedef struct {
     float4 mantissa;
     int4 exponent;
@@ -58,14 +58,15 @@ INLINE float4 quotient(float4 a, float4 b) {
     const float4 estimate = top.mantissa * reciprocal;
     const float4 close = fma(fma(-estimate, bottom.mantissa, top.mantissa), reciprocal, estimate);
 
-    // These two lie on either side of the true quotient.
+    // `close` and `other` lie on either side of the true quotient.
     const float4 remainder = fma(-close, bottom.mantissa, top.mantissa);
     const float4 other = neighbour(close, remainder);
     const int4 otherIsNearer = fabs(fma(-other, bottom.mantissa, top.mantissa)) < fabs(remainder);
     const float4 nearer = otherIsNearer ? other : close;
     const float4 farther = otherIsNearer ? close : other;
 
-    // A denormal is rounded a second time. If that meets a false tie, the farther float breaks it.
+    // A denormal result is rounded a second time. If `nearer` lies on a tie that the true quotient
+    // does not, rounding `farther` instead gives the right answer.
     const int4 exponent = clamp(top.exponent - bottom.exponent, (int4)(-160), (int4)130);
     const float4 rounded = timesPowerOfTwo(nearer, exponent);
     const float4 halfSteps = fabs(nearer - timesPowerOfTwo(rounded, -exponent)) * powerOfTwo(min(exponent + 150, (int4)127));

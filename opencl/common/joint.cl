@@ -1,5 +1,5 @@
-// The arguments of a formula that is joined to a filter's kernel. See src/ocl/joint.hpp. The code
-// that uses them is appended to the program: pipeline/before.cl and pipeline/after.cl.
+// The arguments of a joint: see src/ocl/joint.hpp. The code that uses them is appended to the
+// program, from pipeline/before.cl and pipeline/after.cl.
 
 #ifndef JOINT_CL
 #define JOINT_CL

@@ -1,9 +1,10 @@
-// The keys of all that a tile reads, COLUMNS by COLUMN_ROWS in local memory, for rank filters with
-// small windows. See src/ocl/key_window.hpp.
+// For rank filters with small windows. The group loads the keys of every sample that its tile reads
+// into local memory, COLUMNS wide and COLUMN_ROWS tall. See src/ocl/key_window.hpp.
 
 #define WINDOW_CHUNKS (COLUMN_ROWS * COLUMNS * SAMPLE_BYTES(SRC_DEPTH) / 16)
 
-// Each output reads `taps` pixels across. Returns the column at which the first one starts.
+// Each output reads `taps` pixels across. Returns the column of `window` at which the first
+// output's taps start.
 INLINE int fillWindow(Source src, Tile tile, int taps, __local long* rows, __local uint4* window) {
     locateRows(src, tile.y, COLUMN_ROWS, rows);
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -34,8 +35,8 @@ INLINE int keyAt(__local const uint4* window, int index) {
     }
 }
 
-// Intel's compiler for processors crashes on so many calls of the built-in min and max. A GPU needs
-// them, since it takes 40% longer with comparisons.
+// Intel's compiler for CPUs crashes on so many calls of the built-in min and max. A GPU needs the
+// built-ins, since it takes 40% longer with comparisons.
 #if ON_PROCESSOR
 INLINE int lesser(int a, int b) {
     return a < b ? a : b;

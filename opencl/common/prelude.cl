@@ -3,15 +3,16 @@
 // Only fma() may fuse, or the results would differ from the CPU's.
 #pragma OPENCL FP_CONTRACT OFF
 
-// Depths, counts and flags are ordinary arguments here. Inlining turns them into constants.
+// Depths, counts and flags are ordinary function arguments here. Inlining turns them into
+// constants.
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
 #define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 
 // Shares `count` tasks among the work-group, whatever its size. `most` is a constant bound on the
-// count. It removes the loop where one round is enough, which keeps the compiler from hoisting the
-// rare paths' arithmetic out of it.
+// count. Where each work-item has at most one task, that bound removes the loop, which keeps the
+// compiler from hoisting the rare paths' arithmetic out of it.
 #define FOR_EACH_TASK(task, count, most)                                                 \
     ROLLED for (int round_ = 0, task = get_local_id(0);                                  \
                 round_ < CEIL_DIV(most, GROUP_SIZE) && task < (count); ++round_, task += GROUP_SIZE)
@@ -24,7 +25,7 @@
         float4 quads[CEIL_DIV(count, 4)]; \
     }
 
-// OpenCV's numbers.
+// The depths have the same numbers as in OpenCV.
 #define DEPTH_8U 0
 #define DEPTH_16U 2
 #define DEPTH_16S 3
@@ -33,14 +34,15 @@
 #define DEPTH_16F 7  // Only for the results of formulas.
 #define SAMPLE_BYTES(depth) ((depth) == DEPTH_8U ? 1 : (depth) == DEPTH_32S || (depth) == DEPTH_32F ? 4 : 2)
 
-// Where an output lies in its buffer. The twin is in src/ocl/launch.cpp.
+// Where an output lies in its buffer. The layout must match the one in src/ocl/launch.cpp.
 typedef struct {
     long offset, step;
     int samples, rows;
 } TargetLayout;
 
-// A row is a run of samples, whatever its channel count, and a quad is four of them in a row, as
-// they lie in memory. They fill the first SAMPLE_BYTES words; the compiler drops the others.
+// A row is a run of samples, whatever its channel count. A quad is four neighbouring samples,
+// packed as they are in memory. They fill the first SAMPLE_BYTES words, and the compiler drops the
+// other words.
 typedef uint4 Quad;
 
 INLINE float4 quadFloats(Quad quad, int depth) {
@@ -54,7 +56,7 @@ INLINE float4 quadFloats(Quad quad, int depth) {
     return depth == DEPTH_16U ? convert_float4(highHalves >> 16) : convert_float4(as_int4(highHalves) >> 16);
 }
 
-// For the depths of 8 and 16 bits.
+// The depth must have 8 or 16 bits.
 INLINE int4 quadIntegers(Quad quad, int depth) {
     if (depth == DEPTH_8U) {
         return convert_int4(as_uchar4(quad.x));
@@ -101,7 +103,7 @@ INLINE uint straddle(uint low, uint high, int bytes) {
     return (uint)(upsample(high, low) >> (8 * bytes & 31));
 }
 
-// Local memory as an array of quads.
+// These two treat local memory as an array of quads.
 INLINE void putQuad(__local void* quads, int index, Quad quad, int depth) {
     if (depth == DEPTH_8U) {
         ((__local uint*)quads)[index] = quad.x;

@@ -5,7 +5,7 @@
 #include "common/joint.cl"
 #endif
 
-// The twins of these two are in src/core/border.hpp and src/ocl/launch.cpp.
+// These two layouts must match those in src/core/border.hpp and src/ocl/launch.cpp.
 typedef struct {
     int origin, count, period, mirror;
 } Axis;
@@ -22,7 +22,7 @@ typedef struct {
     SourceLayout layout;
     int depth, channels;
     bool aligned;  // Whatever the kernel reads from a row is aligned: see loadQuads.
-    uint4 blank;   // The bits of each channel beyond a constant border.
+    uint4 blank;   // The bits of each channel of a pixel beyond a constant border.
 #ifdef HAS_BEFORE
     JointParameters parameters;
 #endif
@@ -54,7 +54,7 @@ INLINE int axisIndex(Axis axis, int coordinate) {
     return clamp(coordinate - axis.origin, 0, axis.count - 1);
 }
 
-// As axisIndex, or BLANK beyond a constant border.
+// `locate` works like axisIndex, but gives BLANK beyond a constant border.
 #define BLANK (-1)
 INLINE int locate(Source src, Axis axis, int coordinate) {
     return src.layout.zeroOutside && !axisHolds(axis, coordinate) ? BLANK : axisIndex(axis, coordinate);
@@ -89,20 +89,23 @@ INLINE uint loadSample(__global const uchar* at, int depth) {
     return depth == DEPTH_8U ? *at : depth >= DEPTH_32S ? *(__global const uint*)at : *(__global const ushort*)at;
 }
 
-// The bits of one channel of the kernel's pixel `x`, in the row at this offset, or zero for a blank.
+// The bits of one channel of the kernel's pixel `x`, in the row at this offset. Beyond a constant
+// border it gives zero.
 INLINE uint readSample(Source src, long row, int x, int channel) {
     const int column = locate(src, src.layout.x, src.layout.startX + x);
     const int byte = (column * src.channels + channel) * SAMPLE_BYTES(src.depth);
     return row == BLANK || column == BLANK ? 0 : loadSample(src.pixels + row + byte, src.depth);
 }
 
-// Such samples are loaded as whole words, the last of which holds up to 4 bytes past them.
+// Whether samples must be cut out of aligned 32-bit words. The last word that is loaded then holds
+// up to 4 bytes past them.
 INLINE bool isCutFromWords(Source src) {
     return !src.aligned && src.depth != DEPTH_32F;
 }
 
-// Loads `count` neighbouring quads, at most 4, into every COLUMN_ROWS-th element. In an aligned
-// source they start on the largest power of two, up to 16 bytes, that divides their size.
+// Loads `count` neighbouring quads, at most 4, into every COLUMN_ROWS-th element of `quads`. If the
+// source is aligned, `at` must be a multiple of the largest power of two, up to 16, that divides
+// their size in bytes.
 INLINE void loadQuads(Source src, __global const uchar* at, int count, Quad* quads) {
     const int quadWords = SAMPLE_BYTES(src.depth);
     const int wordCount = count * quadWords;
@@ -145,13 +148,13 @@ INLINE bool hasBlankRows(__local const long* rows) {
     return (rows[0] | rows[COLUMN_ROWS - 1]) < 0;
 }
 
-// For the few columns that meet an edge. It takes a sample at a time, because unrolled it would
-// set the register count of the whole kernel.
+// Reads one of the few columns that meet an edge. It takes a sample at a time, because an unrolled
+// loop would raise the register count of the whole kernel.
 INLINE void gatherColumn(Source src, int x, __local const long* rows, Quad* quads) {
     UNROLL for (int i = 0; i < COLUMN_ROWS; ++i) {
         quads[i] = 0;
     }
-    // Volatile, or every offset would be held in registers around the loop.
+    // Without volatile, the compiler would hold every offset in registers throughout the loop.
     volatile __local const long* reread = rows;
     const int first = x + src.layout.startX * src.channels;
     ROLLED for (int sample = first; sample < first + 4; ++sample) {
@@ -180,7 +183,8 @@ INLINE void gatherColumn(Source src, int x, __local const long* rows, Quad* quad
     }
 }
 
-// Reads `count` neighbouring columns of quads, from sample `x` on, one after the other into `quads`.
+// Reads `count` neighbouring columns of quads, from sample `x` on. They are stored one after the
+// other in `quads`.
 INLINE void readColumns(Source src, int x, int count, __local const long* rows, Quad* quads) {
     const int sample = bufferSample(src, x);
     const int end = sample + 4 * count + (isCutFromWords(src) ? 4 : 0);
@@ -196,7 +200,7 @@ INLINE void readColumns(Source src, int x, int count, __local const long* rows, 
     }
 }
 
-// A kernel that reads through this alone can have a formula before it: see pipeline/before.cl.
+// A kernel that reads only through readColumn can have a joint before it: see pipeline/before.cl.
 INLINE void readColumn(Source src, int x, __local const long* rows, Quad* quads);
 
 #ifndef HAS_BEFORE

@@ -1,9 +1,9 @@
-// Writes the output. Each work-group stages a tile of TILE_WIDTH samples by TILE_ROWS rows in local
-// memory, in whatever order suits it. The tile then goes out in aligned chunks of 16 bytes, however
-// the image's rows are aligned.
+// Writes the output. Each work-group first stages a tile: it collects TILE_WIDTH samples by
+// TILE_ROWS rows in local memory, in whatever order suits it. The tile then goes out in aligned
+// chunks of 16 bytes, however the image's rows are aligned.
 
 #define DST_BYTES SAMPLE_BYTES(DST_DEPTH)
-// With WIDENS, the tile holds floats and the image doubles.
+// With WIDENS, the tile holds floats and the image holds doubles.
 #ifdef WIDENS
 #define IMAGE_BYTES 8
 #else
@@ -27,7 +27,7 @@ typedef struct {
     __local uint4 tile##Staged[TILE_ROWS * TILE_PITCH + 1]; \
     Tile tile = groupTile(target##Buffer, target##Layout, tile##Staged)
 
-// For a group that writes several tiles in turn.
+// A group that writes several tiles in turn calls this for each.
 INLINE Tile tileAt(__global uchar* buffer, TargetLayout layout, __local uint4* staged, int x, int y) {
     const Tile tile = {buffer + layout.offset + y * layout.step + x * IMAGE_BYTES,
                        layout.step,
@@ -67,7 +67,8 @@ INLINE void stageSample(Tile tile, int x, int row, float value) {
     stageBits(tile, x, row, sampleBits(value, DST_DEPTH));
 }
 
-// For a kernel that reads far more than it writes, which staging would only hold up.
+// Writes straight to the image. It suits a kernel that reads far more than it writes, which staging
+// would only hold up.
 INLINE void storeSample(Tile tile, int x, int row, float value) {
     putSample(tile.pixels + row * tile.step, x, sampleBits(value, DST_DEPTH), DST_DEPTH);
 }
@@ -102,7 +103,7 @@ INLINE void storeShiftedTile(Tile tile) {
     }
 }
 
-// The floats are finite, and none is denormal, so their bits only move.
+// The floats are finite and none is denormal, so moving their bits turns them into doubles.
 INLINE void storeWidenedTile(Tile tile) {
     const uint EXPONENT_BIAS = (1023 - 127) << 20;
     FOR_EACH_TASK(task, tile.rows * TILE_WIDTH, TILE_ROWS * TILE_WIDTH) {
@@ -138,8 +139,8 @@ INLINE void storeStagedTile(Tile tile) {
     }
 }
 
-// Every work-item of the group calls storeTile, last. Any kernel that does can have a formula after
-// it: see pipeline/after.cl.
+// Every work-item of the group calls storeTile as its last step. Any kernel that does so can have a
+// joint after it: see pipeline/after.cl.
 #ifdef AFTER_SOURCE
 #include "common/joint.cl"
 INLINE void storeThroughJoint(Tile tile, Joint joint);

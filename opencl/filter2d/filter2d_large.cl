@@ -1,7 +1,7 @@
 // A kernel of any size, taken in blocks of BLOCK_SIDE by BLOCK_SIDE taps, each column by column.
 //
-// A work-item owns one sample in each of the tile's rows. Every value that it reads from the
-// window then serves up to BLOCK_ROWS of its sums.
+// A work-item owns one sample in each of the tile's rows. Every value that it reads from the window
+// then serves up to BLOCK_ROWS of its sums.
 
 #define COLUMN_ROWS 8
 
@@ -31,7 +31,7 @@ INLINE void fillWindow(__local float4* window, Source src, float4 grayWeights, i
     }
 }
 
-// The host stores each column of a block as BLOCK_SIDE weights, of which `rows` count.
+// The host stores each column of a block as BLOCK_SIDE weights, of which the first `rows` are used.
 INLINE void sumBlock(__local const float* window, __global const float4* weights, int columns,
                      int rows, float* sums) {
     ROLLED for (int column = 0; column < columns; ++column) {
@@ -61,7 +61,7 @@ KERNEL void filter2D(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global co
     __local long rows[LOCATED_ROWS];
     const int x = get_local_id(0);
 
-    float totals[TILE_ROWS];  // Of this row of blocks.
+    float totals[TILE_ROWS];  // The sums over the current row of blocks.
     float earlierTotals[TILE_ROWS] = {0.0f};
     UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
         totals[row] = ONE_BLOCK_ROW ? delta : 0.0f;

@@ -1,7 +1,8 @@
 // A kernel of TAPS_X by TAPS_Y, fully unrolled and summed row by row.
 //
 // A work-item first copies one column of quads into the window, and then computes ITEM_QUADS
-// neighbouring quads in ITEM_ROWS rows. A wide item converts fewer bytes twice.
+// neighbouring quads in ITEM_ROWS rows. The more quads it has, the fewer bytes its neighbours
+// convert again.
 //
 //     window   | LEFT_QUADS | tile.width samples | RIGHT_QUADS |   TILE_ROWS + TAPS_Y - 1 rows
 //     tile                  | q0 | q1 | q2 | ... |                 TILE_ROWS rows

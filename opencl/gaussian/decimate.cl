@@ -39,8 +39,8 @@ INLINE void shrinkRows(__local const float* columns, int factor, const float4* s
     }
 }
 
-// Which tile this group takes. Those at the left and right edges are slower, and there are so few
-// tiles that the launch would end waiting for them.
+// Which tile this group takes. Tiles at the left and right edges come first. They are slower, and
+// there are so few tiles that the launch would otherwise end waiting for them.
 INLINE int2 edgesFirst(void) {
     const uint across = get_num_groups(0);
     const uint edgeTiles = 2 * get_num_groups(1);
@@ -63,7 +63,7 @@ KERNEL void decimate(SOURCE_PARAMETERS(src), __global float* restrict cells, int
     const int blockSamples = factor.x * SRC_CHANNELS;
     const int left = corner.x * blockSamples;
     const int skew = quadSkew(src, left);
-    __local long rows[COLUMN_ROWS * MAX_FACTOR];  // Phase by phase.
+    __local long rows[COLUMN_ROWS * MAX_FACTOR];  // The rows of one phase lie together.
     FOR_EACH_TASK(i, COLUMN_ROWS * factor.y, COLUMN_ROWS * MAX_FACTOR) {
         rows[i] = rowOffset(src, (corner.y + i % COLUMN_ROWS) * factor.y + i / COLUMN_ROWS);
     }

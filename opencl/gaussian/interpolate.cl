@@ -10,7 +10,7 @@ typedef WEIGHTS(4 * MAX_FACTOR) Spline;  // A quad for each phase.
 
 // How the four samples of a quad read a row of cells.
 typedef struct {
-    int firstCell[4];  // As a sample index.
+    int firstCell[4];  // Each is the index of a sample in the row of cells.
     float weights[4][4];
 } Across;
 

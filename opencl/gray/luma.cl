@@ -1,4 +1,5 @@
-// Gray from the quads that hold four packed pixels. The twin is src/filters/gray/gray_rows.cpp.
+// Gray from the quads that hold four packed pixels. src/filters/gray/gray_rows.cpp has the same
+// arithmetic.
 
 #define FIXED_POINT_BITS 15
 
@@ -16,7 +17,7 @@ INLINE float4 fixedPointLuma(const float4* colours, float4 weights) {
     return convert_float4((sum + (1 << (FIXED_POINT_BITS - 1))) >> FIXED_POINT_BITS);
 }
 
-// Takes one row of what readPixels gave. Gives up to three channels of their 4 pixels.
+// Turns one row of what readPixels gave into up to three channels of its 4 pixels.
 INLINE void unpackColours(const Quad* quads, float4* colours) {
     float samples[4 * SRC_CHANNELS];
     UNROLL for (int i = 0; i < SRC_CHANNELS; ++i) {

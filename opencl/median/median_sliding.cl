@@ -1,5 +1,6 @@
-// The kernels of a sliding median, in order. For any depth but 8U, median_sort.cl makes the bins
-// after the first, and the last turns them back into samples.
+// The kernels of a sliding median, in the order in which they run. For any depth but 8U,
+// median_sort.cl makes the bins after the first kernel, and the last kernel turns bins back into
+// samples.
 
 #define COLUMN_ROWS 1
 
@@ -22,8 +23,8 @@ INLINE int3 originOf(Batch batch, int plane) {
                   (batch.firstPlane + plane) % batch.channels);
 }
 
-// Writes entries, or for 8U bins, four for each work-item. The source's coordinates count from the
-// first window's top left.
+// Copies the planes out of the image, as entries, or for 8U as bins. Each work-item writes four.
+// The source's coordinates count from the first window's top left.
 KERNEL void gatherPlanes(SOURCE_PARAMETERS(src), __global uchar* planes, Batch batch) {
     const Source src = {SOURCE_MEMBERS(src, SRC_DEPTH, batch.channels, false)};
     const int first = 4 * get_global_id(0);
@@ -44,7 +45,8 @@ KERNEL void gatherPlanes(SOURCE_PARAMETERS(src), __global uchar* planes, Batch b
     }
 }
 
-// A work-item's counters are packed into every GROUP_SIZE-th word, which gives it a bank to itself.
+// A work-item's counters are packed into every GROUP_SIZE-th word, which gives it a bank of local
+// memory to itself.
 INLINE int countOf(__local const uint* words, uint bin) {
     return words[bin / PER_WORD * GROUP_SIZE] >> (bin % PER_WORD * 8 * COUNT_BYTES) & (UINT_MAX >> (32 - 8 * COUNT_BYTES));
 }
@@ -55,11 +57,11 @@ INLINE void addCount(__local uint* words, uint bin, uint change) {
 }
 
 // Adds a line of the window to the counts, or with a change of -1 takes it out. Returns how many of
-// its bins lie below the median's.
+// the line's samples lie in bins below the median's.
 INLINE int countLine(__local uint* counts, __global const uchar* line, int side, int median, int change) {
     int below = 0;
     int first = 0;
-    // Loads do not pass an atomic, so several are made at once.
+    // The compiler does not move a load past an atomic, so several loads are made first.
     for (; first + AHEAD <= side; first += AHEAD) {
         int bins[AHEAD];
         UNROLL for (int i = 0; i < AHEAD; ++i) {
@@ -118,7 +120,8 @@ KERNEL void slide(__global const uchar* restrict bins, __global ushort2* restric
     }
 }
 
-// A work-item scans one median's bin, for the entry with `residue` others of the window before it.
+// A work-item scans one median's bin. The median is the entry inside the window that has `residue`
+// such entries before it.
 KERNEL void scanBins(__global const Entry* restrict entries, __global const ushort2* restrict found,
                      __global uchar* restrict pixels, TargetLayout dst, Batch batch) {
     const int index = get_global_id(0);

@@ -11,8 +11,8 @@
 #include "common/rank.cl"
 #include "common/key_window.cl"
 
-// The twins of these are in src/filters/median/small_median_cpu.cpp. The compiler drops what no
-// result needs.
+// src/filters/median/small_median_cpu.cpp has the same functions. The compiler drops the
+// comparisons that no result needs.
 
 INLINE void orderIfThere(int* v, int count, int low, int high) {
     if (high < count) {
@@ -26,7 +26,8 @@ INLINE int middleOf(int a, int b, int c) {
     return greater(lesser(a, b), lesser(greater(a, b), c));
 }
 
-// Batcher's network for 7 values. Without the missing ones it is the shortest for fewer too.
+// Batcher's network for 7 values. For fewer values, leaving out the comparisons with the missing
+// ones gives the shortest network too.
 INLINE void sort(int* v, int count) {
     orderIfThere(v, count, 0, 1);
     orderIfThere(v, count, 2, 3);
@@ -46,7 +47,7 @@ INLINE void sort(int* v, int count) {
     orderIfThere(v, count, 5, 6);
 }
 
-// `m` is sorted both ways.
+// The rows and the columns of `m` are sorted.
 INLINE int medianOf(int m[SIDE][SIDE]) {
 #if SIDE == 3
     return middleOf(m[0][2], m[1][1], m[2][0]);
@@ -65,8 +66,8 @@ INLINE int medianOf(int m[SIDE][SIDE]) {
     sort(b, 6);
     sort(c, 7);
     sort(d, 6);
-    // a to e are the five middle diagonals. Each term below is at most the median, and one of them
-    // equals it: test_median.cpp tries all 3432 such matrices of zeros and ones.
+    // a to e are the five middle anti-diagonals. Each term below is at most the median, and one of
+    // them equals it: test_median.cpp tries all 3432 such matrices of zeros and ones.
     const int withMiddle = lesser(c[3], greater(greater(a, d[0]), greater(lesser(b[4], e), lesser(b[5], d[1]))));
     const int others = greater(lesser(lesser(a, d[2]), e), lesser(lesser(b[5], c[4]), d[0]));
     return greater(greater(greater(b[3], c[2]), lesser(b[4], d[1])), greater(withMiddle, others));

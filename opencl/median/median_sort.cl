@@ -24,8 +24,8 @@ KERNEL void exchangeFar(__global Entry* entries, int run, int stride, int count)
     }
 }
 
-// Ends the merges into runs of `lastRun`, and starts from scratch if that is one block. After the
-// last merge it also gives each pixel its bin.
+// Finishes the merges into runs of `lastRun`. If a run is one block, it sorts that block from the
+// start. After the last merge it also gives each pixel its bin.
 KERNEL void exchangeNear(__global Entry* entries, __global uchar* bins, int lastRun, Batch batch) {
     __local Entry block[BLOCK];
     const int first = get_group_id(0) * BLOCK;

@@ -5,15 +5,16 @@
 
 #define BINS 256
 
-// The twin is in src/filters/median/sliding_median_ocl.cpp.
+// The layout must match the one in src/filters/median/sliding_median_ocl.cpp.
 typedef struct {
-    int side;       // The window's.
-    int tileShift;  // A tile's side is this power of two.
+    int side;       // The side of the window.
+    int tileShift;  // A tile's side is 2^tileShift.
     int tilesAcross, channels;
     int firstPlane, planes;
 } Batch;
 
-// A key in the high word, so that entries sort as their samples do, and a place in the low one.
+// The high word holds a sample's key, so that entries sort as their samples do. The low word holds
+// the sample's place in its tile.
 typedef long Entry;
 
 INLINE Entry makeEntry(int key, int x, int y) {

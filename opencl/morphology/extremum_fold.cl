@@ -8,7 +8,7 @@
 #include "common/target.cl"
 #include "common/rank.cl"
 
-#define BATCH 16  // The offsets whose rows are listed between two barriers.
+#define BATCH 16  // How many offsets have their rows listed between two barriers.
 
 INLINE void foldColumn(Source src, int x, __local const long* rows, int4* best) {
     Quad quads[COLUMN_ROWS];

@@ -8,8 +8,8 @@
 //       ##  ###   ##
 //        #  ###   ###
 //
-// So each takes a suffix of the head, the whole core, and a prefix of the tail. Windows too short
-// for a core have their length in SHORT_TAPS_*, which is otherwise 0.
+// So each window takes a suffix of the head, the whole core, and a prefix of the tail. Windows too
+// short for a core have their length in SHORT_TAPS_*, which is otherwise 0.
 
 #define COLUMN_ROWS TILE_ROWS
 

@@ -1,6 +1,6 @@
-// A formula that a filter's kernel applies to its staged tile, in place of storing it. The tile is
-// the formula's source number AFTER_SOURCE. The joint's images are its other sources, its tables and
-// its results, in that order. A work-item takes four pixels in each of AFTER_ROWS rows.
+// A joint that a filter's kernel applies to its staged tile, in place of storing it. The tile is
+// the Formula's source number AFTER_SOURCE. The joint's images are its other sources, its tables
+// and its results, in that order. A work-item takes four pixels in each of AFTER_ROWS rows.
 
 #include "pipeline/arithmetic.cl"
 #include "pipeline/pixels.cl"
@@ -10,15 +10,15 @@
 #define AFTER_QUADS CEIL_DIV(TILE_WIDTH, 4 * AFTER_CHANNELS)
 
 typedef struct {
-    int quad, row;  // In the tile.
-    int2 at, end;   // In the output: its first pixel, and the end of the tile.
+    int quad, row;  // The work-item's place in the tile.
+    int2 at, end;   // Its first pixel and the end of the tile, in the output's coordinates.
 } Spot;
 
-// Generated, and appended.
+// The host generates this function and appends it to the program.
 INLINE void after(Joint joint, Tile tile, Spot spot);
 
-// Gives the channels of each row in turn. Past the tile's end it repeats the last row, and not a
-// condition, so that the loads are all in flight at once.
+// Gives the channels of each row in turn. Past the tile's end it reads the last row again. With no
+// condition on them, the loads are all in flight at once.
 INLINE void readOperand(Joint joint, Tile tile, Spot spot, int source, int depth, int channels, float4* values) {
     const int lastRow = spot.end.y - 1 - spot.at.y;
     const int bytes = SAMPLE_BYTES(depth);

@@ -1,4 +1,4 @@
-// The arithmetic of formulas. The twin is src/cpu/arithmetic-inl.hpp, which gives the reasons.
+// The arithmetic of formulas. src/cpu/arithmetic-inl.hpp has the same arithmetic, and explains it.
 
 #ifndef ARITHMETIC_CL
 #define ARITHMETIC_CL

@@ -1,12 +1,12 @@
-// A formula that a filter's kernel applies to what it loads. The buffer holds the formula's source,
-// of RAW_DEPTH and RAW_CHANNELS. Either the formula gives one channel, or it treats all samples alike.
+// A joint that a filter's kernel applies to what it loads. The buffer holds the joint's source, of
+// RAW_DEPTH and RAW_CHANNELS. Either the joint gives one channel, or it treats all samples alike.
 
 #include "pipeline/arithmetic.cl"
 #include "pipeline/pixels.cl"
 
 #define RAW_QUADS (RAW_CHANNELS / SRC_CHANNELS)
 
-// Generated, and appended.
+// The host generates this function and appends it to the program.
 INLINE float4 before(const float4* src0, JointParameters parameters);
 
 INLINE void readColumn(Source src, int x, __local const long* rows, Quad* quads) {

@@ -1,11 +1,12 @@
-// What the generated kernels are written in. See src/pipeline/plan/formula.hpp.
+// The types and macros that generated kernels use. See src/pipeline/plan/formula.hpp.
 //
 // A kernel runs its stages in turn. In each, a work-item computes a column of ITEM_ROWS by four
 // pixels, with a float4 for every value. Planes live in local memory and cover the window:
 //
 //     window   | MARGIN_QUADS | TILE_PIXELS | MARGIN_QUADS |   TILE_ROWS + 2 MARGIN_ROWS rows
 //
-// The first stage computes all of it, and each later one less of the margin.
+// The first stage computes the whole window, and each later stage less of the halo around the tile.
+// MARGIN_QUADS and MARGIN_ROWS are the size of that halo.
 
 #define COLUMN_ROWS ITEM_ROWS
 
@@ -25,7 +26,7 @@ typedef WEIGHTS(PARAMETERS) Parameters;
 // The whole image, as the layout of a source with no pixels.
 typedef SourceLayout Frame;
 
-// A spare quad at each end is read for those lanes of a margin that nothing needs.
+// A plane has a spare quad at each end. Only pixels of the halo that no output needs read those.
 typedef float4 Plane[1 + WINDOW_ROWS * WINDOW_QUADS + 1];
 
 // A stage's last item may run past the window.
@@ -35,8 +36,8 @@ typedef float4 Plane[1 + WINDOW_ROWS * WINDOW_QUADS + 1];
     locateRows(name, tile.y - MARGIN_ROWS, WINDOW_ROWS + ITEM_ROWS - 1, name##Rows)
 
 typedef struct {
-    int quad, row;  // In the window.
-    int x, y;       // In the output.
+    int quad, row;  // The item's place in the window.
+    int x, y;       // The item's place in the output.
     int rows;
 } Item;
 
@@ -44,7 +45,7 @@ typedef struct {
 #define STAGE_ROWS(margin) (TILE_ROWS + 2 * (margin).y)
 #define STAGE_TASKS(margin) (STAGE_QUADS(margin) * CEIL_DIV(STAGE_ROWS(margin), ITEM_ROWS))
 
-// Returns false for an item that the output does not need, because it ends inside the tile.
+// Returns false for an item that is not needed, because the output ends inside the tile.
 INLINE bool findItem(Tile tile, int2 margin, uint task, Item* item) {
     const int quad = (int)(task % STAGE_QUADS(margin)) - margin.x;
     const int top = task / STAGE_QUADS(margin) * ITEM_ROWS;
@@ -73,7 +74,8 @@ INLINE float4 channelOf(Source src, const Quad* quads, int channel) {
     return values[channel];
 }
 
-// For offsets past the window. Neighbouring work-items share their loads through the cache.
+// Reads at an offset that lies outside the window. Neighbouring work-items share their loads
+// through the cache.
 static float4 readFar(Source src, int x, int y, int channel) {
     const long row = rowOffset(src, y);
     const int first = src.layout.startX + x;
@@ -120,19 +122,19 @@ INLINE void stagePixels(Tile tile, Item item, int row, const float4* channels) {
     }
 }
 
-// Further results have no tile.
+// Results after the first are written straight to their images, and not staged in a tile.
 INLINE void writeFurther(Plain image, int depth, int channels, Item item, int row, const float4* values) {
     writePixels(image, depth, channels, (int2)(item.x, item.y + row), (int2)(image.samples / channels, image.rows), values);
 }
 
-// Gives a pixel outside the image its value by the border rule, if it lies between `low` and `high`.
-// All three count from the window's first pixel, which is `corner` in the whole image.
+// Gives a pixel outside the image its value by the border rule, if it lies between `low` and
+// `high`. All three count from the window's first pixel, which is `corner` in the whole image.
 INLINE void fillOutside(__local Plane* planes, int count, Frame frame, int2 corner, int2 low, int2 high, int2 pixel) {
     if (any(pixel < low) || any(pixel > high)) {
         return;
     }
     const int2 shown = (int2)(axisIndex(frame.x, corner.x + pixel.x), axisIndex(frame.y, corner.y + pixel.y));
-    // What the clamp moves, no output needs.
+    // The clamp changes only pixels that no output needs.
     const int2 from = clamp(shown - corner, low, high);
     UNROLL for (int i = 0; i < count; ++i) {
         __local float* values = (__local float*)(planes[i] + 1);
@@ -141,8 +143,9 @@ INLINE void fillOutside(__local Plane* planes, int count, Frame frame, int2 corn
     }
 }
 
-// Ends a stage. Past the image's edge, its planes hold the formula of the extended sources. That is
-// right for a periodic border, and for the others is replaced by the extended planes.
+// Ends a stage. Past the image's edge, its planes hold values that were computed from the sources'
+// borders. That is right for BORDER_WRAP. For any other border, those values are replaced by
+// applying the border rule to the planes themselves.
 INLINE void applyBorder(__local Plane* planes, int count, Frame frame, Tile tile, int2 reach) {
     barrier(CLK_LOCAL_MEM_FENCE);
     const int2 whole = (int2)(frame.x.count, frame.y.count);

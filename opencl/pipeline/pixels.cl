@@ -1,4 +1,4 @@
-// Between four pixels as they lie in memory, and a float4 for each of their channels.
+// Converts between four pixels as they lie in memory, and a float4 for each of their channels.
 
 #ifndef PIXELS_CL
 #define PIXELS_CL

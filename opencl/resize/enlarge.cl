@@ -1,8 +1,8 @@
 // Sums across and then down, for an image that grows. See src/filters/resize/resample.hpp.
 //
-// The tile's source samples are first copied to local memory, as they are. A work-item then owns a
-// quad in each of the tile's rows. It sums each source row across, once, and keeps the last TAPS_Y of
-// those to sum down.
+// The tile's source samples are first copied to local memory, unconverted. A work-item then owns a
+// quad in each of the tile's rows. It sums each source row across, once, and keeps the last TAPS_Y
+// of those to sum down.
 
 #include "common/prelude.cl"
 #include "common/source.cl"
@@ -47,7 +47,8 @@ KERNEL void enlarge(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global con
 
     __local long rows[WINDOW_ROWS];
     locateRows(src, top, WINDOW_ROWS, rows);
-    __local int firstRows[TILE_ROWS + 1];  // In the window, and then one that no row has.
+    // For each output row, its first source row in the window. The list ends with -1.
+    __local int firstRows[TILE_ROWS + 1];
     __local float weightsY[TILE_ROWS][TAPS_Y] __attribute__((aligned(16)));
     FOR_EACH_TASK(row, TILE_ROWS + 1, TILE_ROWS + 1) {
         firstRows[row] = row < tile.rows ? firstPixel(tableY, tile.y + row) - top : -1;

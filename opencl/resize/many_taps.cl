@@ -23,7 +23,7 @@
 INLINE void listRow(Source src, Table table, int4 outputs, int entry, __local long* row, __local float4* weights) {
     int4 first = (int4)(firstPixel(table, outputs.x), firstPixel(table, outputs.y),
                               firstPixel(table, outputs.z), firstPixel(table, outputs.w));
-    // Past the last output, the steps go on.
+    // Past the last output, the first rows still advance by LEAST_STEP, as sumDown assumes.
     first.y = max(first.y, first.x + LEAST_STEP);
     first.z = max(first.z, first.y + LEAST_STEP);
     first.w = max(first.w, first.z + LEAST_STEP);
@@ -69,7 +69,8 @@ INLINE void sumAcross(__local const Column* columns, Table table, int output, To
     }
 }
 
-// A tile has `tileSamples` of its TILE_WIDTH, as many as have their sources within COLUMNS.
+// A tile uses only `tileSamples` of its TILE_WIDTH, so that the samples that it reads fit within
+// COLUMNS.
 KERNEL void manyTaps(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global const float* restrict wordsX,
                      __global const float* restrict wordsY, int2 origin, int2 pitch, int2 taps, int listed,
                      int tileSamples) {

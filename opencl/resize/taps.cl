@@ -8,7 +8,7 @@
 
 // A row of ints with each output's first source pixel, and then a row of weights for each tap.
 typedef struct {
-    __global const float* words;  // From the target's first output on.
+    __global const float* words;  // This starts at the target's first output.
     int pitch, taps;
 } Table;
 
@@ -28,7 +28,7 @@ INLINE int2 sourceSpan(Source src, Table table, Tile tile) {
     return (int2)(left - quadSkew(src, left), (last + table.taps) * SRC_CHANNELS);
 }
 
-// Zero for a tap that the output does not have.
+// The weight is zero for a tap that the output does not have.
 INLINE float weightOf(Table table, int output, int tap) {
     return (uint)tap < (uint)table.taps ? table.words[(long)(1 + tap) * table.pitch + output] : 0.0f;
 }
@@ -58,7 +58,7 @@ typedef float Column;
 typedef float4 Columns;
 typedef float Total;
 
-// Only a float can be spoilt by a zero weight.
+// Taps of weight zero are skipped on floats, where 0 times NaN or infinity would spoil the sum.
 #define ADD_TAP(sum, weight, value)                                                 \
     ((ARITHMETIC == PICKS || SRC_DEPTH == DEPTH_32F) && weight == 0.0f ? sum        \
      : ARITHMETIC == PICKS                                             ? value      \

@@ -9,8 +9,9 @@
 // Each pass takes its taps in unrolled groups of GROUP_TAPS_*. The first SURE_TAPS_* of a group
 // are known to exist. The rest are skipped when they do not, for a zero weight would spread a NaN.
 
-// A kernel of one group reads all its rows at once. A longer one reads them group by group, and
-// carries the last rows over unconverted, which takes a quarter of the registers.
+// If the taps down make one group, all their rows are read at once. With more taps they are read
+// group by group, and the last rows are carried over unconverted, which takes a quarter of the
+// registers.
 #define CARRIED_ROWS (MAX_TAPS_Y > GROUP_TAPS_Y ? TILE_ROWS - 1 : 0)
 #define COLUMN_ROWS (TILE_ROWS - 1 + GROUP_TAPS_Y - CARRIED_ROWS)
 
@@ -18,13 +19,14 @@
 #include "common/source.cl"
 #include "common/target.cl"
 
-// Pitch 4 modulo 32 and RUN 1 modulo 4: the 8 rows by 4 runs of 32 work-items hit 32 banks.
+// The pitch is 4 modulo 32 and RUN is 1 modulo 4. So 32 work-items, which cover 8 rows by 4 runs,
+// read 32 different banks of local memory.
 #define COLUMN_PITCH (COLUMNS + 4)
 #define LOCATED_ROWS (TILE_ROWS - 1 + CEIL_DIV(MAX_TAPS_Y, GROUP_TAPS_Y) * GROUP_TAPS_Y)
 #define RUNS(samples) (CEIL_DIV(samples, RUN * SRC_CHANNELS) * SRC_CHANNELS)
 #define SPARE_COLUMNS ((RUN + GROUP_TAPS_X) * SRC_CHANNELS)  // The last run reads past the tile.
 
-// Padded, so that the last group can be loaded whole.
+// The weights are padded, so that the last group can be loaded whole.
 typedef WEIGHTS(CEIL_DIV(MAX_TAPS_X, GROUP_TAPS_X) * GROUP_TAPS_X) WeightsX;
 typedef WEIGHTS(CEIL_DIV(MAX_TAPS_Y, GROUP_TAPS_Y) * GROUP_TAPS_Y) WeightsY;
 

@@ -1,8 +1,9 @@
 // Counts samples by bin. See Counts in src/filters/statistics/tallies.hpp.
 //
-// A row of groups takes one cell. Each group counts in local memory, and adds that to the table at
-// the end. With few bins it has COPIES of each, so that neighbouring work-items never wait for each
-// other, even on a flat image. With many, it keeps the bins that it meets first, as a cache would.
+// A row of work-groups takes one cell. Each group counts in local memory, and adds that to the
+// table at the end. With few bins it has COPIES of each, so that neighbouring work-items never wait
+// for each other, even on a flat image. With many bins, it keeps those that it meets first, as a
+// cache would.
 
 #define COLUMN_ROWS 1
 #define GLOBAL __global
@@ -21,7 +22,7 @@
 typedef struct {
     __local uint* counts;
     __local uint* owners;  // Which bin each slot of the cache counts.
-    Plain table;           // From the cell's first row on.
+    Plain table;           // This starts at the cell's first row.
     Plain second;
     __global const float* edges;
     float binsPerUnit;
@@ -90,14 +91,16 @@ INLINE void addToBin(Tally* tally, uint channelAndBin, uint amount) {
     addTo(PLAIN_ROW(ulong, tally->table, channelAndBin % SRC_CHANNELS) + channelAndBin / SRC_CHANNELS, amount);
 }
 
-// The source's coordinates count from the counted area's corner. `walked` has its reflections too.
+// The source's coordinates count from the counted area's corner. `counted` is the size of that
+// area, and `walked` also includes its reflections past the image's edge.
 KERNEL void count(SOURCE_PARAMETERS(src), SourceLayout frame, PLAIN_PARAMETERS(second), PLAIN_PARAMETERS(dst),
                   int2 counted, int2 walked, int2 cellSize, int4 cells, __global const float* edges,
                   float binsPerUnit) {
     const Source src = SOURCE(src);
     __local uint counts[COPIES > 0 ? SLOTS * COPIES : SLOTS];
     __local uint owners[COPIES > 0 ? 1 : SLOTS];
-    // `cells` has the first that is walked, how many across are, and how many the grid has across.
+    // cells.xy is the first cell to walk, cells.z is how many are walked across, and cells.w is how
+    // many the grid has across.
     const int2 cell = cells.xy + (int2)((int)get_group_id(1) % cells.z, (int)get_group_id(1) / cells.z);
     Tally tally = {counts, owners, PLAIN(dst), PLAIN(second), edges, binsPerUnit, dstLayout.samples / 2};
     tally.table.pixels += (cell.y * cells.w + cell.x) * SRC_CHANNELS * tally.table.step;

@@ -51,7 +51,8 @@ KERNEL void moments(SOURCE_PARAMETERS(src), SourceLayout frame, PLAIN_PARAMETERS
     Tally tally = {{{0}}};
 #if SUMS && SRC_DEPTH == DEPTH_32F
     UNROLL for (int channel = 0; channel < SRC_CHANNELS; ++channel) {
-        // Field by field, since Rusticl 25 miscompiles a copy of the whole into a private array.
+        // This copies field by field, since Rusticl 25 miscompiles a copy of the whole struct into
+        // a private array.
         const Ruler ruler = rulerOf(PLAIN_ROW(const ulong, PLAIN(extremes), channel));
         tally.rulers[channel].lowest = ruler.lowest;
         tally.rulers[channel].highest = ruler.highest;

@@ -1,19 +1,21 @@
-// Turns a row of counters into numbers or a table. A work-group takes one row, and each of its items
-// a run of the bins. The CPU compiles this text too: see src/filters/statistics/kernel_text.hpp.
+// Turns a row of counters into numbers or a table. A work-group takes one row, and each of its
+// work-items a run of the bins. The CPU compiles this text too: see
+// src/filters/statistics/kernel_text.hpp.
 
-// The twins of these two are in src/filters/statistics/summary.hpp.
+// This enum and Settings must match those in src/filters/statistics/summary.hpp.
 enum { MINIMUM, MAXIMUM, MEAN, DEVIATION, RANK, RANK_HIGH_BITS, RANK_LOW_BITS, OTSU, TRIANGLE, LEVELS, CLIPPED_LEVELS, HISTOGRAM };
 
 typedef struct {
-    ulong fractionHigh, fractionLow;  // Of a rank: its 96 bits after the point, in two halves.
+    // A percentile as a fraction: its 96 bits after the point, in two halves.
+    ulong fractionHigh, fractionLow;
     ulong clipLimit;
     float levelsPerSample;
-    int entries;  // Of a histogram.
+    int entries;  // How many bins a histogram has.
 } Settings;
 
-// A way to part the samples in two, for Otsu's method.
+// One way to split the samples in two, for Otsu's method.
 typedef struct {
-    ulong count, sum;  // Of the samples up to the threshold.
+    ulong count, sum;  // These cover the samples up to the threshold.
     float score;       // Negative if either part is empty.
     int threshold;
 } Parting;
@@ -25,7 +27,7 @@ typedef struct {
     GLOBAL const float* edges;
     GLOBAL uchar* out;
     ulong entryBytes;
-    LOCAL ulong* totals;  // These two have room for each item.
+    LOCAL ulong* totals;  // This and `partings` have an element for each work-item.
     LOCAL Parting* partings;
     Settings settings;
 } Row;
@@ -37,7 +39,8 @@ typedef struct {
     ulong before, total;
 } Scan;
 
-// Adds up what the items give. The whole group calls this.
+// Adds up `own` over the work-items before this one, and over all of them. The whole group calls
+// this.
 INLINE Scan scan(Row row, ulong own) {
     waitForGroup();
     row.totals[ITEM] = own;
@@ -93,7 +96,7 @@ INLINE float meanOrDeviation(Row row, bool isMean) {
     return ratio(root(wideScaled(spread)) * 0x1p20f, (float)count) * ruler.step;
 }
 
-// floor(fraction * last) as doubles give it: their product is rounded to 53 bits first.
+// Computes floor(fraction * last) as doubles would, which round the product to 53 bits first.
 INLINE ulong rankOf(Settings settings, ulong last) {
     const Wide fraction = wideMulAdd(wide(settings.fractionHigh), wide((ulong)1 << 48), wide(settings.fractionLow));
     const Wide exact = wideProduct(fraction, wide(last));
@@ -142,7 +145,8 @@ INLINE Wide crossScore(Parting part, Parting other, Parting all) {
     return wideProduct(wideProduct(gap, gap), wideProduct(wide(other.count), wide(all.count - other.count)));
 }
 
-// Of equals, `lower` wins. Floats decide unless they are close.
+// On a tie, `lower` wins. The float scores decide unless they are close, and then exact integers
+// do.
 INLINE Parting better(Parting lower, Parting higher, Parting all) {
     if (higher.score < 0 || higher.score < lower.score * 0.99999f) {
         return lower;
@@ -238,7 +242,7 @@ INLINE void giveClippedLevels(Row row) {
     const Scan kept = scanCounts(row, row.settings.clipLimit);
     const ulong toEach = (samples - kept.total) / row.bins;
     const int leftOver = (int)((samples - kept.total) % row.bins);
-    // Bins this far apart each take one of those left over, from the first on.
+    // The samples that are left over go one each to bins this far apart, from the first bin on.
     const int apart = row.bins / max(leftOver, 1);
     int given = min(leftOver, (FIRST_OWN_BIN(row) + apart - 1) / apart);
     ulong below = kept.before + toEach * FIRST_OWN_BIN(row);
@@ -249,7 +253,8 @@ INLINE void giveClippedLevels(Row row) {
     }
 }
 
-// The counts of an 8-bit image are by value, and are added up between the edges here.
+// An 8-bit image was counted with a bin for each value, so the counts between each two edges are
+// added up here.
 INLINE void giveHistogram(Row row) {
     for (int entry = ITEM; entry < row.settings.entries; entry += GROUP_SIZE) {
         const bool isByValue = row.depth == DEPTH_8U;

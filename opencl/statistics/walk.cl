@@ -37,15 +37,17 @@ INLINE bool isCounted(Axis whole, int start, int counted, int coordinate) {
     return (uint)(axisIndex(whole, start + coordinate) - start) < (uint)counted;
 }
 
-// Takes the pixels from `low` up to `high` that show one of the area whose size is `counted`. All
-// three count from that area's corner, and `frame` has the axes of the whole image.
+// Takes each pixel from `low` up to `high` that lies in the counted area, or reflects a pixel of
+// it. `counted` is that area's size. All three count from its corner, and `frame` has the axes of
+// the whole image.
 INLINE void walk(Tally* tally, Source src, SourceLayout frame, int2 counted, int2 low, int2 high) {
     const int left = low.x & -RUN_PIXELS;
     const int runs = max(CEIL_DIV(high.x - left, RUN_PIXELS), 1);
     const int items = get_global_size(0);
     const int plainEnd = min(high.x, counted.x - (isCutFromWords(src) ? 4 : 0));
     int run = get_global_id(0) % runs;
-    // It goes up, so that a pass that follows finds the top of the image in the device's cache.
+    // The walk goes from the bottom up, so that the next pass finds the top of the image in the
+    // device's cache.
     for (int y = high.y - 1 - (int)get_global_id(0) / runs; y >= low.y;) {
         const int x = left + run * RUN_PIXELS;
         if (y < counted.y && x >= low.x && x + RUN_PIXELS <= plainEnd) {

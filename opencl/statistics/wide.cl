@@ -4,7 +4,7 @@
 enum { WIDE_WORDS = 9 };
 
 typedef struct {
-    uint words[WIDE_WORDS];  // The lowest first.
+    uint words[WIDE_WORDS];  // The least significant word comes first.
 } Wide;
 
 INLINE Wide wide(ulong value) {
@@ -52,7 +52,7 @@ INLINE ulong wideHalf(Wide a, int word) {
     return a.words[word] | (ulong)a.words[word + 1] << 32;
 }
 
-// A number below 2^128, times 2^-40 so that a float holds it.
+// Converts a number below 2^128 to a float, times 2^-40 so that the float holds it.
 INLINE float wideScaled(Wide a) {
     return fma((float)wideHalf(a, 2), 0x1p24f, (float)wideHalf(a, 0) * 0x1p-40f);
 }

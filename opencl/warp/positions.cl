@@ -1,4 +1,5 @@
-// Where each output pixel of a warp lies in the source. The twin is src/filters/warp/locator.cpp.
+// Where each output pixel of a warp lies in the source. src/filters/warp/locator.cpp has the same
+// arithmetic.
 
 #define FIXED_POINT_MATRIX 0
 #define FLOAT_MATRIX 1
@@ -63,7 +64,8 @@ INLINE Position inMaps(Plain first, Plain second, int2 pixel) {
     return positionOf(floor(position), position - floor(position));
 }
 
-// For the pixel `row` below `top`, which counts from `start` in a matrix's block. A map ends at `last`.
+// The position for the pixel that is `row` rows below `top`. `top` counts from the output's corner,
+// which is at `start` in a matrix's block. `last` is the last pixel of a map.
 INLINE Position positionAt(BlockMatrix* matrix, Plain first, Plain second, int2 start, int2 top, int row, int2 last) {
     const int2 pixel = top + (int2)(0, row);
     if (POSITIONS == FIXED_POINT_MATRIX) {

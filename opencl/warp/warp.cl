@@ -21,7 +21,7 @@
 #define FOR_EACH_TAP_ROW(row) UNROLL for (int row = 0; row < TAPS; ++row)
 #endif
 
-// One row of a window is kept as the words that it is in memory.
+// One row of a window is kept as 32-bit words, packed as it is in memory.
 INLINE uint bitsOfTap(const uint* words, int tap, int channel) {
     const int byte = (tap * SRC_CHANNELS + channel) * BYTES;
     return words[byte / 4] >> 8 * (byte % 4) & UINT_MAX >> (32 - 8 * BYTES);
@@ -40,7 +40,7 @@ INLINE void loadRow(__global const uchar* first, uint* words) {
     }
 }
 
-// `frame` has the axes of the whole image, of which the buffer holds what is needed.
+// `whole` is an axis of the whole image, and `buffer` is the part of it that the source holds.
 INLINE int placeInBuffer(Source src, Axis whole, Axis buffer, int coordinate) {
     if (src.layout.zeroOutside && !axisHolds(whole, coordinate)) {
         return BLANK;
@@ -73,7 +73,8 @@ INLINE float weighed(float weight, float value, float sum) {
     return SRC_DEPTH == DEPTH_32F && weight == 0 ? sum : fma(weight, value, sum);
 }
 
-// Gives the bits of each channel. `isInside` is a constant, and says that whole words can be loaded.
+// Gives the bits of each channel. `isInside` is a constant, and says that whole words can be
+// loaded.
 INLINE void sampleWindow(Source src, SourceLayout frame, __global const float* weights, Position position, bool isInside,
                    uint* bits) {
     const int2 first = position.pixel - LEAD;
@@ -134,7 +135,8 @@ INLINE void sampleNearEdge(Source src, SourceLayout frame, __global const float*
     }
 }
 
-// The output starts at `start` in its block. For maps that is in the whole image, if they are relative.
+// With a matrix, `start` is where the output starts in the matrix's block. With relative maps, it
+// is where the output starts in the whole image.
 KERNEL void warp(SOURCE_PARAMETERS(src), SourceLayout frame, PLAIN_PARAMETERS(first), PLAIN_PARAMETERS(second),
                  PLAIN_PARAMETERS(old), __global const float* weights, TARGET_PARAMETERS(dst), BlockMatrix matrix,
                  int2 start, uint4 blank) {

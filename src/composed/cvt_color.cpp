@@ -96,7 +96,7 @@ void detail::cvtColorTwoPlane(InputArray src1, InputArray src2, OutputArray dst,
     const Input luma = arguments.imageOfAnyDepth("src1", src1);
     Input chroma = arguments.imageOfAnyDepth("src2", src2);
     arguments.checkType("src1", luma.type(), luma.type() == CV_8UC1, "CV_8UC1");
-    // The lower rows of a frame that lies in one image have one channel.
+    // The chroma may be the lower rows of a frame that lies in one image. It then has one channel.
     if (chroma.type() == CV_8UC1 && chroma.size().width == luma.size().width &&
         luma.size().width % 2 == 0) {
         chroma = chroma.reshaped(2, chroma.size().height);

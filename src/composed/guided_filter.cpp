@@ -45,7 +45,7 @@ void guidedFilter(InputArray guide, InputArray src, OutputArray dst, int radius,
         return;
     }
 
-    // An image that guides itself needs fewer boxes, and gives the same bytes.
+    // An image that guides itself needs fewer box filters, and gives the same bytes.
     const std::vector<Input> inputs =
         isSameImage(guiding, input) ? std::vector{input} : std::vector{input, guiding};
     Recipe recipe{"guidedFilter", {}, depth, {1.0 * radius}, backendFor(dst)};

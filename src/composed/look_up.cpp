@@ -1,4 +1,4 @@
-// LUT, and equalizeHist, which ends in one.
+// This file has LUT, and also equalizeHist, whose last pass is a look-up.
 
 #include "cpu/look_up.hpp"
 
@@ -33,7 +33,7 @@ private:
     [[nodiscard]] Expr formula(const Expr& /*first*/, const Expr& /*second*/) const override {
         device::checkNativeDepth(sourceDepth_);
         device::checkNativeDepth(CV_MAT_DEPTH(outputType_));
-        // As in imgproc, a signed sample counts by its bits.
+        // As in imgproc, a signed sample's bits are read as an unsigned index.
         const Expr x = Expr::input();
         return lut(sourceDepth_ == CV_16S ? x + (x < 0) * 65536 : x, Expr::input(1));
     }

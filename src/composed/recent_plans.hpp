@@ -6,8 +6,8 @@
 
 #include "pipeline/plan/plan.hpp"
 
-/// Functions that are formulas. Planning one takes longer than running it, and a video loop asks
-/// for the same few over and over.
+/// Keeps the recent plans of the public functions that are formulas. Making a plan takes longer
+/// than running it, and a video loop asks for the same few over and over.
 namespace cv::oclfilters {
 
 /// All that a formula depends on, apart from its parameters.
@@ -24,8 +24,8 @@ using MakeFormula = std::function<Expr(const Expr& first, const Expr& second)>;
 
 std::shared_ptr<const Plan> recentPlan(Recipe recipe, const MakeFormula& formula);
 
-/// Works on one pixel at a time. On a device it is a formula. On the CPU it is a compiled loop,
-/// which is faster than the evaluator and takes any type.
+/// An operation that works on one pixel at a time. On a device it is a formula. On the CPU it is a
+/// compiled loop, which is faster than the evaluator and takes any type.
 class Pointwise : public Operation {
 public:
     [[nodiscard]] Rect needs(int source, Rect area) const final {

@@ -10,7 +10,8 @@
 namespace cv::oclfilters {
 namespace {
 
-/// The formula's end for 64F, which pipelines do not take. The sources are the image and its blur.
+/// The last step of the unsharp mask for 64F, which pipelines do not take. The sources are the
+/// image and its blur.
 class AddDetail final : public Neighbourhood {
 public:
     AddDetail(double amount, double threshold, int type)

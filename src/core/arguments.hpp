@@ -17,7 +17,8 @@ public:
     /// Limits that keep sample indices, and coordinates beyond the border, inside an int.
     static constexpr int MAX_IMAGE_SIDE = 1 << 28;
     static constexpr int MAX_KERNEL_SIDE = 32767;
-    /// For a new size. Any larger is a mistake, which should not wait for an allocation to fail.
+    /// The limit for an image that a call makes. Anything larger is a mistake, and is refused
+    /// before an allocation can fail.
     static constexpr double MAX_NEW_PIXELS = 0x1p40;
 
     explicit Arguments(const char* function) : function_(function) {}
@@ -29,26 +30,26 @@ public:
 
     [[nodiscard]] Input image(const char* name, InputArray array) const;
 
-    /// For a function that checks the depth itself, or takes them all.
+    /// Works like `image`, for a function that checks the depth itself or accepts every depth.
     [[nodiscard]] Input imageOfAnyDepth(const char* name, InputArray array) const;
     void checkDepth(const char* name, const Input& input) const;
 
-    /// One image, or a list of at least one. Their depths are not checked.
+    /// Accepts one image, or a list of at least one. Their depths are not checked.
     [[nodiscard]] std::vector<Input> images(const char* name, InputArrayOfArrays arrays) const;
 
-    /// A matrix of one channel, as it was given.
+    /// Accepts a matrix of one channel, and returns it without converting it.
     [[nodiscard]] Mat matrix(const char* name, InputArray array) const;
 
-    /// The weights as a continuous 64F matrix.
+    /// Returns the weights as a continuous 64F matrix.
     [[nodiscard]] Mat_<double> kernel(const char* name, InputArray array) const;
 
-    /// The weights of one row or one column.
+    /// Accepts one row or one column, and returns its weights.
     [[nodiscard]] std::vector<double> line(const char* name, InputArray array) const;
 
     /// Unless the type is accepted, refuses it with the list of those that are.
     void checkType(const char* name, int type, bool isAccepted, const char* accepted) const;
 
-    /// Refuses an image that lacks the size of another, which is named too.
+    /// Refuses an image whose size differs from another's. The message names both images.
     void checkSameSize(const char* name, Size size, const char* otherName, Size other) const;
 
     void checkWindow(const char* name, Size window) const;
@@ -64,21 +65,23 @@ public:
 
     void checkSize(const char* name, Size size, int channels) const;
 
-    /// The size of an image that is to be made, rounded to whole pixels with ties to even.
+    /// Checks the size of an image that is to be made, and rounds it to whole pixels with ties to
+    /// even.
     [[nodiscard]] Size newSize(const char* name, Size2d size, int channels) const;
 
-    /// A factor by which a size changes.
+    /// Checks a factor by which a size changes.
     [[nodiscard]] double scale(const char* name, double factor) const;
 
-    /// The finite value that is added to each sum. Never -0, so that no output is.
+    /// Checks that the value which is added to each sum is finite. It turns -0 into 0, so that no
+    /// output is -0.
     [[nodiscard]] double delta(double delta) const;
 
     void checkBorder(int borderType) const;
-    /// For a limit that may be infinite.
+    /// Checks a number that may be infinite, such as a limit.
     void checkNotNan(const char* name, double value) const;
     void checkFinite(const char* name, double value) const;
 
-    /// For a number that multiplies weights, which must stay finite as floats.
+    /// Checks a number that multiplies weights. The products must stay finite as floats.
     void checkFactor(const char* name, double value) const;
 
 private:

@@ -7,12 +7,13 @@
 namespace cv::oclfilters {
 
 /// One axis of a buffer that holds part of a whole image, with the rule for what lies beyond it.
-/// Kernels receive these bytes as they are: `Axis` in opencl/common/source.cl is the twin.
+/// Kernels receive these bytes as they are, so the layout must match `Axis` in
+/// opencl/common/source.cl.
 struct Axis {
     int origin;  ///< Whole-image coordinate of the buffer's first pixel.
     int count;   ///< Pixels in the buffer.
     int period;  ///< After how many pixels the extended image repeats, or 0 if it does not.
-    int mirror;  ///< Phase `p` shows the same pixel as phase `mirror - p`.
+    int mirror;  ///< Within a period, position `p` shows the same pixel as `mirror - p`.
 
     static Axis make(int origin, int count, int whole, int border) {
         switch (border) {

@@ -57,8 +57,9 @@ inline Rect footprint(Rect wanted, Size whole, int border) {
     return {x.start, y.start, x.size(), y.size()};
 }
 
-/// As footprint, but for a buffer of our own. Under BORDER_WRAP it runs past the image's edge and
-/// holds the periodic pixels there, unless a whole axis is shorter.
+/// Works like footprint, but for a buffer of our own. Under BORDER_WRAP the buffer runs past the
+/// image's edge and holds the wrapped pixels there. If that would be as long as the image along an
+/// axis, the buffer holds that whole axis instead.
 inline Rect withHalo(Rect wanted, Size whole, int border) {
     if (border != BORDER_WRAP) {
         return footprint(wanted, whole, border);

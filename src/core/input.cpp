@@ -3,7 +3,7 @@
 namespace cv::oclfilters {
 namespace {
 
-/// With no OpenCL, only the second flag marks a UMat from Mat::getUMat.
+/// In an OpenCV without OpenCL, only USER_ALLOCATED marks a UMat from Mat::getUMat.
 bool wrapsMat(const UMat& image) {
     return (image.u->flags & (UMatData::TEMP_UMAT | UMatData::USER_ALLOCATED)) != 0;
 }

@@ -7,7 +7,7 @@
 
 #include "core/portable_math.hpp"
 
-/// How much a pixel at the distance x counts.
+/// The weight of a pixel at the distance x.
 namespace cv::oclfilters {
 
 inline double cubic(double x, double a) {

@@ -28,8 +28,8 @@ struct Source {
     [[nodiscard]] Axis axisY() const {
         return Axis::make(origin.y, pixels.rows, whole.height, border);
     }
-    /// The same pixels under another border. A wrapped buffer loses what lies past the image's
-    /// edge.
+    /// The same pixels under another border. If the buffer holds wrapped pixels from past the
+    /// image's edge, those are left out.
     [[nodiscard]] Source withBorder(int other) const {
         const Rect inside = Rect(origin, Size(pixels.cols, pixels.rows)) & Rect(Point(), whole);
         return {pixels(inside - origin), inside.tl(), whole, other};
@@ -51,7 +51,7 @@ template <class Image>
 struct Target {
     Image pixels;
     Point origin;
-    std::vector<Image> further{};  ///< The same rectangle of an operation's further outputs.
+    std::vector<Image> further{};  ///< The same rectangle of each output after the first.
 
     [[nodiscard]] Rect area() const { return {origin.x, origin.y, pixels.cols, pixels.rows}; }
 
@@ -79,21 +79,23 @@ struct Shape {
 
 /// How the part of a source that an operation needs follows from the part of the result.
 enum class Access {
-    ALONG_AXES,  ///< Its columns follow from the result's columns, and its rows from the rows.
-    SLANTED,     ///< It may be turned, so that a narrow part of the result needs a wide one.
-    WHOLE,       ///< Any pixel of the result may depend on all of it.
-    TABLE        ///< The same, but it is a short list of numbers and not a picture.
+    /// The source's columns follow from the result's columns, and its rows from the rows.
+    ALONG_AXES,
+    SLANTED,  ///< The source may be rotated, so a narrow part of the result can need a wide part.
+    WHOLE,    ///< Any pixel of the result may depend on the whole source.
+    TABLE     ///< The source is read whole, but is a short list of numbers and not a picture.
 };
 
-/// Where an operation's kernels can take in a formula that works pixel by pixel. See ocl/joint.hpp.
+/// Where an operation's kernels can take a joint, which is arithmetic that works pixel by pixel:
+/// before their loads, or after their sums. See ocl/joint.hpp.
 struct Joints {
     enum After {
         NONE,
-        SAMPLES,  ///< Its tiles may split a pixel of three channels.
+        SAMPLES,  ///< The kernel's tiles may split a pixel of three channels.
         PIXELS
     };
 
-    bool before = false;  ///< Only a Neighbourhood has this one.
+    bool before = false;  ///< Only a Neighbourhood may set this.
     After after = NONE;
 };
 
@@ -110,15 +112,16 @@ public:
     /// The type that a device must be able to compute in.
     [[nodiscard]] virtual int computedType() const { return outputType(); }
 
-    /// The types of the images that it gives besides, which have the same size.
+    /// The types of its outputs after the first. All its outputs have the same size.
     [[nodiscard]] virtual std::vector<int> furtherTypes() const { return {}; }
 
     /// The size of the whole result, given that of the first source.
     [[nodiscard]] virtual Size outputSize(Size source) const { return source; }
 
     /// The pixels of a source that `area` of the result reads, in the source's whole-image
-    /// coordinates. It is never empty, and never shrinks as the area grows. Unless the border is
-    /// BORDER_WRAP, it leaves the image only as a margin that is as wide on both sides.
+    /// coordinates. The rectangle is never empty, and never shrinks as the area grows. Unless the
+    /// border is BORDER_WRAP, it may run past the image's edge only by a halo that is equally wide
+    /// on both sides of the area.
     [[nodiscard]] virtual Rect needs(int source, Rect area) const = 0;
 
     [[nodiscard]] virtual Access access(int /*source*/) const { return Access::ALONG_AXES; }
@@ -131,7 +134,8 @@ public:
     [[nodiscard]] virtual Leases scratch(Size /*target*/) const { return {}; }
 
     /// Roughly how many multiply-adds a device spends on an output sample, so that long work can be
-    /// cut into short launches. Only an operation whose arguments can make this large need say.
+    /// cut into short launches. An operation overrides this only if its arguments can make the
+    /// number large.
     [[nodiscard]] virtual double stepsPerSample() const { return 0; }
 
     [[nodiscard]] virtual Joints joints() const { return {}; }

@@ -5,8 +5,8 @@
 #include <cmath>
 
 /// The C library's functions differ in their last bit between processors and systems, and a 64F
-/// result would show that. These are as close, and use only arithmetic that IEEE 754 fixes.
-/// OpenCV's softdouble does the same, but far more slowly.
+/// result would show that. The functions here are as accurate, and use only arithmetic that IEEE
+/// 754 fixes. OpenCV's softdouble does the same, but far more slowly.
 namespace cv::oclfilters::portable {
 
 inline constexpr auto INVERSE_FACTORIALS = [] {
@@ -28,9 +28,10 @@ inline double series(double x, int first, int stride, int last) {
     return sum;
 }
 
-// Each constant below is split, so that a whole multiple of its first parts is exact.
+// Below, ln 2 and pi are each split into a sum of parts, so that a whole multiple of the leading
+// parts is exact.
 
-/// For x up to 0.
+/// `x` must not be above 0.
 inline double exp(double x) {
     x = std::max(x, -800.0);
     const double halvings = std::floor(x * 0x1.71547652b82fep0 + 0.5);
@@ -38,7 +39,7 @@ inline double exp(double x) {
     return std::ldexp(series(rest, 0, 1, 13), static_cast<int>(halvings));
 }
 
-/// For x of up to a few thousand.
+/// The magnitude of `x` may be up to a few thousand.
 inline double sin(double x) {
     const double halfTurns = std::floor(x * 0x1.45f306dc9c883p-2 + 0.5);
     const double rest = x - halfTurns * 0x1.921fb544p1 - halfTurns * 0x1.0b4611a6p-33 -

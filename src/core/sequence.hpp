@@ -13,7 +13,8 @@ struct Sequence {
     struct Pass {
         std::shared_ptr<const Operation> operation;
         std::vector<int> sources;
-        /// An operation with further outputs has a pass for each, and the first computes them all.
+        /// An operation with several outputs has a Pass for each, and this says which. The first of
+        /// those passes computes them all.
         int output = 0;
     };
 

@@ -11,16 +11,18 @@
 
 namespace cv::oclfilters {
 
-/// A value of a formula for each channel.
+/// For each channel, the number of a value in a Formula.
 using Channels = std::vector<int>;
 
-/// What a small filter can write into the formula around it. Each call returns a new value.
+/// The instructions that a small filter can write into the Formula around it. Each call returns a
+/// new value.
 class Expansion {
 public:
     virtual ~Expansion() = default;
 
     virtual int at(int value, Point offset) = 0;
-    /// A chain of fused multiply-adds that starts from `zero`, and then adds it.
+    /// A chain of fused multiply-adds that starts from `zero`, and adds `zero` again at the end.
+    /// That is either 0 or -0.
     virtual int sum(std::vector<int> values, const std::vector<double>& weights, float zero) = 0;
 
     /// The entry nearest to the value.
@@ -32,33 +34,34 @@ class Builtin {
 public:
     /// What the filter's passes can write.
     enum class Output {
-        ROUNDED_FLOATS,      ///< Any depth, with the bytes that rounding its floats gives.
+        ROUNDED_FLOATS,      ///< Any depth, with the same bytes as rounding its floats.
         ANY_DEPTH,           ///< Any depth, with a rounding of its own.
-        OWN_DEPTH_OR_FLOAT,  ///< The same, but only to its argument's depth.
+        OWN_DEPTH_OR_FLOAT,  ///< Floats, or its argument's depth with a rounding of its own.
         SOURCE_VALUES        ///< It picks among its source's values, and keeps their depth.
     };
 
-    /// Its name in the table of operations, and its constant arguments in the table's order. Two
-    /// nodes with the same call and operands are one.
+    /// The filter's name in the table of operations, and its constant arguments in the table's
+    /// order. Two nodes with the same call and operands are merged.
     struct Call {
         std::string name;
         std::vector<double> numbers{};
         Mat_<double> matrix{};
     };
 
-    /// What its passes depend on, and how much of the image each pixel does.
+    /// Whether the filter reads around each pixel, changes the size, or reads the whole image.
     enum class Scope {
-        NEIGHBOURHOOD,  ///< Its passes are the same for any size. Those of the others are not.
+        NEIGHBOURHOOD,  ///< Only this scope has the same passes for every size.
         NEW_SIZE,
         WHOLE_IMAGE
     };
 
-    /// Where the filter stands in a plan.
+    /// What a plan tells the filter when it asks for its passes.
     struct Use {
-        int argumentDepth;  ///< The arithmetic follows it. The source may be narrower.
+        /// This depth decides the arithmetic. The source may be stored narrower.
+        int argumentDepth;
         int outputType;
-        // These are not given to a neighbourhood.
-        int argumentType = 0;  ///< As it is stored.
+        // The members below are not set for a neighbourhood.
+        int argumentType = 0;  ///< The type in which the argument is stored.
         Size argumentSize{};
         Size size{};
         std::vector<double> scalars{};
@@ -74,7 +77,8 @@ public:
     }
     [[nodiscard]] virtual int channels(int argumentChannels) const { return argumentChannels; }
 
-    /// Refuses images that it does not take, by the narrowest types known to hold their values.
+    /// Refuses images that the filter does not take. Each type is the narrowest that is known to
+    /// hold the image's values.
     virtual void check(const std::vector<int>& /*types*/) const {}
 
     /// The type that it gives whatever its argument is, if it has one.
@@ -85,14 +89,16 @@ public:
 
     [[nodiscard]] virtual Scope scope() const { return Scope::NEIGHBOURHOOD; }
     [[nodiscard]] bool needsSizes() const { return scope() != Scope::NEIGHBOURHOOD; }
-    /// `argument` is the size of its first image. Refuses bad ones.
+    /// The size of the result. `argument` is the size of the first image. Refuses bad sizes and
+    /// scalars.
     [[nodiscard]] virtual Size2d size(Size argument, const std::vector<double>& /*scalars*/) const {
         return argument;
     }
 
     [[nodiscard]] virtual Sequence passes(const Use& use) const = 0;
 
-    /// The reach of `expand`, if it can stand in for the passes with this output.
+    /// The reach of `expand`, or nothing if `expand` cannot replace the passes for this output
+    /// depth.
     [[nodiscard]] virtual std::optional<Size> inlineReach(int /*outputDepth*/) const {
         return std::nullopt;
     }
@@ -100,7 +106,7 @@ public:
     /// Whether the code that `expand` writes holds the filter's constants.
     [[nodiscard]] virtual bool expandsToItsWeights() const { return false; }
 
-    /// Writes the filter's arithmetic into a formula, all but the final rounding.
+    /// Writes the filter's arithmetic into a Formula, all but the final rounding.
     virtual Channels expand(Expansion& /*formula*/, const Channels& argument) const {
         return argument;
     }
@@ -111,7 +117,7 @@ private:
 
 Expr filtered(std::vector<Expr> operands, std::shared_ptr<const Builtin> filter);
 
-/// For a filter that keeps its size, and always has passes of its own.
+/// Makes the node of a filter that keeps its size, and always has passes of its own.
 Expr filtered(const Expr& x, Builtin::Call call, Builtin::Output output,
               std::function<Sequence(int argumentDepth, int outputType)> passes);
 

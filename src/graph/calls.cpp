@@ -35,7 +35,8 @@ Expr callOperation(const String& name, const std::vector<OperationArgument>& arg
         Arguments("callOperation")
             .refuse("there is no operation " + inQuotes(name) + "; see listOperations");
     }
-    // A table keeps its depth and its channels, which the matrices of text do not have.
+    // A table that is given as a Mat keeps its depth and channels, which a matrix in text does not
+    // have.
     if (name == "lut" && arguments.size() == 2 && std::holds_alternative<Mat>(arguments[1])) {
         const Term x{std::visit(ValueOf(), arguments[0]), {}};
         return lut(x.image(), std::get<Mat>(arguments[1]));

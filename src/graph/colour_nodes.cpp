@@ -10,10 +10,11 @@ namespace {
 
 namespace colour = HWY_NAMESPACE::colour;
 
-/// With this many, the curves are as accurate as floats, and a 16-bit image comes back unchanged.
+/// With this many terms, the curves are as accurate as floats, and a 16-bit image comes back
+/// unchanged.
 constexpr int CURVE_TERMS = 7;
 
-/// A curve of infinity would be NaN.
+/// The curves would turn infinity into NaN.
 Expr finite(const Expr& x) {
     return min(x, 1e30);
 }
@@ -32,7 +33,7 @@ public:
             "x", types[0], own == 1 || CV_MAT_CN(types[0]) == 1 || CV_MAT_CN(types[0]) == own,
             "one channel, or as many as the table has");
     }
-    /// It is always part of a formula.
+    /// It has no passes, since it is always expanded into a Formula.
     [[nodiscard]] Sequence passes(const Use& /*use*/) const override { return {}; }
     [[nodiscard]] std::optional<Size> inlineReach(int /*outputDepth*/) const override {
         return Size();

@@ -8,7 +8,8 @@
 namespace cv::oclfilters {
 namespace {
 
-/// In the order of the table of operations, without those at the end that have their default.
+/// The call's arguments as text, in the order of the table of operations. Those at the end that
+/// have their default are left out.
 std::vector<std::string> argumentsOf(const Builtin::Call& call,
                                      const std::vector<std::string>& images) {
     const NamedOperation* named = findOperation(call.name);

@@ -30,7 +30,7 @@ double evaluate(const Action& action, const std::vector<double>& operands) {
     case Op::ATAN2:
         return std::atan2(a, b);
     case Op::MODULO: {
-        // The second round corrects a quotient that was rounded.
+        // The second step corrects for a quotient that was rounded.
         const double first = std::fma(-std::floor(a / b), b, a);
         const double rest = std::fma(-std::floor(first / b), b, first);
         return rest * b < 0 ? 0 : rest;

@@ -5,7 +5,7 @@
 #include "filters/colour/conversion.hpp"
 #include "graph/node.hpp"
 
-/// Formulas that a node and its function share.
+/// Formulas that both a node and the public function of the same filter use.
 namespace cv::oclfilters {
 
 /// The result is rounded to the conversion's depth.
@@ -25,8 +25,8 @@ Expr thresholded(const Expr& x, const Expr& level, const Expr& maxval, int type)
 void checkAdaptive(const Arguments& arguments, double maxValue, int method, int type,
                    int blockSize);
 
-/// What adaptiveThreshold compares a sample's difference from its mean with. On integers, imgproc
-/// rounds C up for one type and down for the other.
+/// The threshold for a sample's difference from its mean in adaptiveThreshold. On integers, imgproc
+/// rounds C up for one type of threshold and down for the other.
 template <class Number>
 Number adaptiveLevel(const Number& c, int type, int depth) {
     using std::floor;

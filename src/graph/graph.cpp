@@ -23,7 +23,8 @@ public:
 
     /// Returns the number of its node. The formula must outlive this object.
     int add(const Expr& formula) {
-        // A stack of our own, since a sum over a window is a chain of thousands.
+        // This keeps its own stack instead of recursing, since a sum over a window is a chain of
+        // thousands of nodes.
         std::vector<const ExprNode*> pending{&ExprNode::of(formula)};
         while (!pending.empty()) {
             const ExprNode* node = pending.back();
@@ -117,7 +118,7 @@ private:
         return {action, std::move(operands), {}, fitsAnySize};
     }
 
-    /// Where an image is wanted, a value that fits any size takes that of the first input.
+    /// Where an image is needed, a value that fits any size takes the size of the first input.
     int withASize(int number) {
         if (!graph_.nodes[number].fitsAnySize) {
             return number;
@@ -250,8 +251,8 @@ Graph Graph::rebuilt(const std::function<Expr(const Node&, std::vector<Expr>)>& 
 }
 
 Graph Graph::settled(const std::vector<Size>& inputSizes, const std::vector<double>& values) const {
-    // A setting may measure what an earlier late call gave, so they are worked out as the graph
-    // grows.
+    // A setting may read the size of what an earlier late call gave, so settings are worked out as
+    // the graph grows.
     Flattener settings;
     WeightCount weights;
     Sizes known;

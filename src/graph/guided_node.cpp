@@ -1,4 +1,4 @@
-// The guided filter of He, Sun and Tang, which is a formula of boxes.
+// The guided filter of He, Sun and Tang, as a formula of box filters.
 //
 // In each window, a least-squares fit gives the source as a weighted sum of the guide's channels
 // and an offset. A pixel then takes the mean of the fits of all the windows that hold it.
@@ -11,7 +11,8 @@ namespace {
 
 using Values = std::vector<Expr>;
 
-/// The mean of each value over a window. They go four to an image, which is what kernels take.
+/// The mean of each value over a window. The values are packed four to an image, which is the most
+/// that kernels take.
 Values meansOf(const Values& values, int side) {
     constexpr size_t PACKED = 4;
     Values means;
@@ -80,7 +81,8 @@ Values centredChannels(const Expr& x, int type) {
 
 Expr guidedBy(const Values& guide, const Values& source, bool isOwnGuide, int side,
               const Expr& eps) {
-    // The guide's channels come first. Each channel is followed by its products with those.
+    // The guide's channels come first. Each channel is followed by its products with the guide's
+    // channels.
     Values channels = guide;
     if (!isOwnGuide) {
         channels.insert(channels.end(), source.begin(), source.end());
@@ -134,7 +136,8 @@ Expr guidedBy(const Values& guide, const Values& source, bool isOwnGuide, int si
 }  // namespace
 
 void checkGuidedRadius(const Arguments& arguments, int radius) {
-    // Two windows, one after the other, stay within a formula's reach.
+    // The filter applies two windows, one after the other, and together they must stay within the
+    // limit on a formula's reach.
     constexpr int MAX_RADIUS = limits::REACH / 2;
     if (radius < 0 || radius > MAX_RADIUS) {
         arguments.refuse(format("radius is %d; use 0 to %d", radius, MAX_RADIUS));

@@ -4,12 +4,12 @@
 
 namespace cv::oclfilters {
 
-/// A call such as `gaussian(in, s)`, where the function wants a constant and got a formula of
-/// parameters or sizes. Such formulas are its settings. It stands in a graph until they have
-/// values.
+/// A call such as `gaussian(in, s)`, where the operation wants a constant and got a formula of
+/// parameters or sizes. Such formulas are the call's settings. A LateCall holds the call's place in
+/// a graph until the settings have values.
 class LateCall {
 public:
-    /// The call itself if it has no settings, and otherwise a node that waits for them.
+    /// Makes the call now if it has no settings, and otherwise returns a node that waits for them.
     static Value orNow(const NamedOperation& operation, Terms terms);
 
     [[nodiscard]] const std::string& name() const { return operation_.name; }
@@ -26,7 +26,7 @@ private:
 
     const NamedOperation& operation_;
     Terms terms_;                     ///< Their formulas have been moved to the node.
-    std::vector<bool> holdSettings_;  ///< For each term.
+    std::vector<bool> holdSettings_;  ///< Whether each term holds settings.
     int settings_ = 0;
 };
 

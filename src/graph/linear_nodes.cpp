@@ -106,7 +106,8 @@ Expr gray(const Expr& x, int method, int order) {
 }
 
 Expr gaussian(const Expr& x, double sigmaX, double sigmaY) {
-    // Its depth is that of any other sigma, so that a slider does not change a result's type.
+    // The product is a float, as the blur is for any other sigma. So changing a parameter does not
+    // change a result's type.
     if (sigmaX == 0 && sigmaY <= 0) {
         return x * 1;
     }

@@ -16,11 +16,11 @@ class Builtin;
 struct Composite;
 class LateCall;
 
-/// What a pipeline may ask for. docs/language.md states the same numbers.
+/// The limits on a pipeline. docs/language.md states the same numbers.
 namespace limits {
 constexpr int TEXT_BYTES = 1 << 18;
 constexpr int TEXT_NESTING = 100;
-/// Loops and functions may make a text as long as it could have been typed.
+/// Writing out loops and functions may give as many terms as the longest text could have had.
 constexpr int TEXT_TERMS = TEXT_BYTES;
 constexpr int TEXT_WEIGHTS = 1 << 22;
 constexpr int NODES = 4096;
@@ -73,16 +73,16 @@ enum class Op {
     NOT_EQUAL,
     MULTIPLY_ADD,
     SELECT,
-    // The last operand of these two is a table, whose size is its own.
-    STATISTIC,  ///< A row of floats, with one for each of `index` channels.
+    // The last operand of these two is a table, whose size need not match the other operands'.
+    STATISTIC,  ///< Reads a row of floats, with one for each of `index` channels.
     LOOK_UP,
-    // Only in a graph.
+    // These appear only in a Graph.
     CHANNEL,
     MERGE,
     FILTER,
     COMPOSITE,  ///< It is written out in other nodes once its operands have types.
     LATE,       ///< It is made once the parameters have values.
-    // Only in a formula.
+    // These appear only in a Formula.
     SUM,
     LOOK_UP_CONSTANT
 };
@@ -105,18 +105,21 @@ bool isInfix(Op op);
 /// What a node does with its operands.
 struct Action {
     Op op = Op::NUMBER;
-    double number = 0;  ///< A number, or a parameter's first value.
-    int index = 0;      ///< An input, a channel, a depth, or in a Graph a parameter.
+    double number = 0;  ///< The value of a number, or a parameter's first value.
+    /// The number of an input or a channel, a depth, or in a Graph a parameter's number.
+    int index = 0;
     Point offset{};
-    std::string name{};  ///< A parameter's.
+    std::string name{};  ///< The name of a parameter.
     std::shared_ptr<const Builtin> filter{};
     std::shared_ptr<const Composite> composite{};
     std::shared_ptr<const LateCall> late{};
     TextPosition position{};
-    bool followsParameters = false;  ///< A late call made it, so its constants may keep changing.
+    /// Whether a late call made this node, so that its constants may keep changing.
+    bool followsParameters = false;
 };
 
-/// The arithmetic of a size or a sigma. It is in double, which holds every size exactly.
+/// Computes one node of a scalar, such as a size or a sigma. It works in double, which holds every
+/// size exactly.
 double evaluate(const Action& action, const std::vector<double>& operands);
 
 /// What an Expr points to.
@@ -124,19 +127,22 @@ struct ExprNode {
     Action action;
     std::vector<Expr> operands;
     int height;  ///< The longest chain of nodes from this one down.
-    /// Made of numbers, parameters and sizes alone, so that it is known before any pixel is.
+    /// Whether it is made of numbers, parameters and sizes alone, so that it is known before any
+    /// pixel is.
     bool isScalar;
     std::optional<double> constant;  ///< Its value as a scalar, if it is made of numbers alone.
 
-    /// Refuses a chain that no pipeline takes, before it is too long for its own destructors.
+    /// Refuses a chain of nodes that no pipeline takes, before it is so long that destroying it
+    /// would overflow the stack.
     static Expr make(Action action, std::vector<Expr> operands = {});
     static const ExprNode& of(const Expr& expr) { return *expr.node_; }
 };
 
-/// The same formula, as one that starts at this place in a text, unless it has a place.
+/// Returns the formula with this position in a text, unless it already has a position.
 Expr placed(const Expr& expr, TextPosition position, bool followsParameters = false);
 
-// What the library's own formulas may use besides. src/cpu/arithmetic-inl.hpp defines each.
+// These operations are only for the library's own formulas. src/cpu/arithmetic-inl.hpp defines
+// each.
 Expr mulAdd(const Expr& a, const Expr& b, const Expr& c);
 Expr bitsOf(const Expr& x);
 Expr fromBits(const Expr& bits);
@@ -144,7 +150,7 @@ Expr fromBits(const Expr& bits);
 /// The numbers in a row of floats, as the channels of a value that fits any size.
 Expr statisticIn(const Expr& table, int channels);
 
-/// The rounding to 8U, 16U or 16S. For floats, `x` itself.
+/// Rounds `x` to 8U, 16U or 16S. For a depth of floats it returns `x` itself.
 Expr inDepth(const Expr& x, int depth);
 
 }  // namespace cv::oclfilters

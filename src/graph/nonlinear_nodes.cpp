@@ -13,7 +13,7 @@ namespace {
 Expr morphed(const Expr& x, Morphology morphology, int op) {
     morphology.op = op;
     morphology.kernel =
-        Mat(morphology.kernel != 0);  // A new matrix, which the caller cannot change.
+        Mat(morphology.kernel != 0);  // This makes a new matrix, which the caller cannot change.
     Builtin::Call call{"morphology", {1.0 * op, 1.0 * morphology.iterations}, morphology.kernel};
     // An element that leaves out its centre can lie wholly outside the image and give the neutral
     // value. That depends on the depth, so a float must not be stored any narrower.

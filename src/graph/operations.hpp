@@ -13,16 +13,18 @@ namespace cv::oclfilters {
 struct NamedOperation {
     std::string name;
     Signature signature;
-    std::function<Value(const Terms&)> make;  ///< Takes what the signature has completed.
+    /// It takes the terms that Signature::completed returns.
+    std::function<Value(const Terms&)> make;
     std::string help;
-    std::string example;             ///< Its arguments.
-    std::optional<Action> action{};  ///< If it is one node that is no filter.
+    std::string example;  ///< The arguments of an example call.
+    /// This is set if the operation is a single node that is not a filter.
+    std::optional<Action> action{};
     std::string group{};
 };
 
 const std::vector<NamedOperation>& operations();
 
-/// Null if there is none.
+/// Returns null if no operation has this name.
 const NamedOperation* findOperation(std::string_view name);
 
 /// The operator's sign or the function's name, as in text. `index` is that of an Action.

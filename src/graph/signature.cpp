@@ -258,7 +258,7 @@ Terms Signature::completed(const std::string& name, TextPosition position,
                                                     : Term{number, position});
     }
     for (size_t i = 0; i < parameters.size(); ++i) {
-        // In scale(in, 2, 3) it is meant as a second factor.
+        // In scale(in, 2, 3), the 3 is surely meant as a second factor and not as a method.
         if (parameters[i].family == "INTER_" && terms[i].isDigits) {
             refuseKind(terms[i], "a method, such as INTER_AREA, in " + name + describe());
         }

@@ -8,14 +8,16 @@
 
 #include "graph/node.hpp"
 
-/// The values of the text form, and how a call's values become the arguments of a C++ function.
+/// The values in the text of a formula, and how a call's values become the arguments of a C++
+/// function.
 namespace cv::oclfilters {
 
 /// A matrix that holds formulas, row by row.
 struct Formulas {
     std::vector<Expr> entries;
     int columns;
-    /// If it has one, such as MORPH_RECT, the two entries are the sides of a structuring element.
+    /// If a shape such as MORPH_RECT is set, the two entries are the sides of a structuring
+    /// element.
     std::optional<int> shape{};
 };
 
@@ -26,9 +28,9 @@ using Value = std::variant<double, Expr, Mat_<double>, Formulas>;
 struct Term {
     Value value;
     TextPosition position;
-    bool isDigits = false;     ///< A number that is written out.
-    std::string_view label{};  ///< Of an argument that is given by name.
-    bool isOption = false;     ///< A name such as INTER_AREA.
+    bool isDigits = false;     ///< Whether it is a number that is written in digits.
+    std::string_view label{};  ///< The name, if this is an argument that is given by name.
+    bool isOption = false;     ///< Whether it is a name such as INTER_AREA.
 
     [[nodiscard]] bool isNumber() const { return std::holds_alternative<double>(value); }
     [[nodiscard]] bool isMatrix() const {
@@ -42,16 +44,18 @@ struct Term {
     [[nodiscard]] Expr image() const;
     [[nodiscard]] double number() const;
     [[nodiscard]] int integer() const;
-    /// For a window or an option. A formula is rounded, but a plain number must be whole.
+    /// The whole number for a window or an option. A formula is rounded, but a plain number must be
+    /// whole.
     [[nodiscard]] int rounded() const;
     [[nodiscard]] Mat_<double> matrix() const;
-    /// Those of a matrix with this many columns, or with one row.
+    /// The entries of a matrix, which must have this many columns, or one row.
     [[nodiscard]] std::vector<Expr> entries(int columns) const;
 };
 
 using Terms = std::vector<Term>;
 
-/// A name or a size stands for many matrix elements, so the length of a text does not bound them.
+/// Counts the matrix elements in a text. One name or size can stand for many elements, so the
+/// length of the text does not bound them.
 class WeightCount {
 public:
     /// Refuses the matrix that passes the limit.
@@ -88,7 +92,7 @@ struct Signature {
         std::string name;
         Kind kind;
         std::string family;  ///< How the names of its options start, if it has any.
-        /// A number, an option or an earlier parameter. Empty if it has none.
+        /// The default: a number, an option or an earlier parameter. It is empty if there is none.
         std::string fallback;
 
         /// An option by its name, and any other value as a number.
@@ -99,7 +103,7 @@ struct Signature {
     bool isOpenEnded = false;  ///< The last parameter may be repeated.
 
     /// `text` lists `name`, `name = fallback` or `name: FAMILY_`, and may end in `...`. Parameters
-    /// that `kinds` does not reach are images.
+    /// past the end of `kinds` are images.
     Signature(std::string_view text, const std::vector<Kind>& kinds);
 
     [[nodiscard]] Kind kindAt(size_t place) const {

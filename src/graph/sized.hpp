@@ -31,7 +31,7 @@ struct SizedRules {
     std::function<void(const std::vector<int>& types)> check{};
 };
 
-/// What is constant is refused here, and the rest when the sizes are known.
+/// Makes such a node. Constant scalars are checked here, and the others when the sizes are known.
 Expr sized(std::vector<Expr> images, Builtin::Call call, std::vector<Scalar> scalars,
            SizedRules rules);
 

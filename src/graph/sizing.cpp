@@ -25,7 +25,8 @@ double valueOf(const Graph::Node& node, const Graph::Sizes& known,
     }
 }
 
-/// The sizes that do not match may lie many steps from their cause.
+/// Lists the inputs' sizes for a message, since sizes that do not match may lie many steps from
+/// their cause.
 std::string noteOn(const std::vector<Size>& inputs) {
     std::string sizes;
     for (const Size size : inputs) {

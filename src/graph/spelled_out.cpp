@@ -14,8 +14,8 @@ Expr polynomial(const Expr& x, std::initializer_list<double> coefficients) {
     return sum;
 }
 
-/// The sine of x less this many half turns, which leaves about a quarter turn at most. It is
-/// negated if `flips` is odd.
+/// The sine of x less this many half turns, which leaves an angle of about a quarter turn at most.
+/// The result is negated if `flips` is odd.
 Expr reducedSine(const Expr& x, const Expr& halfTurns, const Expr& flips) {
     constexpr double PI_HIGH = static_cast<float>(CV_PI);
     // The clamps keep the result of a huge angle in range, though it has no digits left.
@@ -31,10 +31,11 @@ Expr reducedSine(const Expr& x, const Expr& halfTurns, const Expr& flips) {
 Expr arcTangent(const Expr& y, const Expr& x) {
     const Expr rise = abs(y);
     const Expr run = abs(x);
-    // Whichever is NaN comes first in one of the two.
+    // min and max keep a NaN only in first place, so the two take their operands in opposite
+    // orders.
     const Expr slope = select(rise == run, run != 0, min(rise, run) / max(run, rise));
     const Expr square = slope * slope;
-    // A least-squares fit from 0 to 1, which leaves 2e-8 of the angle.
+    // This is a least-squares fit from 0 to 1, with an error of 2e-8 in the angle.
     const Expr fit = polynomial(square, {0.00289480987, -0.0162631992, 0.0430394026, -0.0753739785,
                                          0.106589405, -0.142092264, 0.199935425, -0.333331424});
     Expr angle = mulAdd(slope * square, fit, slope);
@@ -65,8 +66,8 @@ std::optional<Expr> spelledOut(Op op) {
     case Op::ATAN2:
         return arcTangent(A, B);
     case Op::MODULO: {
-        // The second round corrects a quotient that was rounded. One that underflowed to 0 leaves
-        // a tiny remainder of the wrong sign.
+        // The second step corrects for a quotient that was rounded. A quotient that underflowed to
+        // 0 leaves a tiny remainder of the wrong sign.
         const Expr rest = lessWholeMultiple(lessWholeMultiple(A, B), B);
         return select(rest * B < 0, 0, rest);
     }

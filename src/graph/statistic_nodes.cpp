@@ -45,7 +45,7 @@ Expr momentsOf(const std::vector<Expr>& sources, int type, Moments::Kind kind) {
         [=](const Scalars& /*none*/) { return std::make_shared<Moments>(kind, CV_MAT_CN(type)); });
 }
 
-/// `name` is the function that it serves.
+/// `name` is the operation that the summary is for.
 Expr summaryOf(const std::string& name, Kind kind, const std::vector<Expr>& tables, int type,
                std::vector<Scalar> percent = {}) {
     const auto make = [=](const Scalars& scalars) {

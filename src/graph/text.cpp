@@ -105,7 +105,7 @@ std::string bracketed(const std::vector<std::string>& arguments) {
 }
 
 std::string suggestion(std::string_view typed, const std::vector<std::string>& known) {
-    // One mistake for every four letters is a slip, and more make another word.
+    // One mistake for every four letters is taken for a typo. With more, another word was meant.
     int fewest = static_cast<int>(std::min(typed.size(), SHOWN_CHARACTERS) + 1) / 4 + 1;
     std::string text;
     for (const std::string& name : known) {

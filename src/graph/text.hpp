@@ -7,7 +7,7 @@
 /// Places, numbers and names in messages and in generated source.
 namespace cv::oclfilters {
 
-/// Counted from 1. A node that was built in C++ has line 0.
+/// Lines and columns count from 1. A node that was built in C++ has line 0.
 struct TextPosition {
     int line = 0;
     int column = 0;
@@ -20,7 +20,7 @@ struct TextPosition {
 
 unsigned bitsOf(float number);
 
-/// Reads back as the same float, whatever the locale.
+/// The shortest text that reads back as the same float, whatever the locale.
 std::string shortestDecimal(float number);
 
 struct LeadingNumber {
@@ -34,7 +34,7 @@ LeadingNumber leadingNumber(std::string_view text);
 /// In single quotes, and cut short if it is long.
 std::string inQuotes(std::string_view name);
 
-/// As the arguments of a call: in brackets, and between commas.
+/// Joins them like the arguments of a call, in brackets and between commas.
 std::string bracketed(const std::vector<std::string>& arguments);
 
 /// The end of a message that offers the name that was most likely meant. Empty if none is near.

@@ -8,7 +8,7 @@
 namespace cv::oclfilters {
 
 Expr thresholded(const Expr& x, const Expr& level, const Expr& maxval, int type) {
-    // NaN is neither above the level nor at most that.
+    // NaN is neither above the threshold, nor at or below it.
     switch (type) {
     case THRESH_BINARY:
         return select(x > level, maxval, 0);

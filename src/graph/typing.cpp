@@ -74,7 +74,8 @@ bool roundsItself(const Graph& graph, const Node& node, int depth, bool isShared
     }
     switch (outputOf(graph, node)) {
     case Builtin::Output::ROUNDED_FLOATS:
-        // The bytes are the same either way, so all its readers can share one run of the filter.
+        // The bytes are the same either way, so a filter with several readers keeps its floats, and
+        // runs once for them all.
         return !isShared;
     case Builtin::Output::ANY_DEPTH:
         return true;
@@ -141,7 +142,7 @@ Expr rewritten(const Graph& graph, const Node& node, const std::vector<Expr>& op
     });
 }
 
-/// Types a composite by its formula for plain inputs. Returns how many nodes that has.
+/// Finds a composite's type by writing it out for plain inputs. Returns how many nodes that takes.
 size_t typeComposite(const Graph& graph, Node& node) {
     if (node.action.composite->kind == Composite::BY_CHANNEL) {
         std::ignore = channelsOf(graph, node);
@@ -203,7 +204,7 @@ Graph Graph::typed(const std::vector<int>& inputTypes, int resultDepth) const {
             node.fitsAnySize = fitsAnySize;
         } else if (node.action.op == Op::COMPOSITE) {
             writtenNodes += typeComposite(graph, node);
-            // Some of them will turn out to be shared, so this only bounds the work.
+            // Some of those nodes will turn out to be shared, so this check only bounds the work.
             if (writtenNodes > 4 * size_t{limits::NODES}) {
                 graph.refuse(
                     node, format("passes the limit of %d nodes, once written out", limits::NODES));

@@ -20,7 +20,7 @@ Builtin::Output outputOf(const Sampler& sampler) {
     return sampler.taps == 1 ? Builtin::Output::SOURCE_VALUES : Builtin::Output::ROUNDED_FLOATS;
 }
 
-/// What the numbers of a warp are, and how they give the matrix towards the source.
+/// The name and the count of a warp's numbers, and how they give the matrix from output to source.
 struct Numbers {
     const char* name;
     size_t count;
@@ -56,7 +56,7 @@ Expr warped(const char* name, const Numbers& kind, const Expr& x, const std::vec
                              (method & WARP_INVERSE_MAP) != 0);
     };
     const auto size = [=](Size argument, const Scalars& values) {
-        // This refuses a singular one, at its place in the text.
+        // This refuses a singular matrix, with its position in the text.
         std::ignore = matrixOf(values);
         return givenSize(argument, values);
     };

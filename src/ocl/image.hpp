@@ -12,7 +12,8 @@ inline void checkNative(int type) {
     }
 }
 
-/// For an operation that takes more depths on the CPU, since it only moves samples.
+/// Checks the depth for an operation that only moves samples, and so takes more depths on the CPU
+/// than the kernels do.
 inline void checkNativeDepth(int depth) {
     if (depth != CV_8U && depth != CV_16U && depth != CV_16S && depth != CV_32F) {
         CV_Error(Error::StsNotImplemented,
@@ -22,8 +23,8 @@ inline void checkNativeDepth(int depth) {
 
 struct Joint;
 
-/// A view of pixels in a device buffer, with Mat's names so that code can be written for both.
-/// It owns nothing: the Stream that gave it out keeps the buffer alive.
+/// A view of pixels in a device buffer, with Mat's names so that code can be written for both. It
+/// owns nothing: the device::Stream that gave it out keeps the buffer alive.
 struct Image {
     void* buffer = nullptr;  ///< A cl_mem.
     size_t offset = 0;
@@ -31,8 +32,9 @@ struct Image {
     int cols = 0;
     int rows = 0;
     int pixelType = 0;
-    size_t hostAddress = 0;        ///< Of a buffer that wraps host memory, and is only as aligned.
-    const Joint* joint = nullptr;  ///< If it only stands in for an image.
+    /// If the buffer wraps host memory, this is its address, which limits the buffer's alignment.
+    size_t hostAddress = 0;
+    const Joint* joint = nullptr;  ///< This is set if the image is a joint's stand-in.
 
     static Image of(const UMat& image, void* buffer) {
         return {buffer,

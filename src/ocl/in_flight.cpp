@@ -50,7 +50,7 @@ void InFlight::finish() {
         clWaitForEvents(1, &last);
     }
     const cl_int ended = retireBatches();
-    // Some drivers return from both when their worker has died, and leave the event pending.
+    // If their worker has died, some drivers return from both waits and leave the event pending.
     const cl_int pending =
         closed_.empty() ? CL_SUCCESS : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     closed_.clear();

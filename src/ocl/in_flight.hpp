@@ -12,8 +12,8 @@ namespace cv::oclfilters::device {
 
 /// Keeps alive what one thread's queued commands use, and notices when they fail.
 ///
-/// ocl::Kernel::run does the first with a callback per launch, which costs as much as filtering a
-/// 4K image. Here commands form batches, and one event marks the end of each.
+/// ocl::Kernel::run keeps buffers alive with a callback for each launch, which costs as much as
+/// filtering a 4K image. Here commands form batches, and one event marks the end of each.
 class InFlight {
 public:
     explicit InFlight(ocl::Queue queue) : queue_(std::move(queue)) {}
@@ -24,14 +24,14 @@ public:
     void hold(const UMat& buffer);
     void hold(std::shared_ptr<const void> hostData);
 
-    /// Call before each filter: closes the batch if it is due, and frees what finished ones held.
-    /// Throws if one of them failed.
+    /// Call this before each filter. It closes the open batch if that is due, and frees what
+    /// finished batches held. It throws if one of them failed.
     void collect();
 
     /// Waits for every command, and throws unless the driver reports them all complete.
     void finish();
 
-    /// How often those two have thrown.
+    /// How many times `collect` and `finish` have thrown.
     [[nodiscard]] int failures() const { return failures_; }
 
 private:

@@ -8,26 +8,27 @@
 
 namespace cv::oclfilters::device {
 
-/// A formula that a filter's kernel applies before its loads or after its sums, as in
-/// `in + k * (in - gaussian(gray(in), 3))`. The image between the two is then never stored.
+/// Arithmetic that a filter's kernel applies to each pixel that it loads or stores, as in `in + k *
+/// (in - gaussian(gray(in), 3))`. The image between the arithmetic and the filter is then never
+/// stored.
 ///
 /// The filter gets a stand-in for that image, and treats it as any other. Launch and the shared
 /// kernel code do the rest, so a filter has no code of its own for this.
 struct Joint {
-    /// These fit the 1024 bytes of arguments that OpenCL promises, beside a filter's own. The twins
-    /// are in opencl/common/joint.cl.
+    /// With these limits, a joint's arguments and a filter's own fit the 1024 bytes that OpenCL
+    /// promises. They must match opencl/common/joint.cl.
     static constexpr int MAX_IMAGES = 4;
     static constexpr int MAX_PARAMETERS = 8;
 
     Program program;
     const std::vector<double>* parameters;
-    /// Before: the formula's source. After: see opencl/pipeline/after.cl. The pictures among them
-    /// have the stand-in's size.
+    /// For a joint before the filter, this is the one image that it reads. For a joint after the
+    /// filter, see opencl/pipeline/after.cl. All but the tables have the stand-in's size.
     std::vector<Image> images;
 
-    // These are for a formula after the filter.
-    Range tables{};  ///< Which of the images are no pictures.
-    int source = 0;  ///< The formula's source that the filter gives.
+    // The members below are only for a joint after the filter.
+    Range tables{};  ///< Which of the images are tables and not pictures.
+    int source = 0;  ///< Which of the Formula's sources is the filter's output.
     Point origin{};  ///< Where the stand-in starts in the whole image.
     std::shared_ptr<const Mat> constants{};
 

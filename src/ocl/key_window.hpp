@@ -12,7 +12,7 @@ inline Size describeKeyWindow(Variant& variant, const Source<Image>& source, con
     // The window of one row of outputs must fit a small device.
     constexpr int MOST_BYTES = 10 << 10;
     const int columns = std::min(512, roundDown(MOST_BYTES / (taps.height * sampleBytes), 64));
-    // Up to 3 samples align the quads.
+    // Up to 3 columns are lost to aligning the quads.
     Size tile(roundDown(columns - (taps.width - 1) * target.channels() - 3, 32),
               sampleBytes == 1 ? 16 : 8);
     tile.height = rowsThatFit(tile.height, [&](int rows) {

@@ -11,7 +11,7 @@
 namespace cv::oclfilters::device {
 namespace {
 
-// The twins of these two are in opencl/common/source.cl and opencl/common/prelude.cl.
+// These two layouts must match those in opencl/common/source.cl and opencl/common/prelude.cl.
 
 struct SourceLayout {
     cl_long offset;
@@ -186,7 +186,7 @@ void Launch::overGroups(Size groups) {
           "enqueue a kernel");
 }
 
-// Always set, because a new buffer may have the handle of one that was freed.
+// A buffer argument is always set, because a new buffer may have the handle of a freed one.
 Launch& Launch::buffer(void* memory) {
     return set(&memory, sizeof memory);
 }

@@ -21,14 +21,14 @@ bool isAligned(const Source<Image>& source, int x, int quads);
 /// Defines SRC_DEPTH, SRC_CHANNELS and SRC_ALIGNED, which opencl/common/source.cl reads.
 void describeSource(Variant& variant, const Source<Image>& source, bool aligned);
 
-/// Defines DST_DEPTH and the tile that opencl/common/target.cl stages: `tile.width` samples, of
-/// which each row has room for `capacity`.
+/// Defines DST_DEPTH, and the tile that opencl/common/target.cl collects in local memory. Each of
+/// its rows has `tile.width` samples, and room for `capacity`.
 void describeTile(Variant& variant, const Image& target, Size tile, int capacity);
 
 /// Defines ADDS_DELTA. Adding zero matters only to a float output, where it turns -0 into 0.
 void describeDelta(Variant& variant, double delta, int depth);
 
-/// The local memory of a staged tile with these rows and room for `capacity` samples in each.
+/// The bytes of local memory for a tile with these rows and room for `capacity` samples in each.
 int tileBytes(int depth, int rows, int capacity);
 
 inline bool hasFewRegisters() {
@@ -101,7 +101,8 @@ private:
     /// Fills JOINT_PARAMETERS, for this part of its stand-in.
     Launch& joint(const Joint& after, Rect area);
 
-    /// Skips the driver when the argument already has these bytes, as most do in a loop.
+    /// Skips the call to the driver if the argument already has these bytes, as most do when a
+    /// filter is called in a loop.
     Launch& setValue(const void* bytes, size_t size);
     Launch& set(const void* bytes, size_t size);
 

@@ -9,7 +9,8 @@
 namespace cv::oclfilters::device {
 namespace {
 
-/// Windows allows a launch 2 s. Some drivers report no clock.
+/// Windows resets a device whose launch takes more than 2 s. The lowest clock is for drivers that
+/// report none.
 double stepsPerLaunchOf(const ocl::Device& device) {
     constexpr double SECONDS = 0.25;
     constexpr int FEWEST_LANES = 8;
@@ -29,14 +30,14 @@ Limits Limits::of(const ocl::Device& device) {
     limits.bufferBytes = device.maxMemAllocSize();
     limits.stepsPerLaunch = stepsPerLaunchOf(device);
     limits.isProcessor = (device.type() & ocl::Device::TYPE_CPU) != 0;
-    // OpenCL has no query for this. Intel gives a work-item 128, and Mali 64.
+    // OpenCL has no query for this. Intel gives a work-item 128 registers, and Mali gives it 64.
     limits.hasFewRegisters =
         device.isIntel() || !(device.isNVidia() || device.isAMD() || limits.isProcessor);
     limits.sharesMemory = device.hostUnifiedMemory();
     limits.dividesExactly = (device.singleFPConfig() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     const String platform = platformOf(device);
     limits.runsOneQueue = limits.isProcessor && platform == "Portable Computing Language";
-    // Apple's drivers misplace the rows of such a copy, so OpenCV avoids them too.
+    // Apple's drivers misplace the rows of a rectangular copy, so OpenCV avoids those copies too.
     limits.copiesRectangles = platform != "Apple";
     return limits;
 }

@@ -10,12 +10,13 @@ struct Limits {
     int localBytes;
     int computeUnits;
     size_t bufferBytes;
-    /// How many multiply-adds it surely does before a display's watchdog would reset it.
+    /// How many multiply-adds the device surely completes before a display's watchdog would reset
+    /// it.
     double stepsPerLaunch;
-    /// Shapes that are fastest on NVIDIA's and AMD's 255 registers would spill from its own.
+    /// Kernels that are tuned for NVIDIA's and AMD's 255 registers would spill on this device.
     bool hasFewRegisters;
     bool isProcessor;
-    bool sharesMemory;  ///< With the host.
+    bool sharesMemory;  ///< Whether the device works in the host's memory.
     bool dividesExactly;
     bool copiesRectangles;
     /// PoCL can abort if one kernel runs on two queues at once, with different sizes.

@@ -12,7 +12,7 @@ namespace cv::oclfilters {
 namespace device {
 namespace {
 
-/// Page-locked memory is taken from the whole system, so only this much is kept idle.
+/// Pinned memory is taken from the whole system, so only this much is kept idle.
 constexpr size_t MAX_IDLE_BYTES = size_t{1} << 30;
 
 /// A host-side OpenCL buffer that stays mapped. Drivers copy to and from such memory directly.
@@ -138,7 +138,8 @@ private:
 };
 
 PinnedAllocator& allocator() {
-    // Never destroyed: a static Mat may outlive it, and the driver may be gone by then.
+    // This is never destroyed, because a static Mat may outlive it, and the driver may be gone by
+    // then.
     static auto* const instance = new PinnedAllocator();
     return *instance;
 }

@@ -12,10 +12,10 @@
 namespace cv::oclfilters::device {
 namespace {
 
-/// Each takes about a megabyte. docs/devices.md states this number.
+/// Each program takes about a megabyte. docs/devices.md states this number.
 constexpr size_t MAX_GENERATED_PROGRAMS = 128;
 
-/// The kernels' shapes hold for any power of two from here on.
+/// The kernels work with any size of work-group that is a power of two and at least this.
 constexpr size_t SMALLEST_GROUP = 32;
 
 /// Builds programs through OpenCV, and takes old generated ones out of its cache, which has no
@@ -23,7 +23,7 @@ constexpr size_t SMALLEST_GROUP = 32;
 class Builder {
 public:
     static Builder& instance() {
-        // Never destroyed: the threads of a static FrameQueue may outlive it.
+        // This is never destroyed, because a static FrameQueue's threads may still use it at exit.
         static auto* const builder = new Builder();
         return *builder;
     }
@@ -32,9 +32,9 @@ public:
     ocl::Program build(const ocl::ProgramSource& source, const String& options, bool isGenerated,
                        String& log) {
         ocl::Context& context = ocl::Context::getDefault();
-        // Threads that want one program then build it once. OpenCV's first build also has a race.
-        // One that has been built is only looked up, which must not wait for another thread's
-        // compiler.
+        // Builds take a lock, so that threads which want the same program build it once, and
+        // because OpenCV's first build has a race. A program that was built before is only looked
+        // up, so it skips the lock and does not wait for another thread's compiler.
         const Key key(context.ptr(), std::hash<std::string>()(source.source() + options));
         std::unique_lock building(buildMutex_, std::defer_lock);
         if (!wasBuilt(key)) {
@@ -98,7 +98,7 @@ Variant& Variant::groupSize(int preferred) {
 }
 
 Variant& Variant::divideExactly() {
-    // A filter and the formulas that are joined to it may each ask.
+    // Both a filter and its joints may call this.
     if (dividesExactly_) {
         return *this;
     }

@@ -15,7 +15,8 @@ namespace cv::oclfilters::device {
 struct Program {
     std::string_view name;
     std::string_view text;
-    bool isGenerated = false;  ///< There is no end to such programs, so only recent ones are kept.
+    /// Callers can generate any number of programs, so only the recent ones are kept.
+    bool isGenerated = false;
 };
 
 /// One kernel of a program, with the macros that it is built with. Every call describes its variant
@@ -58,10 +59,11 @@ private:
     Macros macros_{};
     size_t macroCount_ = 0;
     int groupSize_ = 1;
-    bool dividesExactly_ = false;  ///< Follows from the macros.
+    bool dividesExactly_ = false;  ///< The macros imply this, so the cache need not compare it.
 };
 
-/// A failure may pass, but a build can take a second. So the tries grow ever further apart.
+/// A failure may be temporary, but a build can take a second. So we try again only after 1, 2, 4,
+/// 8, ... failures.
 constexpr bool isWorthATry(uint64_t failuresInARow) {
     return (failuresInARow & (failuresInARow - 1)) == 0;
 }
@@ -72,11 +74,11 @@ struct Kernel {
     std::vector<std::string> values;  ///< The bytes last given to each argument.
 };
 
-/// A kernel has turned out to take smaller work-groups than its device does. Variant::groupSize
-/// knows that from now on, so the operation can start again.
+/// This is thrown when a kernel turns out to need smaller work-groups than its device allows.
+/// Variant::groupSize knows the limit from then on, so the operation can start again.
 struct GroupTooLarge {};
 
-/// Takes every generated program out of OpenCV's cache. It is freed with the last of its kernels.
+/// Takes every generated program out of OpenCV's cache. Each is freed with its last kernel.
 void unloadGeneratedPrograms();
 
 /// The kernels of one thread in one context. OpenCV caches the programs behind them, in memory for
@@ -108,7 +110,8 @@ private:
     Entry& entryOf(const Variant& variant);
     void checkGroupSize(const Variant& variant, const ocl::Kernel& kernel);
 
-    std::map<std::string_view, int> groupLimits_;  ///< Only those that are below the device's.
+    /// This lists only the kernels whose limit is below the device's.
+    std::map<std::string_view, int> groupLimits_;
     std::unordered_multimap<size_t, Entry> entries_;
     uint64_t uses_ = 0;
 };

@@ -14,7 +14,7 @@ struct Registry {
 };
 
 Registry& registry() {
-    // Never destroyed: the threads of a static FrameQueue may outlive it.
+    // This is never destroyed, because a static FrameQueue's threads may still use it at exit.
     static auto* const instance = new Registry();
     return *instance;
 }
@@ -29,7 +29,7 @@ UMat allocate(size_t bytes) {
     // OpenCV sets up a context's buffer pools at its first allocation, and races in doing so.
     static std::mutex mutex;
     const std::lock_guard lock(mutex);
-    // Rows of a page each, because one row could not count past 2 GiB.
+    // Each row is one page, because a single row could not hold more than 2 GiB.
     UMat buffer(static_cast<int>(divUp(bytes, PAGE_BYTES)), PAGE_BYTES, CV_8U);
     if (buffer.u->handle == nullptr) {
         CV_Error(Error::StsNoMem, format("could not allocate device memory (%zu bytes)", bytes));
@@ -72,7 +72,8 @@ UMat ScratchPool::take(size_t bytes) {
     const std::lock_guard lock(mutex_);
     const auto fitting = std::lower_bound(idle_.begin(), idle_.end(), bytes, holdsLess);
     if (fitting == idle_.end()) {
-        // The new buffer replaces one, so the pool never has more than were leased at once.
+        // The new buffer replaces the largest idle one, so that the pool never has more buffers
+        // than were leased at once.
         if (!idle_.empty()) {
             Stream::current().inFlight().hold(idle_.back());
             idle_.pop_back();

@@ -29,7 +29,7 @@ public:
 
     [[nodiscard]] const ocl::Queue& queue() const { return queue_; }
 
-    /// Makes sure that these leases will need no allocation. For an empty pool.
+    /// Allocates ahead, so that these leases will need no allocation. The pool must be empty.
     void reserve(Leases leases);
 
     UMat take(size_t bytes);

@@ -104,8 +104,9 @@ std::unique_lock<std::mutex> Stream::takeTurn() const {
         return {};
     }
     static std::mutex mutex;
-    // A pool stands for its queue, which is idle once no stream holds the pool. It is never
-    // destroyed, since the threads of a static FrameQueue may outlive it.
+    // The pool identifies the queue that had the last turn. That queue is idle once no Stream holds
+    // its pool. This pointer is never destroyed, because a static FrameQueue's threads may still
+    // use it at exit.
     static auto& last = *new std::weak_ptr<ScratchPool>();
     std::unique_lock turn(mutex);
     if (const auto other = std::exchange(last, scratchPool_).lock();

@@ -16,14 +16,15 @@
 
 namespace cv::oclfilters::device {
 
-/// What one thread has on one of OpenCV's queues. Whatever fails here throws cv::Exception.
+/// The state that one thread keeps for one of OpenCV's queues. It has nothing to do with a streamed
+/// image. Whatever fails here throws cv::Exception.
 class Stream {
 public:
-    /// The stream of this thread's current OpenCL execution context.
+    /// The Stream of this thread's current OpenCL execution context.
     static Stream& current();
 
-    /// Spares `current` its search, which a call would repeat for each kernel. The thread must bind
-    /// no other context while this lives.
+    /// While a Pin lives, `current` returns its Stream without the search that a call would
+    /// otherwise repeat for each kernel. The thread must bind no other context meanwhile.
     class Pin {
     public:
         explicit Pin(Stream& stream);
@@ -32,13 +33,13 @@ public:
         ~Pin();
     };
 
-    /// Waits for all of this thread's streams.
+    /// Waits for every Stream of this thread.
     static void finishAll();
 
-    /// The same, but ignores failures, and frees the streams.
+    /// Waits for every Stream of this thread and frees it, ignoring failures.
     static void dropAll();
 
-    /// Frees all but the stream that this thread used last, since each keeps its context alive.
+    /// Frees all but the Stream that this thread used last, since each keeps its context alive.
     static void dropEarlierOnes();
 
     /// Frees the programs of formulas, apart from those whose kernels another thread holds.
@@ -69,7 +70,8 @@ public:
     /// Returns a cl_mem with these values, for the next launch. Recent tables are not sent again.
     void* table(const std::vector<float>& values);
 
-    /// The same for a continuous matrix that never changes. Its copy lasts as long as it does.
+    /// Returns a cl_mem with a continuous matrix that never changes. The copy on the device lasts
+    /// as long as the matrix does.
     void* constant(const std::shared_ptr<const Mat>& values);
 
 private:
@@ -83,7 +85,8 @@ private:
         UMat buffer;
     };
 
-    /// The command that failed may be the one that sent a table or a constant.
+    /// After a failure, tables and constants must be sent again, since the command that failed may
+    /// be the one that sent them.
     void forgetAfterFailure();
     void sendTo(const UMat& buffer, std::shared_ptr<const void> owner, const void* data,
                 size_t bytes);
@@ -97,7 +100,8 @@ private:
     std::list<Constant> constants_;
     int knownFailures_ = 0;
     bool isTrusted_ = false;
-    InFlight inFlight_;  ///< Last, so that it waits for the queue before the rest is freed.
+    /// This comes last, so that it waits for the queue before the other members are freed.
+    InFlight inFlight_;
 };
 
 }  // namespace cv::oclfilters::device

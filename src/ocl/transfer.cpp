@@ -84,8 +84,9 @@ void receive(const Image& from, void* to) {
 }
 
 bool canShare(const Mat& host) {
-    // Copying less than this is quicker than making a buffer. A driver that cannot use the memory
-    // as it lies copies all of it, both ways, so there must be no other pixels between the rows.
+    // Copying fewer bytes than this is quicker than making a buffer. The image must also be
+    // continuous: a driver that cannot use the memory in place copies all of it, both ways, which
+    // would include other pixels between the rows.
     constexpr size_t LEAST_BYTES = 1 << 20;
     const Limits& limits = Stream::current().limits();
     const size_t bytes = host.total() * host.elemSize();

@@ -20,7 +20,8 @@ void receive(const Image& from, void* to);
 /// Whether the device works in the host's memory, and these pixels are worth using where they lie.
 bool canShare(const Mat& host);
 
-/// Lends such pixels to the device, with no copy. They must stay until the queue has finished.
+/// Lends pixels that pass canShare to the device, with no copy. They must stay alive until the
+/// queue has finished.
 Image share(const Mat& host, AccessFlag access);
 
 /// Makes sure that the host sees what was written to shared pixels, once the queue has finished.

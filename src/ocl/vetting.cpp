@@ -25,7 +25,7 @@ struct BadDriver {
 constexpr std::array BAD_DRIVERS{
     BadDriver{"rusticl", "22.", "",
               "crashes as it builds some kernels, and loses the work of others"},
-    // It loses results of its software fma, but not in the small kernel below.
+    // This driver loses results of its software fma, which the small kernel below does not show.
     BadDriver{"rusticl", "", "llvmpipe (LLVM 19",
               "miscompiles some kernels for llvmpipe with LLVM 19"}};
 
@@ -54,7 +54,7 @@ float rounded(float a, float /*b*/, float /*c*/) {
     return std::isnan(a) ? 0 : saturate_cast<Sample>(std::clamp(a, -1e6F, 1e6F));
 }
 
-/// The twin is in opencl/vetting/known_answers.cl, in the same order.
+/// opencl/vetting/known_answers.cl answers these questions, in the same order.
 const std::array<Question, 10> QUESTIONS{{
     {"fused multiply-add", [](float a, float b, float c) { return std::fma(a, b, c); }},
     {"a product and then a sum", [](float a, float b, float c) { return a * b + c; }},
@@ -73,8 +73,8 @@ const std::array<Question, 10> QUESTIONS{{
     {"an exchange through local memory", [](float, float, float c) { return c; }},
 }};
 
-/// A row for each operand. The third nearly cancels the product, and so shows how that was rounded.
-/// None gives a denormal, which a device may flush.
+/// Returns a row for each operand. The third operand nearly cancels the product of the first two,
+/// and so shows how that product was rounded. None gives a denormal, which a device may flush.
 Mat_<float> operands() {
     Mat_<float> rows(3, 256);
     RNG(1).fill(rows, RNG::UNIFORM, -300, 300);
@@ -88,7 +88,8 @@ Mat_<float> operands() {
     return rows;
 }
 
-/// A driver that fails here leaves the application's own queue in order.
+/// This uses a queue of its own, so that a driver that fails here leaves the application's queue
+/// working.
 Mat_<float> answersOf(const ocl::OpenCLExecutionContext& context, const Mat_<float>& given) {
     Mat_<float> answers = Mat::zeros(QUESTIONS.size(), given.cols, CV_32F);
     Stream stream(context.cloneWithNewQueue());
@@ -137,7 +138,7 @@ void checkTrust(const ocl::OpenCLExecutionContext& context) {
         return;
     }
     static std::mutex mutex;
-    // Never destroyed: the threads of a static FrameQueue may outlive it.
+    // This is never destroyed, because a static FrameQueue's threads may still use it at exit.
     static auto& verdicts = *new std::map<std::pair<void*, String>, Verdict>();
     const std::lock_guard lock(mutex);
     const ocl::Device& device = context.getDevice();

@@ -10,10 +10,10 @@
 
 namespace cv::oclfilters {
 
-/// A pipeline's operations for one call, with its parameters as they are now.
+/// A pipeline's passes for one call, with its parameters as they are now.
 struct BoundPipeline {
     Sequence sequence;  ///< It may have fewer inputs than were given.
-    int borderFlags;    ///< BORDER_ISOLATED if its regions are whole images.
+    int borderFlags;    ///< This is BORDER_ISOLATED if regions must be treated as whole images.
 
     static BoundPipeline of(const Arguments& arguments, const Pipeline& pipeline,
                             const std::vector<Shape>& inputs, int ddepth, Backend backend);

@@ -16,7 +16,7 @@ namespace cv::oclfilters {
 namespace {
 
 const Size ANY_IMAGE(Arguments::MAX_IMAGE_SIDE, Arguments::MAX_IMAGE_SIDE);
-/// It stands in where a question names no size, and a sigma or a window depends on one.
+/// This size is assumed when a query gives none, and a sigma or a window depends on the size.
 const Size USUAL_IMAGE(1920, 1080);
 
 }  // namespace
@@ -24,8 +24,8 @@ const Size USUAL_IMAGE(1920, 1080);
 /// What all the copies of a pipeline share.
 class Pipeline::Impl {
 public:
-    /// A list of results keeps their own depths. One alone takes that of the first input, unless it
-    /// ends in s16, f16 or f32.
+    /// A list of results keeps their own depths. A single result takes the depth of the first
+    /// input, unless it ends in s16, f16 or f32.
     Impl(Graph graph, bool isList) : graph_(std::move(graph)) {
         const Action& last = graph_.nodes[graph_.results.front()].action;
         keepsDepths_ =
@@ -134,7 +134,7 @@ public:
         return plans_.front().second;
     }
 
-    /// For a graph that keeps its size, whose operations are the same for any.
+    /// The passes of a plan that keeps the image's size, which are the same for any size.
     [[nodiscard]] Sequence anySequence(const Plan& plan) const {
         return plan.sequence(std::vector(graph_.inputs, Size(1, 1)),
                              std::vector<double>(graph_.parameters.size()));
@@ -143,7 +143,7 @@ public:
 private:
     /// The types, the output's depth, the backend, and the sizes and values that late calls read.
     using Key = std::tuple<std::vector<int>, int, Backend, std::vector<Size>, std::vector<double>>;
-    /// A slider on a sigma makes a plan for each of its values.
+    /// A parameter that sets a sigma needs a plan for each of its values.
     static constexpr size_t KEPT_PLANS = 32;
 
     static bool isNative(int depth) {
@@ -172,8 +172,8 @@ BoundPipeline BoundPipeline::of(const Arguments& arguments, const Pipeline& pipe
         return {plan->sequence(sizes, pipeline.parameters_),
                 plan->graph().needsSizes() ? BORDER_ISOLATED : 0};
     } catch (const ArgumentError&) {
-        // The plan has its composites written out. The graph as it was given says it in the
-        // caller's words.
+        // The plan has its composites written out. Sizing the original graph throws the same
+        // refusal in the caller's own words.
         std::ignore = impl.settled(sizes, pipeline.parameters_).sized(sizes, pipeline.parameters_);
         throw;
     }
@@ -307,7 +307,8 @@ String Pipeline::describe(const std::vector<int>& types, const std::vector<Size>
         sizes.empty() ? impl_->usualSizes() : impl_->checked(arguments, sizes);
     const auto plan = impl_->plan(arguments, types, taken, parameters_);
     const Graph& graph = plan->graph();
-    // The usual size may be one that the formula refuses.
+    // The formula may refuse USUAL_IMAGE, so that size is not passed for one that changes size or
+    // reads whole images.
     const std::string passes =
         plan->describe(graph.reachesAnywhere() && sizes.empty() ? sizes : taken, parameters_);
     if (graph.reachesAnywhere()) {

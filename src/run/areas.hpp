@@ -7,7 +7,7 @@
 
 /// Results of different sizes are cut into tiles together, so that each tile shows the same part of
 /// the picture in all of them and shares their common work. A tile is a rectangle of their
-/// *extent*, which is as wide as the widest and as tall as the tallest.
+/// *extent*, which is as wide as the widest result and as tall as the tallest.
 namespace cv::oclfilters {
 
 /// A rectangle of each of several images. Some may be empty.
@@ -29,7 +29,7 @@ inline double pixelsIn(const Areas& areas) {
     return pixels;
 }
 
-/// What falls to a tile of each area. A small one has no pixel in some tiles.
+/// The part of each area that falls in a tile. A small area may have no pixel in some tiles.
 inline Areas partsOf(Areas areas, Rect tile) {
     const Size extent = extentOf(areas);
     for (Rect& area : areas) {
@@ -53,7 +53,7 @@ Areas areasOf(const Targets<Image>& targets) {
     return areas;
 }
 
-/// One for each output of an operation.
+/// Splits the target of an operation with several outputs into one target for each output.
 template <class Image>
 Targets<Image> targetsOf(const Target<Image>& target) {
     Targets<Image> targets{{target.pixels, target.origin}};

@@ -150,7 +150,8 @@ Job::Grain Job::grain(const Areas& results) const {
                 area & Rect(area.tl() + (Point(area.size()) - Point(1, 1)) * place, Size(1, 1)));
         }
         for (const Rect region : picturesIn(needs(pixels))) {
-            // A halo in a sparser image covers more of the extent, but costs that much less.
+            // A halo in an image with fewer pixels covers more of the extent, but is cheaper by the
+            // same factor.
             const Size margin = region.size() / 2;
             grain.reach = larger(grain.reach, {cvRound(margin.width / grain.density.width),
                                                cvRound(margin.height / grain.density.height)});
@@ -162,7 +163,8 @@ Job::Grain Job::grain(const Areas& results) const {
 std::vector<int> Job::lastUses() const {
     std::vector<int> uses(shapes_.size());
     for (int pass = 0; pass < static_cast<int>(sequence_.passes.size()); ++pass) {
-        // A result that is computed with another may be needed further out than its target.
+        // An operation computes all its outputs over one area, which may exceed a result's target.
+        // Such outputs may need temporaries, so they count as used until the end.
         const int image = inputCount() + pass;
         uses[image] = isFurther(image) || isFurther(image + 1)
                           ? static_cast<int>(sequence_.passes.size())
@@ -181,7 +183,7 @@ Leases Job::scratch(const std::vector<Size>& regions) const {
     Leases most;
     for (int pass = 0; pass < static_cast<int>(sequence_.passes.size()); ++pass) {
         const int image = inputCount() + pass;
-        // What no other pass reads is a result, and is computed in its target.
+        // An image that no other pass reads is a result, and is computed in its target.
         if (lastUse[image] > pass && !regions[image].empty()) {
             live = live + Leases::of(regions[image], shapes_[image].type);
             ++endingAt[lastUse[image]];
@@ -208,7 +210,8 @@ void Job::checkNative() const {
 
 template <class Image>
 void Job::computePasses(const Sources<Image>& inputs, const Targets<Image>& targets) const {
-    // Most calls are one operation, and on a small image the rest of this takes longer than it.
+    // Most calls are one operation. On a small image, the bookkeeping below would take longer than
+    // that operation.
     if (isOneOperation() && !targets.front().area().empty()) {
         return computeWithinLimits(*sequence_.passes.front().operation, inputs, targets.front());
     }

@@ -22,7 +22,7 @@ Outputs::Outputs(const Arguments& arguments, OutputArray dst, const Placement& p
                                 typeToString(shape(0).type).c_str()));
     }
     for (int a = 0; a < count(); ++a) {
-        // A list's own flags hold the type of images that it does not have yet.
+        // A list of a fixed type keeps that type in its flags, even while it has no images.
         if (const int fixed = CV_MAT_TYPE(dst.getFlags());
             isList_ && dst.fixedType() && fixed != shape(a).type) {
             arguments.refuse(

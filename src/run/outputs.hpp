@@ -10,16 +10,16 @@ namespace cv::oclfilters {
 /// A caller's `dst`: one image, or a vector that gets an image for each result.
 class Outputs {
 public:
-    /// Refuses one image for several results, and images that overlap. It changes nothing yet.
-    /// With `measured`, the one result is a float, which goes there. `dst` then only picks the
-    /// backend.
+    /// Refuses a single image for several results, and images that overlap. It changes nothing yet.
+    /// If `measured` is given, the one result is a float that is stored there, and `dst` only picks
+    /// the backend.
     Outputs(const Arguments& arguments, OutputArray dst, const Placement& placement,
             Vec4f* measured = nullptr);
 
     [[nodiscard]] int count() const {
         return measured_ != nullptr ? 0 : placement_.job.resultCount();
     }
-    /// It has room for the padding of a row on a device.
+    /// The float is the first of four, because a device also downloads the padding of its row.
     [[nodiscard]] Vec4f* measured() const { return measured_; }
     [[nodiscard]] bool areUMats() const { return areUMats_; }
     [[nodiscard]] Shape shape(int result) const {
@@ -31,15 +31,15 @@ public:
         return !isList_ || result < static_cast<int>(dst_.total());
     }
 
-    /// Whether the caller's image already has the result's shape, so that it keeps its pixels'
-    /// place.
+    /// Whether the caller's image already has the result's shape, so that it is filled without
+    /// being reallocated.
     [[nodiscard]] bool isKept(int result) const;
 
     /// Gives every image its result's shape.
     void create() const;
     void create(int result) const;
 
-    /// `host` is for an image that has its shape.
+    /// The image must already have its result's shape.
     [[nodiscard]] Mat host(int result) const;
     [[nodiscard]] const UMat& device(int result) const { return dst_.getUMatRef(indexOf(result)); }
 

@@ -13,12 +13,12 @@ namespace cv::oclfilters {
 /// The job of one call, and where the caller's images lie in its whole images.
 struct Placement {
     Job job;
-    Point origin;  ///< Of every input and every result.
+    Point origin;  ///< Where every input and every result starts in its whole image.
     Areas results;
-    Areas reads;  ///< Of each input. They reach into its parent.
+    Areas reads;  ///< What is read of each input, which may reach into its parent.
 
-    /// Inputs are whole images under BORDER_ISOLATED, and when their sizes differ. A sequence that
-    /// changes size must have one or the other.
+    /// Inputs are treated as whole images under BORDER_ISOLATED, and when their sizes differ. For a
+    /// sequence that changes size, one of those two must hold.
     static Placement of(const Arguments& arguments, Sequence sequence,
                         const std::vector<Input>& inputs, int borderType);
 
@@ -27,7 +27,7 @@ struct Placement {
         return {std::move(pixels), reads[input].tl(), job.input(input).size, job.border()};
     }
 
-    /// A view of what is read of an input, which must outlive it.
+    /// A view of the pixels that are read of an input. `image` must outlive the view.
     [[nodiscard]] Source<Mat> hostSource(int input, const Mat& image) const;
 };
 

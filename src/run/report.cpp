@@ -29,7 +29,7 @@ std::atomic<bool>& strictMode() {
 /// A video loop must not print the same warning for every frame.
 bool isNewCause(const String& cause) {
     static std::mutex mutex;
-    // Never destroyed: the threads of a static FrameQueue may outlive it.
+    // This is never destroyed, because a static FrameQueue's threads may still use it at exit.
     static auto& seen = *new std::set<String>();
     // What follows the first line, or stands in brackets, is detail: a build log, or a size.
     String kind = cause.substr(0, cause.find_first_of("(\n"));

@@ -4,7 +4,7 @@
 
 namespace cv::oclfilters {
 
-// What lastRun(), strict mode and the log make of a call.
+// Records where a call ran, for lastRun() and the log, and enforces strict mode.
 
 bool isStrict();
 

@@ -19,7 +19,8 @@
 namespace cv::oclfilters {
 namespace {
 
-/// A result that overlaps a source is made apart, and copied once every pass has run.
+/// A result that overlaps a source is computed into a temporary image, and copied once every pass
+/// has run.
 template <class Image>
 void computeWithOverlap(const Job& job, const Sources<Image>& sources, Targets<Image> targets) {
     std::list<std::pair<Temporary<Image>, Image>> apart;
@@ -97,7 +98,7 @@ void enqueue(const Placement& placement, const std::vector<Input>& inputs, const
     }
 }
 
-/// Asks of every UMat of the call that has pixels.
+/// Whether `test` holds for any input or output that is an allocated UMat.
 template <class Test>
 bool anyUMat(const std::vector<Input>& inputs, const Outputs& outputs, const Test& test) {
     for (int i = 0; i < outputs.count(); ++i) {
@@ -135,8 +136,9 @@ void runOnDevice(const Arguments& arguments, const Placement& placement,
     } catch (const Exception& error) {
         failure = error.err;
     }
-    // A UMat from Mat::getUMat must be idle and ours no longer when the call returns: its pixels go
-    // back to the Mat when the caller drops it. The caller may also reuse a Mat at once.
+    // When the call returns, the device must have finished with a UMat from Mat::getUMat, and we
+    // must no longer hold it, because its pixels go back to the Mat when the caller drops it. The
+    // caller may also reuse a shared Mat at once.
     if (outputs.measured() != nullptr || sharesAnInput(placement, inputs) ||
         anyUMat(inputs, outputs, [](const UMat& image) { return image.u->tempUMat(); })) {
         stream.inFlight().finish();
@@ -216,7 +218,7 @@ void releaseScratch() {
     device::ScratchPool::releaseAll();
     device::releasePinnedBlocks();
     device::Stream::releaseGeneratedPrograms();
-    // The streams still hold the buffers of commands that they have not seen end.
+    // Each device::Stream still holds the buffers of commands that it has not seen end.
     finish();
     device::Stream::dropEarlierOnes();
 }

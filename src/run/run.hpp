@@ -23,16 +23,15 @@ constexpr int WHOLE_IMAGES = BORDER_REPLICATE | BORDER_ISOLATED;
 void run(const Arguments& arguments, Sequence sequence, const std::vector<Input>& inputs,
          OutputArray dst, int borderType);
 
-/// The same for one operation that reads every input.
+/// Runs a public function that is a single operation, which reads every input.
 void run(const Arguments& arguments, const Operation& operation, const std::vector<Input>& inputs,
          OutputArray dst, int borderType);
 
-/// Waits for the single float that the passes give, on the backend that `dst` would have.
+/// Runs passes whose result is a single float, and waits for it. `dst` only picks the backend.
 float measure(const Arguments& arguments, Sequence sequence, const std::vector<Input>& inputs,
               OutputArray dst);
 
-/// For a rare case that we have not built, which `call` computes on the CPU, mostly through
-/// imgproc.
+/// Runs a rare case that has no Operation. `call` computes it on the CPU, mostly through imgproc.
 void runOnHost(const Arguments& arguments, const char* cause, const Input& input, OutputArray dst,
                const std::function<void(const Mat& src, Mat& dst)>& call);
 

@@ -18,7 +18,8 @@ bool fitsTheCache(Size image) {
     return Size2d(image).area() <= SMALLEST_TILE.area();
 }
 
-/// A job whose results have one size, as an operation.
+/// Wraps a job as one operation that computes it in small tiles. The job's results must have one
+/// size.
 class InTiles final : public Operation {
 public:
     explicit InTiles(Job job) : job_(std::move(job)) {}
@@ -35,8 +36,8 @@ public:
     }
 
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override {
-        // Each tile computes its own halo. Where that would be much, the threads take each pass
-        // together instead.
+        // Each tile computes its own halo, so tiles must be large against the reach. If that leaves
+        // too few tiles, the threads compute each pass together instead.
         constexpr int TILE_PER_REACH = 12;
         const Rect area = target.area();
         const Job::Grain cost = job_.grain(Areas(job_.resultCount(), area));
@@ -70,7 +71,8 @@ private:
     Job job_;
 };
 
-/// An operation that leaves out the rows that its one reader skips, as a linear reduction does.
+/// Wraps an operation so that it computes only the rows that its one reader uses. A linear resize
+/// to a much smaller size skips most rows, for example.
 class OnReadRows final : public Operation {
 public:
     OnReadRows(std::shared_ptr<const Operation> whole, std::vector<bool> isRead)
@@ -105,7 +107,7 @@ private:
     std::vector<bool> isRead_;
 };
 
-/// Finds the runs, from the last pass backwards.
+/// Finds the runs of passes that only feed each other, from the last pass backwards.
 class Runs {
 public:
     explicit Runs(const Job& job)
@@ -183,8 +185,8 @@ private:
             .size();
     }
 
-    /// Tiles would repeat much of an image under a wide window, and a small image fits the cache as
-    /// it is.
+    /// Whether an image can exist one tile at a time, and gains by it. Under a wide window, tiles
+    /// would compute much of it twice, and a small image fits the cache as it is.
     [[nodiscard]] bool mayLiveInTiles(int image, int last) const {
         constexpr int WIDEST_WINDOW = 49;
         const auto isNear = [&](Reader reader) {
@@ -198,7 +200,8 @@ private:
                std::all_of(readers_[image].begin(), readers_[image].end(), isNear);
     }
 
-    /// An operation that reads around its rows would spend more on starting than it saves.
+    /// Whether to compute only the rows of an image that are read. That does not pay if the image's
+    /// own operation reads neighbouring rows, since each restart would cost more than it saves.
     [[nodiscard]] bool skipsRows(int image) const {
         const Reader reader = readers_[image].front();
         return readers_[image].size() == 1 && passOf(image).operation->furtherTypes().empty() &&

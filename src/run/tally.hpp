@@ -17,7 +17,7 @@ public:
     using Counter = uint64_t;
     /// OpenCL has atomic operations only on 32 bits, so a counter is stored as its two halves.
     static constexpr int COUNTER_TYPE = CV_32SC2;
-    /// With more, a sum of 24-bit values could overflow a counter.
+    /// With more pixels, a sum of 24-bit values could overflow a counter.
     static constexpr double MAX_PIXELS = 0x1p40;
 
     [[nodiscard]] int outputType() const final { return COUNTER_TYPE; }

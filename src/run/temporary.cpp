@@ -44,7 +44,8 @@ Temporary<Mat>::Temporary(Size size, int type) : pool_(threadsPool) {
     if (pool_ != nullptr && !pool_->idle_.empty()) {
         std::vector<Mat>& idle = pool_->idle_;
         const size_t bytes = size_t{1} * size.width * size.height * CV_ELEM_SIZE(type);
-        // If none fits, the new block replaces one, so the pool never has more than were in use.
+        // If no block is large enough, the new one replaces the largest. So the pool never has more
+        // blocks than were in use at once.
         const auto taken = std::lower_bound(idle.begin(), idle.end() - 1, bytes, holdsLess);
         block_ = holdsLess(*taken, bytes) ? Mat() : *taken;
         idle.erase(taken);

@@ -13,8 +13,9 @@ namespace cv::oclfilters {
 template <class Image>
 class Temporary;
 
-/// While one of these lives, the thread's temporary Mats reuse each other's memory. The system
-/// would take it back and clear it again for each, which takes longer than most passes do.
+/// While a HostPool lives, the thread's temporary Mats reuse each other's memory. Otherwise the
+/// system would take the memory back and clear it again for each Mat, which takes longer than most
+/// passes do.
 class HostPool {
 public:
     HostPool();

@@ -17,7 +17,8 @@ void launch(const Operation& operation, const Sources<device::Image>& sources,
     }
 }
 
-/// Of about this many pixels, in whole rows if it can be, and in whole tiles of most kernels.
+/// The size to compute in one launch. It has about this many pixels, covers whole rows if it can,
+/// and is a multiple of most kernels' tiles.
 Size pieceOf(Size area, double pixels) {
     const Size least(512, 32);
     const int height =
@@ -35,7 +36,8 @@ size_t largestTemporary(const Job& job, const Areas& results) {
     return job.scratch(sizes).largest;
 }
 
-/// A strip that wraps around a crop can need more of an input than all strips together do.
+/// Whether the sources hold all that a strip needs. Under BORDER_WRAP, a strip of a crop can need
+/// more of an input than the whole result does.
 bool isHeld(const Job& job, const Sources<device::Image>& sources, const Areas& strip) {
     const Areas regions = job.needs(strip);
     for (int i = 0; job.border() == BORDER_WRAP && i < job.inputCount(); ++i) {

@@ -6,8 +6,8 @@
 /// Cuts work for a device that cannot take it at once.
 namespace cv::oclfilters {
 
-/// Computes in launches that are short enough for a display's watchdog, and in work-groups that
-/// each kernel takes.
+/// Computes in launches that are short enough for a display's watchdog, and in work-groups that are
+/// small enough for each kernel.
 void computeWithinLimits(const Operation& operation, const Sources<device::Image>& sources,
                          const Target<device::Image>& target);
 
@@ -16,8 +16,8 @@ inline void computeWithinLimits(const Operation& operation, const Sources<Mat>& 
     operation.compute(sources, target);
 }
 
-/// Strips of the results, each of whose temporaries fits one of the device's buffers. It is empty
-/// if they fit as they are, or if strips do not help.
+/// Cuts the results into strips, so that each temporary image fits one of the device's buffers. The
+/// list is empty if they fit without cutting, or if strips do not help.
 std::vector<Areas> stripsThatFit(const Job& job, const Sources<device::Image>& sources,
                                  const Areas& results);
 

@@ -13,7 +13,7 @@ Dispatcher::Dispatcher(const Arguments& arguments, const TiledJob& tiled, const 
 
 void Dispatcher::submit(const Sources<Mat>& sources, const Targets<Mat>& targets) {
     const int number = firstOpen_ + static_cast<int>(openTiles_.size());
-    // The strip counts as a tile of its own until all the others are under way.
+    // The count starts at 1, so that the strip stays open until all its tiles are submitted.
     openTiles_.push_back(1);
     for (int left = 0; left < extent_.width && !report_.cancelled; left += tile_.width) {
         const Areas parts =
@@ -27,8 +27,8 @@ void Dispatcher::submit(const Sources<Mat>& sources, const Targets<Mat>& targets
         tile.ticket = number;
         tile.share = pixelsIn(parts);
         lanes_.submit(std::move(tile));
-        // Enough wait that no lane is idle, and no more. A tile that measures holds its own tables,
-        // and the budget has room for those of one to a lane.
+        // Just enough tiles are queued that no lane is idle. A tile that measures a statistic holds
+        // its own tables, and the budget has room for only one such tile for each lane.
         if (++outstanding_ >= (tiled_.isLast() ? 4 * lanes_.count() + 1 : lanes_.count())) {
             collect();
         }
@@ -53,7 +53,7 @@ bool Dispatcher::awaitStrips(int count) {
 void Dispatcher::collect() {
     const FinishedTile tile = lanes_.next();
     const bool onCpu = tile.device == FinishedTile::ON_CPU;
-    // One tile on the CPU is what lastRun() should tell.
+    // If any tile ran on the CPU, lastRun() should say so.
     if (onCpu || report_.cpuTiles == 0) {
         lanes_.publish(tile);
     }

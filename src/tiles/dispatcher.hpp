@@ -41,7 +41,7 @@ private:
     TileReport& report_;
     Size extent_;
     Size tile_;
-    std::deque<int> openTiles_;  ///< Of each strip from firstOpen_ on.
+    std::deque<int> openTiles_;  ///< The unfinished tiles of each strip from firstOpen_ on.
     int firstOpen_ = 0;
     double donePixels_ = 0;
     int outstanding_ = 0;
@@ -51,11 +51,13 @@ private:
 /// All the phases of a job, each with its tiles.
 class Schedule {
 public:
-    /// Submits and awaits all the strips of a phase. It makes the phase's dispatcher itself, after
-    /// any memory that the tiles use, so that the lanes stop before that is freed.
+    /// Submits and awaits all the strips of a phase. The function makes the phase's dispatcher
+    /// itself, after any memory that the tiles use, so that the lanes stop before that memory is
+    /// freed.
     using Feed = std::function<void(const TiledJob&, const Tiling&)>;
 
-    /// Refuses a budget that any phase would exceed. It refers to its arguments.
+    /// Refuses a budget that any phase would exceed. It keeps references to its arguments, which
+    /// must outlive it.
     Schedule(const Arguments& arguments, const Job& job, Areas results, const TileOptions& options,
              bool isStreamed, size_t overlapCopyBytes = 0);
 

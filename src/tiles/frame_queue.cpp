@@ -21,8 +21,8 @@ struct Frame {
     std::optional<FinishedTile> finished{};
 };
 
-/// Makes a thread wait, as it ends, for the frames that it pushed. A queue that is itself a static
-/// would wait too late: by then `exit` has destroyed the driver's compiler, which a lane may be in.
+/// Makes a thread wait, as it ends, for the frames that it pushed. A static FrameQueue would wait
+/// too late: by then `exit` has destroyed the driver's compiler, which a lane may still be running.
 class PushedFrames {
 public:
     ~PushedFrames() {
@@ -169,7 +169,7 @@ private:
     std::vector<Mat> lastResults_;
     std::deque<Frame> frames_;
     int64_t popped_ = 0;
-    Lanes lanes_;  ///< Last, so that it stops before the frames are freed.
+    Lanes lanes_;  ///< This comes last, so that the lanes stop before the frames are freed.
 };
 
 FrameQueue::FrameQueue(const Pipeline& pipeline, int capacity, int ddepth, int borderType,

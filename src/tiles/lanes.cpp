@@ -11,13 +11,13 @@
 namespace cv::oclfilters {
 namespace {
 
-/// One thread's way to a device.
+/// One thread's connection to a device.
 class Lane {
 public:
     Lane(ocl::OpenCLExecutionContext device, TileRoom room)
         : device_(std::move(device)), room_(std::move(room)) {}
 
-    /// Of the last failure.
+    /// The cause of the last failure.
     [[nodiscard]] const String& cause() const { return cause_; }
 
     bool tryOnDevice(const Tile& tile) {
@@ -43,7 +43,7 @@ private:
     ocl::OpenCLExecutionContext device_;
     TileRoom room_;
     std::optional<RoundTrip> trip_;
-    uint64_t failures_ = 0;  ///< In a row.
+    uint64_t failures_ = 0;  ///< How many tiles in a row have failed.
     String cause_;
 };
 
@@ -56,7 +56,8 @@ Lanes::Lanes(const char* function, Devices devices, int lanesPerDevice, TileRoom
             threads_.emplace_back(&Lanes::serve, this, FinishedTile::ON_CPU);
         }
         for (int device = 0; device < static_cast<int>(devices_.size()); ++device) {
-            // One tile already occupies all of a processor, and more would hold up faster devices.
+            // If the device is a CPU, one tile already occupies all of it, and more lanes would
+            // take tiles from faster devices.
             const int most =
                 device::Limits::of(devices_[device].getDevice()).isProcessor ? 2 : INT_MAX;
             for (int lane = 0; lane < std::min(lanesPerDevice, most); ++lane) {
@@ -113,7 +114,7 @@ void Lanes::serve(int device) {
     const auto compute = [&](const Tile& tile, FinishedTile& result) {
         const bool ranOnDevice = lane && lane->tryOnDevice(tile);
         if (tile.feedback.from) {
-            // A frame fails with the one that feeds it.
+            // This throws if the frame that feeds this one has failed.
             tile.feedback.from->done.get();
         }
         if (ranOnDevice) {

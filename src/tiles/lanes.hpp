@@ -29,12 +29,12 @@ struct FinishedTile {
     std::exception_ptr error{};
 };
 
-/// Threads that each take a tile through a device, on a queue of their own. One's transfers overlap
-/// another's kernels, and a faster device comes back for more tiles sooner.
+/// Threads that each take a tile through a device, on a queue of their own. One lane's transfers
+/// overlap another's kernels, and a faster device comes back for more tiles sooner.
 class Lanes {
 public:
-    /// With no device there is one lane, which computes on OpenCV's threads. With the `room` that
-    /// any tile needs, a lane allocates just once.
+    /// With no device there is one lane, which computes on OpenCV's threads. If `room` is enough
+    /// for every tile, each lane allocates just once.
     Lanes(const char* function, Devices devices, int lanesPerDevice, TileRoom room = {});
     Lanes(const Lanes&) = delete;
     Lanes& operator=(const Lanes&) = delete;
@@ -58,8 +58,9 @@ private:
     const char* function_;
     Devices devices_;
     TileRoom room_;
-    std::mutex
-        cpuMutex_;  ///< One tile takes all of the CPU's threads, and its share of the budget.
+    /// The CPU computes one tile at a time, since a tile takes all its threads and its whole share
+    /// of the budget.
+    std::mutex cpuMutex_;
     std::mutex mutex_;
     std::condition_variable hasWaiting_;
     std::condition_variable hasFinished_;
@@ -69,8 +70,8 @@ private:
     std::vector<std::thread> threads_;
 };
 
-/// The devices that a caller's list stands for: the current one if it is empty, and none on the
-/// CPU.
+/// The devices that a call uses. An empty list means the current device, and BACKEND_CPU means
+/// none.
 Devices devicesToUse(const Arguments& arguments, int backend, const Devices& listed);
 
 inline Backend backendOf(const Devices& used) {

@@ -12,8 +12,8 @@ const Tally* asTally(const Sequence::Pass& pass) {
     return dynamic_cast<const Tally*>(pass.operation.get());
 }
 
-/// Counts one area of an image. With none, it stands for the counting of whichever area is asked
-/// for, and is never computed.
+/// Counts one area of an image. Without an area it is never computed, and serves only to tell what
+/// the counting of any area would need.
 class PartOfTally final : public Operation {
 public:
     PartOfTally(const Tally& tally, std::optional<Rect> area) : tally_(tally), area_(area) {}

@@ -20,8 +20,8 @@ public:
     [[nodiscard]] int pictureCount() const { return whole_.inputCount(); }
     [[nodiscard]] size_t tableBytes() const;
 
-    /// What is cut into tiles. The results of a phase that measures have the size of what it
-    /// measures, and only tell what each tile needs.
+    /// The job that a phase cuts into tiles. If the phase measures statistics, its results have the
+    /// size of the measured images, and serve only to tell what each tile needs.
     [[nodiscard]] const Job& job(int phase) const { return phases_[phase].job; }
     [[nodiscard]] const Areas& results(int phase) const { return phases_[phase].results; }
 
@@ -37,15 +37,15 @@ public:
 
 private:
     struct Table {
-        int image;  ///< In the whole job.
-        int phase;  ///< The first that can read it.
+        int image;  ///< The table's number among the images of the whole job.
+        int phase;  ///< The first phase that can read the table.
         Mat values{};
     };
 
     struct Phase {
         Job job;
         Areas results;
-        std::vector<int> counted;  ///< The table behind each result.
+        std::vector<int> counted;  ///< For each result, the table that it is counted into.
     };
 
     void findTables();
@@ -55,7 +55,8 @@ private:
     const Job& whole_;
     std::vector<Table> tables_;
     std::vector<Phase> phases_;
-    std::vector<int> renumbered_;  ///< What each image of the whole job is called in the phases.
+    /// The number that each image of the whole job has in the phases.
+    std::vector<int> renumbered_;
     std::mutex mergeMutex_;
 };
 

@@ -78,7 +78,7 @@ Sources<device::Image> RoundTrip::uploadAll(const Tile& tile) {
     if (!feedback.from) {
         return sent;
     }
-    // Those uploads go on while the frame before is computed.
+    // The flush lets the uploads above go on while the previous frame is computed.
     clFlush(device::handleOf(device::Stream::current().queue()));
     feedback.from->done.wait();
     for (int i = 0; i < tile.job->inputCount(); ++i) {
@@ -97,8 +97,8 @@ Sources<device::Image> RoundTrip::uploadAll(const Tile& tile) {
     return sent;
 }
 
-/// The buffers that this frame was fed take the place of those that it gives away, so that a video
-/// allocates nothing after its first few frames.
+/// Gives this frame's result buffers to the next frame, and reuses the previous frame's in their
+/// place. So a video allocates nothing after its first few frames.
 void RoundTrip::handOver(const Feedback& feedback) {
     const bool wasFedHere = feedback.from && feedback.from->context == context_;
     for (size_t i = 0; i < results_.size(); ++i) {

@@ -14,7 +14,7 @@ namespace cv::oclfilters {
 /// Takes host pixels to a device and back, on a new queue that it binds to the calling thread.
 class RoundTrip {
 public:
-    /// Memory is allocated for `room` at least, which may be empty.
+    /// It allocates at least the memory that `room` asks for. `room` may be empty.
     RoundTrip(const ocl::OpenCLExecutionContext& device, TileRoom room);
     RoundTrip(const RoundTrip&) = delete;
     RoundTrip& operator=(const RoundTrip&) = delete;
@@ -25,7 +25,7 @@ public:
     void compute(const Tile& tile);
 
 private:
-    /// One image's place on the device, and its twin in pinned memory.
+    /// One image's buffer on the device, and a buffer of the same size in pinned memory.
     struct Buffer {
         UMat memory;
         Mat pinned;

@@ -55,7 +55,7 @@ private:
                        given.cols, given.rows, typeToString(given.type()).c_str(), wanted.cols,
                        wanted.rows, typeToString(wanted.type()).c_str()));
         }
-        // For a source that assigned to its argument. Otherwise this does nothing.
+        // This copies only if the callback assigned another Mat to its argument.
         given.copyTo(wanted);
         read_ += wanted.rows;
     }

@@ -14,8 +14,8 @@ namespace cv::oclfilters {
 struct Handover {
     std::promise<void> promise;
     std::shared_future<void> done = promise.get_future();  ///< It throws if the frame failed.
-    void* context = nullptr;                               ///< A cl_context, or null after the CPU.
-    std::vector<UMat> buffers;                             ///< One for each result.
+    void* context = nullptr;    ///< The buffers' cl_context, or null if the CPU ran the frame.
+    std::vector<UMat> buffers;  ///< One for each result.
 };
 
 /// How a frame is linked to its neighbours.
@@ -34,7 +34,7 @@ struct Tile {
     const Job* job;
     Sources<Mat> sources;
     Targets<Mat> targets;
-    int64_t ticket = 0;  ///< For the submitter, as is the next.
+    int64_t ticket = 0;  ///< `ticket` and `share` are only handed back to the submitter.
     double share = 0;
     Feedback feedback{};
     std::shared_ptr<void> token{};     ///< Dropped once no lane will work on the tile again.

@@ -6,7 +6,8 @@
 namespace cv::oclfilters {
 namespace {
 
-/// Large enough to hide the cost of a launch, and small enough to pin quickly.
+/// A tile of this size is large enough to hide the cost of a launch, and small enough to pin
+/// quickly.
 constexpr size_t TILE_BYTES = 16 << 20;
 constexpr int TILE_WIDTH = 4096;
 /// With tiles this many times the reach, the halo adds a third at most along each axis.
@@ -14,8 +15,9 @@ constexpr int TILE_PER_REACH = 6;
 /// A stream holds whole rows, and mostly waits for its decoder, so there the halo may add a half.
 constexpr int STRIP_PER_REACH = 4;
 
-/// Visits the pieces of one axis, or of very many an even sample, so that a refusal comes quickly.
-/// Should a piece that was left out need a pixel more, its buffer grows.
+/// Visits the range that each tile covers along one axis. If there are very many, it visits an even
+/// sample of them, so that a refusal comes quickly. Should a tile that was skipped need a pixel
+/// more, its buffer grows.
 template <class Visit>
 void forEachPiece(int length, int piece, const Visit& visit, int mostVisits = 1024) {
     const int count = ceilDiv(length, piece);
@@ -26,9 +28,9 @@ void forEachPiece(int length, int piece, const Visit& visit, int mostVisits = 10
     }
 }
 
-/// A tile needs no more columns than its whole column of tiles, and no more rows than its whole
-/// row. If the job turns the picture, those need far more than a tile, so tiles are measured
-/// instead.
+/// A tile needs no more columns than its whole column of tiles, and no more rows than its whole row
+/// of tiles, so those are measured. If the job rotates the picture, they need far more than a tile
+/// does, so single tiles are measured instead.
 TileRoom roomFor(const TiledJob& tiled, Size tile) {
     const Job& job = tiled.job;
     const Size extent = extentOf(tiled.results);
@@ -135,7 +137,8 @@ bool fitsTheBuffers(const TiledJob& tiled, const TileRoom& room) {
         [&](const device::Limits& limits) { return asAllocated(largest) <= limits.bufferBytes; });
 }
 
-/// Halves the tile until it fits every device's buffers. If none does, the CPU will compute it.
+/// Halves the tile until it fits every device's buffers. If no size fits, the CPU will compute the
+/// tiles.
 Size fittedToTheBuffers(const TiledJob& tiled, Size preferred) {
     constexpr int SHORTEST_SIDE = 64;
     for (Size tile = preferred; std::max(tile.width, tile.height) >= SHORTEST_SIDE;) {
@@ -152,8 +155,8 @@ Size preferredTile(const TiledJob& tiled, const Job::Grain& grain) {
     const Size extent = extentOf(tiled.results);
     const Size least(grain.reach.width * TILE_PER_REACH,
                      grain.reach.height * (tiled.isStreamed ? STRIP_PER_REACH : TILE_PER_REACH));
-    // A device that works in the host's memory takes whole rows where they lie. But a warp would
-    // read most of the image for them.
+    // A device that works in the host's memory can use whole rows without a copy, so its tiles span
+    // the image. That does not pay for a warp, which would read most of the image for such a tile.
     const bool takesRows = !tiled.job.sequence().has(Access::SLANTED) &&
                            std::any_of(tiled.devices.begin(), tiled.devices.end(),
                                        std::mem_fn(&device::Limits::sharesMemory));
@@ -196,7 +199,8 @@ std::vector<Range> TiledJob::streamedRows(Range strip) const {
         job.needs(partsOf(results, {0, strip.start, extent.width, extent.height - strip.start}));
     std::vector<Range> rows;
     for (int i = 0; i < phases.pictureCount(); ++i) {
-        // An input that nothing reads keeps pace, in case it shares a decoder with another.
+        // An input that nothing reads still advances with the others, in case it shares a decoder
+        // with one of them.
         const auto pace =
             static_cast<int>(int64_t{job.input(i).size.height} * strip.end / extent.height);
         const int top = toCome[i].empty() ? pace : toCome[i].y;
@@ -207,8 +211,8 @@ std::vector<Range> TiledJob::streamedRows(Range strip) const {
 
 Tiling Tiling::choose(const TiledJob& tiled, size_t budget) {
     const Job::Grain grain = tiled.job.grain(tiled.results);
-    // Copies to and from pinned memory take most of a lane's time, so there is one for each core or
-    // two.
+    // Copies to and from pinned memory take most of a lane's time, so there is a lane for about
+    // every two cores.
     Tiling tiling = tilingOf(tiled, fittedToTheBuffers(tiled, preferredTile(tiled, grain)),
                              std::clamp(getNumThreads() / 2, 3, 8));
     const auto shrinkTo = [&](Size least) {

@@ -18,11 +18,11 @@ struct TiledJob {
     const Job& job = phases.job(phase);
     const Areas& results = phases.results(phase);
 
-    /// Every other phase gives tables instead of the results.
+    /// Only the last phase gives the results. The earlier ones give tables.
     [[nodiscard]] bool isLast() const { return phase == phases.count() - 1; }
 
-    /// The strips of a stream that are in memory: one is read while the others are computed. A
-    /// device needs two of those, to copy one while it computes the other.
+    /// How many strips of a stream are in memory. One is read while the others are computed. A
+    /// device works on two at once, so that it can copy one while it computes the other.
     [[nodiscard]] int strips() const { return devices.empty() ? 2 : 3; }
 
     /// The rows of each picture that a stream holds for this strip of the extent. It cannot go
@@ -39,13 +39,13 @@ struct TileRoom {
 };
 
 struct Tiling {
-    Size tile;  ///< The largest, as a part of the results' extent.
+    Size tile;  ///< The size of the largest tile, in pixels of the results' extent.
     int lanesPerDevice;
     TileRoom room{};
-    std::vector<int> streamedRows{};  ///< The most that a strip holds of each input.
+    std::vector<int> streamedRows{};  ///< The most rows that a strip holds of each input.
     size_t bytes = 0;
 
-    /// The fastest that fits the budget, or if none does the smallest.
+    /// Chooses the fastest tiling that fits the budget, or the smallest if none does.
     static Tiling choose(const TiledJob& tiled, size_t budget);
 
     void checkBudget(const Arguments& arguments, const TiledJob& tiled, size_t budget) const;

@@ -11,11 +11,12 @@
 
 namespace cv::oclfilters {
 
-/// The centre plus the weighted mean of the differences from it, so a flat image stays flat.
+/// The result is the centre plus the weighted mean of the differences from it, so a flat image
+/// stays flat.
 ///
-/// A weight is one power of two, for space and colour together. Taps are summed in square blocks,
-/// column by column, and then the blocks are, which keeps the rounding error of a wide window
-/// small.
+/// Each weight is computed as a single 2^x, for space and colour together. The taps of each square
+/// block are summed column by column, and then the blocks are added. That keeps the rounding error
+/// of a wide window small.
 class Bilateral final : public Neighbourhood {
 public:
     static constexpr int BLOCK_SIDE = 16;
@@ -28,7 +29,7 @@ public:
 
         static Weights of(const Arguments& arguments, int d, double sigmaColor, double sigmaSpace);
 
-        /// The disc without its centre, in the order of summation.
+        /// The taps of the disc without its centre, block by block, in the order of summation.
         [[nodiscard]] std::vector<std::vector<Point>> blocks() const;
     };
 

@@ -20,8 +20,9 @@ struct Tap {
     float spaceExponent;
 };
 
-/// Within 3e-6 relative for x up to 0, or if coarse 2e-3. Exactly 0 from -127 down and for NaN.
-/// The polynomial takes the fraction, and the whole part is added to its exponent bits.
+/// Computes 2^x for x up to 0, with a relative error within 3e-6, or 2e-3 if IS_COARSE. It gives
+/// exactly 0 from -127 down, and for NaN. A polynomial takes the fraction of x, and the whole part
+/// is added to the result's exponent bits.
 template <bool IS_COARSE, class D, class V>
 HWY_INLINE V roughExp2(D d, V x) {
     const V lowest = hn::Set(d, -127.0F);
@@ -40,7 +41,8 @@ HWY_INLINE V roughExp2(D d, V x) {
         d, hn::Add(hn::BitCast(bits, p), hn::ShiftLeft<23>(hn::BitCast(bits, rounded))));
 }
 
-/// Newton's method from a guess made of the bits, because not every device divides exactly.
+/// This uses Newton's method from a guess made of the bits, because not every device divides
+/// exactly.
 template <class D, class V>
 HWY_INLINE V reciprocal(D d, V x) {
     const hn::RebindToUnsigned<D> bits;
@@ -51,7 +53,7 @@ HWY_INLINE V reciprocal(D d, V x) {
     return guess;
 }
 
-/// `centre` points into the first of the planes. Each result goes to `out`, `outStride` apart.
+/// `centre` points into the first plane. The channels of the result go to `out`, `outStride` apart.
 template <size_t CHANNELS, bool IS_COARSE>
 void filterRow(const std::vector<std::vector<Tap>>& blocks, float colourScale, const float* centre,
                size_t planeStride, float* out, size_t outStride, size_t count) {
@@ -81,7 +83,8 @@ void filterRow(const std::vector<std::vector<Tap>>& blocks, float colourScale, c
                     d, fusedMulAdd(d, hn::Neg(scaled), scaled, hn::Set(d, tap.spaceExponent)));
                 HWY_UNROLL(4)
                 for (size_t c = 0; c < CHANNELS; ++c) {
-                    // A NaN has no weight, and must not reach the sum either. Bytes have none.
+                    // A NaN has no weight, and must not reach the sum either. IS_COARSE means 8U,
+                    // which has no NaN.
                     const V counted =
                         IS_COARSE ? differences[c]
                                   : hn::IfThenZeroElse(hn::Eq(weight, hn::Zero(d)), differences[c]);
@@ -153,7 +156,7 @@ HWY_EXPORT(filterInFloats);
 
 namespace {
 
-/// For the types that have no device twin to agree with.
+/// This is for the types that no device takes, so it need not match a kernel's arithmetic.
 void filterInDoubles(const Bilateral::Weights& weights, const std::vector<std::vector<Point>>& disc,
                      const Mat& extended, Mat output) {
     const int channels = extended.channels();

@@ -10,7 +10,7 @@
 namespace cv::oclfilters {
 namespace {
 
-/// Up to here, summing each window of floats on its own is faster than sharing the sums.
+/// Up to this side, summing each window of floats on its own is faster than sharing the sums.
 constexpr int MAX_DIRECT_SIDE = 15;
 
 std::vector<double> weightsOf(int taps, bool normalizes) {

@@ -18,7 +18,7 @@ struct BoxWindow {
 /// The exact sum or mean of a window of integers, from running sums.
 class IntegerBox final : public Neighbourhood {
 public:
-    /// The twin is in opencl/box/box_mean.cl.
+    /// The layout must match the one in opencl/box/box_mean.cl.
     struct Divisor {
         int area;
         float inverse;
@@ -65,7 +65,7 @@ private:
         return window_.size.area() <= INT_MAX / largestSample(depth);
     }
 
-    /// Such sums are below 2^15, and such means are far from a tie.
+    /// For such a box the sums are below 2^15, and no mean is near a tie.
     [[nodiscard]] bool isSmallMeanOfBytes(int depth) const {
         constexpr int MAX_SIDE = 11;
         return depth == CV_8U && division(depth) == Division::ESTIMATED &&

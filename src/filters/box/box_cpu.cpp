@@ -1,4 +1,4 @@
-// These loops are plain enough for the compiler to vectorise, once for each target.
+// These loops are plain enough for the compiler to vectorise, once for each SIMD target.
 
 #include "cpu/bordered_line.hpp"
 #include "cpu/depth.hpp"
@@ -50,14 +50,15 @@ HWY_INLINE Out meanOf(Sum sum, IntegerBox::Divisor divisor) {
         if constexpr (std::is_same_v<Out, float>) {
             return static_cast<float>(estimate) + static_cast<float>(rest) * divisor.inverse;
         } else {
-            // An odd estimate gives way at a tie, and an even one stays.
+            // At a tie, an odd estimate moves to its even neighbour, and an even one stays.
             const int limit = (divisor.area - (estimate & 1)) >> 1;
             return saturated<Out>(estimate + (rest > limit ? 1 : 0) - (rest < -limit ? 1 : 0));
         }
     }
 }
 
-/// `prefixes` wrap around, but the difference of two that lie a window apart is right.
+/// The prefix sums may overflow and wrap around, but the difference of two that lie a window apart
+/// is still right.
 template <class Out, class Prefix>
 void storeRow(const Prefix* __restrict prefixes, size_t windowSamples, Division division,
               IntegerBox::Divisor divisor, Out* __restrict out, size_t count) {
@@ -81,8 +82,8 @@ void storeRow(const Prefix* __restrict prefixes, size_t windowSamples, Division 
 
 constexpr size_t SPARE_LANES = 4;
 
-/// Takes a pixel's channels as one vector. Spare lanes run into the next pixel, and are written
-/// before that is.
+/// Takes a pixel's channels as one vector. Spare lanes spill into the next pixel, whose own store
+/// comes later and overwrites them.
 template <class Prefix>
 void sumPrefixes(const int* columns, size_t pixels, size_t channels, Prefix* prefixes) {
     const hn::CappedTag<std::make_signed_t<Prefix>, SPARE_LANES> d;
@@ -145,7 +146,7 @@ void sumBand(const BoxWindow& whole, Division division, IntegerBox::Divisor divi
     const cpu::BorderedRows rows(source);
     std::vector<int> columns(lineWidth * channels + SPARE_LANES);
     std::vector<Prefix> prefixes(columns.size() + channels);
-    // Where each column that dropped taps show lies in the line.
+    // For each column that the taps dropped by the Fold would read, where it lies in the line.
     std::vector<int> places(across.repeats.size());
     for (int i = 0; !places.empty() && i < lineWidth; ++i) {
         places[source.wholeAxisX().index(first.x + i)] = i;
@@ -177,7 +178,8 @@ void sumBand(const BoxWindow& whole, Division division, IntegerBox::Divisor divi
         line.complete(columns.data(), channels);
         sumPrefixes(columns.data(), lineWidth, channels, prefixes.data());
         for (size_t channel = 0; !across.repeats.empty() && channel < channels; ++channel) {
-            // Every window ends past where the last one starts, so this changes only their ends.
+            // Adds the dropped taps to every sum. All windows start before any of them ends, so
+            // adding to the prefix sums at their ends leaves their starts alone.
             Prefix repeated = 0;
             for (size_t x = 0; x < across.repeats.size(); ++x) {
                 repeated += static_cast<Prefix>(across.repeats[x]) *

@@ -6,8 +6,8 @@
 namespace cv::oclfilters {
 
 bool IntegerBox::takesOnePass(int depth) const {
-    // Each run of opencl/box/box.cl starts with a direct sum, which past this costs more than a
-    // pass.
+    // Each run of opencl/box/box.cl starts by summing a whole window. Past this width, that costs
+    // more than a second pass.
     constexpr int MAX_FUSED_WIDTH = 128;
     return window_.size.width <= MAX_FUSED_WIDTH && sumFitsInt(depth);
 }
@@ -22,7 +22,8 @@ Leases IntegerBox::scratch(Size target) const {
 void IntegerBox::compute(const Sources<device::Image>& sources,
                          const Target<device::Image>& target) const {
     const Source<device::Image>& source = sources.front();
-    // Up to here, running sums cost more than they save. Floats round such a mean as integers do.
+    // Up to this side, running sums cost more than they save. A sum of floats rounds such a mean to
+    // the same sample as the integer arithmetic does.
     constexpr int MAX_DIRECT_SIDE = 5;
     const auto [width, height] = window_.size;
     if (isSmallMeanOfBytes(source.pixels.depth()) && std::max(width, height) <= MAX_DIRECT_SIDE) {
@@ -39,13 +40,15 @@ void IntegerBox::compute(const Sources<device::Image>& sources,
 
 void IntegerBox::launchFused(const Source<device::Image>& source,
                              const Target<device::Image>& target) const {
-    // The narrow tile's runs take one round of the group, with any channel count.
+    // With these numbers, each work-item has at most one run of the narrow tile, for any channel
+    // count.
     constexpr int NARROW_HALO = 96;
     constexpr int RUN = 29;
     const int channels = target.pixels.channels();
     const int depth = target.pixels.depth();
 
-    // Up to 3 samples align the quads. Few widths mean few programs.
+    // Up to 3 columns are lost to aligning the quads. Tiles come in few widths, so that there are
+    // few programs.
     const int needed = (window_.size.width - 1) * channels + 3;
     const bool isNarrow = needed <= NARROW_HALO;
     const int columns = isNarrow ? 512 : 1024;
@@ -56,7 +59,7 @@ void IntegerBox::launchFused(const Source<device::Image>& source,
         const int sums = rows * (columns + 4) + (RUN + 1) * channels + 4;
         return sums * static_cast<int>(sizeof(int)) + device::tileBytes(depth, rows, capacity);
     });
-    // A strip starts by summing a whole window, so it should be no shorter than one.
+    // A group starts by summing a whole window, so it should walk down at least as many rows.
     const int stripRows = roundUp(std::max(window_.size.height, 64), tile.height);
 
     device::Variant variant(programs::BOX, "box");

@@ -12,21 +12,22 @@ namespace cv::oclfilters {
 ///
 ///     |    head|  whole |  whole |tail    |
 ///
-/// The windows that start in one chunk share the sum of the whole ones. Their heads are one running
-/// sum backwards, and their tails one forwards. Each result is (head + tail) + the whole chunks. An
-/// axis shorter than a chunk is one chain instead.
+/// The windows that start in one chunk share the sum of the whole chunks. Their heads come from one
+/// running sum backwards, and their tails from one forwards. Each result is (head + tail) + the
+/// whole chunks. A window that is shorter than a chunk along an axis is summed tap by tap instead.
 class FloatBox final : public Neighbourhood {
 public:
     static constexpr int CHUNK = 16;
     /// Whole chunks are added in groups of this many, which keeps the rounding error small.
     static constexpr int GROUP = 32;
 
-    /// The twin is in opencl/box/chunked_sums.cl.
+    /// The layout must match the one in opencl/box/chunked_sums.cl.
     struct Line {
         int taps;
-        float weight;  ///< Of each sample. It is a power of two, so no mean overflows or rounds
-                       ///< early.
-        float scale;   ///< Of each sum.
+        /// The weight of each sample. It is a power of two, so that no mean overflows or rounds
+        /// early.
+        float weight;
+        float scale;  ///< The factor that turns a weighted sum into the result.
 
         static Line of(int taps, bool normalizes);
 

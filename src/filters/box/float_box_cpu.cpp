@@ -18,8 +18,8 @@ namespace {
 constexpr int CHUNK = FloatBox::CHUNK;
 using Line = FloatBox::Line;
 
-// These two take `rowAt(i)`, the samples of the i-th row from a chunk's first. The twin of their
-// arithmetic is opencl/box/chunked_sums.cl.
+// In the next two functions, `rowAt(i)` gives the samples of row i, counted from a chunk's first
+// row. opencl/box/chunked_sums.cl has the same arithmetic.
 
 template <class RowAt>
 HWY_INLINE void sumChunk(const RowAt& rowAt, Line line, float* totals, size_t count) {
@@ -43,7 +43,7 @@ HWY_INLINE void sumWindows(const RowAt& rowAt, const TailAt& tailAt, const float
     forEachVector<float>(count, [=](auto d, size_t x) HWY_ATTR {
         using V = hn::Vec<decltype(d)>;
         const auto add = [&](const auto* row, V sum) HWY_ATTR {
-            // A processor does not follow this many rows by itself.
+            // The hardware prefetcher does not follow this many rows.
             if constexpr (PREFETCHES) {
                 cpu::prefetch(row + x, 256);
             }
@@ -89,7 +89,7 @@ HWY_INLINE void sumWindows(const RowAt& rowAt, const TailAt& tailAt, const float
     });
 }
 
-/// Both sides are multiples of 4.
+/// `rows` and `cols` are multiples of 4.
 void transposeFloats(const float* from, size_t fromPitch, float* to, size_t toPitch, size_t rows,
                      size_t cols) {
 #if HWY_TARGET == HWY_SCALAR
@@ -220,7 +220,7 @@ private:
     int channels_;
     Line across_;
     Line down_;
-    Point start_;    ///< Of the chunk in which the first window starts.
+    Point start_;    ///< The corner of the chunk in which the first window starts.
     Point skipped_;  ///< The windows of that chunk that lie before the tile.
     Size chunks_;
     int linePixels_;
@@ -228,8 +228,9 @@ private:
     cpu::BorderedLine line_;
     Mat_<float> totalsDown_;
     Mat_<float> sums_;  ///< A chunk of rows: first their sums down, and then the results.
-    Mat_<float>
-        turned_;  ///< A row for each pixel across, with each channel's chunk of rows in turn.
+    /// The transposed sums. It has a row for each pixel across, which holds CHUNK sums for each
+    /// channel in turn.
+    Mat_<float> turned_;
     Mat_<float> totalsAcross_;
     Mat_<float> chunkSums_;
 };
@@ -252,7 +253,8 @@ namespace cv::oclfilters {
 HWY_EXPORT(sumFloatBoxes);
 
 void FloatBox::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
-    // A chunk of rows should stay in the second-level cache, and a tile be larger than its halo.
+    // A chunk of rows should stay in the second-level cache, and a tile should be larger than its
+    // halo.
     constexpr int BAND_SAMPLES = 2048;
     const Size tile = larger({BAND_SAMPLES / target.pixels.channels(), 256}, window_.size * 4);
     cpu::forEachTile(target, tile, [&](const Target<Mat>& part) {

@@ -6,7 +6,8 @@ namespace cv::oclfilters {
 namespace {
 
 constexpr int CHUNK = FloatBox::CHUNK;
-/// So few whole chunks are summed again from the cache, which saves a pass over the image.
+/// Up to this many whole chunks are summed again from the cache for each window. That saves the
+/// pass over the image that stores their totals.
 constexpr int NEAR_CHUNKS = 2;
 
 /// How many totals the windows of this many outputs read, wherever they start.

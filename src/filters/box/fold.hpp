@@ -9,7 +9,9 @@ namespace cv::oclfilters {
 /// A window that is much longer than an axis shows the same few pixels over and over. This splits
 /// it into a short window, and the taps that show the same pixels wherever the window lies.
 struct Fold {
-    Range kept;  ///< Of the window's taps. It includes the anchor, and is no shorter than the axis.
+    /// The taps of the short window. They include the anchor, and are no fewer than the axis has
+    /// pixels.
+    Range kept;
     /// For each pixel of the axis, how many of the other taps show it.
     std::vector<int> repeats{};
 

@@ -14,13 +14,14 @@ struct CannySettings {
     double threshold1;
     double threshold2;
     bool isEuclidean;
-    std::optional<int> aperture;  ///< None if the sources are the two derivatives.
+    std::optional<int> aperture;  ///< This is empty if the sources are the two derivatives.
 };
 
-/// Marks the pixels whose gradient is steeper than on either side, in imgproc's integers.
+/// Marks the pixels whose gradient is steeper than on either side, with imgproc's integer
+/// arithmetic.
 class Ridges final : public Operation {
 public:
-    /// The twin is in opencl/canny/ridges.cl.
+    /// The layout must match the one in opencl/canny/ridges.cl.
     struct Limits {
         int low;
         int high;
@@ -40,7 +41,8 @@ private:
     template <class Image>
     void computeSteps(const Sources<Image>& sources, const Target<Image>& target) const;
 
-    /// The derivatives hold the target and a pixel around it. A device may get the image for both.
+    /// The derivatives cover the target and one pixel around it. On a device, both may instead be
+    /// the gray image, which the kernel then differentiates itself.
     void mark(const Source<Mat>& dx, const Source<Mat>& dy, const Target<Mat>& target) const;
     void mark(const Source<device::Image>& dx, const Source<device::Image>& dy,
               const Target<device::Image>& target) const;

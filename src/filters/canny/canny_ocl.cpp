@@ -6,7 +6,7 @@ namespace cv::oclfilters {
 
 void Ridges::mark(const Source<device::Image>& dx, const Source<device::Image>& dy,
                   const Target<device::Image>& target) const {
-    // With a quad on either side, a tile of this width takes one round of the group.
+    // At this width, with a quad on either side, each work-item has at most one column of quads.
     constexpr int WIDTH = 496;
     constexpr int WINDOW_ROW_BYTES = (WIDTH + 8) * 5;
     const Size tile(WIDTH, device::rowsThatFit(channels_ == 1 ? 8 : 2, [](int rows) {

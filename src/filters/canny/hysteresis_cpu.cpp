@@ -78,7 +78,8 @@ void Hysteresis::compute(const Sources<Mat>& sources, const Target<Mat>& target)
     const Mat& marks = sources.front().pixels;
     Mat edges = target.pixels.size() == size_ ? target.pixels : Mat(size_, CV_8U);
 
-    // Each strip follows its own edges. What is left is connected only across their seams.
+    // Each strip follows its own edges first. A weak edge that is left can be connected only across
+    // the seam between two strips.
     std::mutex mutex;
     std::vector<int> seams;
     cpu::forEachStrip(edges.rows, edges.cols, 1, [&](Range strip) {

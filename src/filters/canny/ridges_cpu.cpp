@@ -52,7 +52,7 @@ struct Gradients {
     }
 };
 
-/// The twin, with the reasons, is in opencl/canny/ridges.cl.
+/// opencl/canny/ridges.cl has the same arithmetic, and explains it.
 void markRow(const Gradients& before, const Gradients& own, const Gradients& after,
              Ridges::Limits limits, uchar* marks, size_t count) {
     const int* above = &before.magnitudes[1];

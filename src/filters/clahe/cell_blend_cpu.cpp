@@ -12,7 +12,7 @@ HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
 namespace {
 
-/// The twin is in opencl/clahe/cell_blend.cl.
+/// opencl/clahe/cell_blend.cl has the same arithmetic.
 struct Between {
     int first;
     int second;
@@ -32,7 +32,7 @@ void blendBand(const Mat& image, const Mat& levels, Size grid, Size2f cellsPerPi
     Mat output = band.pixels;
     const int channels = output.channels();
     const size_t count = output.cols * channels;
-    // For each sample, where the levels of its two cells start in a row of cells.
+    // For each sample, where the tables of its two cells start in a row of cells.
     std::vector<std::array<int, 2>> starts(count);
     std::vector<float> shares(count);
     for (size_t i = 0; i < count; ++i) {
@@ -44,7 +44,7 @@ void blendBand(const Mat& image, const Mat& levels, Size grid, Size2f cellsPerPi
         shares[i] = across.share;
     }
 
-    // Each word has the levels of two cells that lie one above the other.
+    // Each word has the table entries of two cells that lie one above the other.
     std::vector<uint32_t> lefts(count);
     std::vector<uint32_t> rights(count);
     std::vector<float> blended(count);

@@ -10,7 +10,8 @@
 namespace cv::oclfilters {
 
 void checkGrid(const Arguments& arguments, const char* name, Size grid, int type) {
-    // That many counters take 2 GB. A row of work-groups takes each cell, and devices limit those.
+    // That many counters take 2 GB. Each cell takes a row of work-groups, and devices limit the
+    // number of those rows.
     constexpr int MAX_COUNTERS = 1 << 28;
     constexpr int MAX_CELLS = 65535;
     const int most =
@@ -22,7 +23,8 @@ void checkGrid(const Arguments& arguments, const char* name, Size grid, int type
 }
 
 Sequence clahePasses(Size size, int type, double clipLimit, Size grid) {
-    // If either side does not divide, imgproc extends both, and one that does by a pixel a cell.
+    // If either side is no multiple of the grid's, imgproc extends both sides. A side that already
+    // is a multiple then grows by one pixel for each cell.
     const int extra = size.width % grid.width == 0 && size.height % grid.height == 0 ? 0 : 1;
     const Size cell(size.width / grid.width + extra, size.height / grid.height + extra);
     const double samples = Size2d(cell).area();

@@ -5,8 +5,9 @@
 
 namespace cv::oclfilters {
 
-/// Blends the levels that the four nearest cells give to each sample, in imgproc's order and with
-/// no fused multiply-add. The second source has a row of levels for each cell and channel.
+/// Looks up each sample in the tables of the four nearest cells, and blends the entries, in
+/// imgproc's order and with no fused multiply-add. The second source has a row with a table for
+/// each cell and channel.
 class CellBlend final : public Operation {
 public:
     CellBlend(Size grid, Size cell, int type)

@@ -1,6 +1,6 @@
-// The formulas of colour, written once for any kind of value. With vectors of floats they are the
-// CPU's loops, and with Expr they are formulas, from which the device's kernels are generated. Both
-// round each step alike. Included once per Highway target.
+// The arithmetic of colour conversions, written once for any kind of value. With vectors of floats
+// it is the CPU's loops. With Expr it gives formulas, from which the device's kernels are
+// generated. Both round each step alike. This file is included once for each SIMD target.
 
 #if defined(OCLFILTERS_COLOUR_ARITHMETIC_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef OCLFILTERS_COLOUR_ARITHMETIC_INL
@@ -69,7 +69,7 @@ HWY_INLINE V linearOf(const V& x, float white) {
                   x * (1 / 12.92F / white));
 }
 
-/// The way back. The power 1 / 2.4 is 5 / 4 of a cube root.
+/// The inverse of linearOf. The power 1 / 2.4 is the cube root raised to 5 / 4.
 template <int TERMS, class V>
 HWY_INLINE V srgbOf(const V& light, float white) {
     const V root = cubeRoot<TERMS>(light);
@@ -118,7 +118,7 @@ HWY_INLINE Pixel<V> toCylinder(const Conversion& conversion, const Pixel<V>& bgr
     const V sum = highest + lowest;
     const V span =
         (IS_HSV ? abs(highest) : select(sum < white, sum, 2 * white - sum)) + FLT_EPSILON;
-    // One division serves both.
+    // One division serves both the hue and the saturation.
     const V perBoth = 1 / ((chroma + FLT_EPSILON) * span);
     const V hue = hueOf(conversion, bgr, highest, span * perBoth);
     const V saturation = chroma * white * ((chroma + FLT_EPSILON) * perBoth);
@@ -139,7 +139,7 @@ HWY_INLINE Pixel<V> fromCylinder(const Conversion& conversion, const V& hue, con
 constexpr double LAB_KNEE = 0.008856;
 constexpr double LAB_SLOPE = 7.787;
 constexpr double LAB_BLACK = 16.0 / 116;
-/// It leaves a third of the error that Lab is allowed.
+/// With this many terms, the error is a third of what Lab is allowed.
 constexpr int LAB_TERMS = 4;
 
 template <class V>
@@ -202,7 +202,7 @@ HWY_INLINE Pixel<V> converted(const Conversion& conversion, const Pixel<V>& x) {
     }
 }
 
-/// Calls `visit` with the kind as a constant. It is one that has a formula.
+/// Calls `visit` with the kind as a compile-time constant. The kind is neither SHUFFLE nor GRAY.
 template <int KIND = Conversion::MATRIX, class Visit>
 auto withKind(Conversion::Kind kind, const Visit& visit) {
     if constexpr (KIND < Conversion::FROM_LAB) {

@@ -24,7 +24,8 @@ using value::Value;
 template <class Sample>
 using Channels = std::array<hn::Vec<hn::ScalableTag<Sample>>, 3>;
 
-/// Passes each vector of pixels through `convert`. There is at least one, and the last may overlap.
+/// Passes each vector of pixels through `convert`. The row holds at least one vector, and the last
+/// vector may overlap the one before it.
 template <class Sample, class Convert>
 HWY_INLINE void forEachPixels(const Conversion& conversion, PixelRow source, Sample opaque,
                               Sample* pixels, size_t count, const Convert& convert) {
@@ -64,8 +65,8 @@ HWY_INLINE void forEachPixels(const Conversion& conversion, PixelRow source, Sam
     }
 }
 
-/// A lane of floats takes in turn each of the samples that lie in its word, so nothing moves
-/// between lanes.
+/// Each 32-bit lane converts, one after the other, the samples that are packed in it. So nothing
+/// moves between lanes.
 template <Conversion::Kind KIND, class Sample>
 HWY_INLINE Channels<Sample> convertedVector(const Conversion& conversion,
                                             const Channels<Sample>& x) {

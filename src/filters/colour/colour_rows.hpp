@@ -4,7 +4,7 @@
 
 namespace cv::oclfilters::cpu {
 
-/// A row of pixels with 1, 3 or 4 channels, or of three that lie apart.
+/// A row of packed pixels with 1, 3 or 4 channels, or with APART a row of three separate planes.
 struct PixelRow {
     static constexpr int APART = 0;
 

@@ -98,7 +98,7 @@ Conversion betweenSpaces(const Arguments& arguments, const char* name, const Cha
     if (change.space >= LAB) {
         conversion.matrix = matrixOf(change, conversion);
     } else if (depth == CV_8U) {
-        // imgproc's full range is one shorter on the way back.
+        // imgproc's full range of hues is 256 from BGR, but 255 back to BGR.
         conversion.hueRange = change.space == HSV || change.space == HLS ? 180 : isBack ? 255 : 256;
     }
     return conversion;
@@ -107,7 +107,7 @@ Conversion betweenSpaces(const Arguments& arguments, const char* name, const Cha
 Conversion shuffleOrGray(const Arguments& arguments, const char* name, int code, int type,
                          int dstCn) {
     const int sourceChannels = CV_MAT_CN(type);
-    // imgproc takes gray for a colour wherever it only reorders the channels.
+    // imgproc accepts a gray image for any code that only reorders colour channels.
     const bool takesGray = code == COLOR_GRAY2BGR || code == COLOR_GRAY2BGRA ||
                            (code < COLOR_BGR2GRAY && sourceChannels == 1);
     arguments.checkType(

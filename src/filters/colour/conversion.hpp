@@ -7,7 +7,7 @@
 
 namespace cv::oclfilters {
 
-/// What a code of cvtColor does to each pixel of one type. arithmetic-inl.hpp has the formulas.
+/// What a code of cvtColor does to each pixel of one type. arithmetic-inl.hpp has the arithmetic.
 struct Conversion {
     enum Kind {
         SHUFFLE,
@@ -22,22 +22,22 @@ struct Conversion {
         FROM_LAB
     };
 
-    /// In `picks`, the channel that hides nothing.
+    /// In `picks`, this stands for an alpha channel that is fully opaque.
     static constexpr int OPAQUE_ALPHA = -1;
 
     Kind kind;
     int depth;
-    int channels;  ///< Of the result.
-    /// The source's channels in the order in which the formula takes them, where colours are BGR.
-    /// This and the next only ever swap the first and the third.
+    int channels;  ///< How many channels the result has.
+    /// The source's channels in the order in which the arithmetic takes them, which is BGR for
+    /// colours. `reads` and `picks` only ever swap the first and the third channel.
     std::array<int, 3> reads{0, 1, 2};
-    /// For each of the result's channels, one that the formula gives. A shuffle has no formula, and
-    /// picks among the source's.
+    /// For each of the result's channels, which channel of the arithmetic it takes. A shuffle has
+    /// no arithmetic, and picks among the source's channels.
     std::array<int, 4> picks{0, 1, 2, OPAQUE_ALPHA};
     Matx34f matrix{};      ///< Each row has three weights and an offset.
-    float lowestLuma = 0;  ///< Of VIDEO, which is a matrix after that limit.
+    float lowestLuma = 0;  ///< VIDEO raises luma to at least this, and then applies the matrix.
     float hueRange = 360;
-    bool isLinear = false;  ///< Lab's colours have no sRGB curve.
+    bool isLinear = false;  ///< For Lab, whether the colours are linear, with no sRGB curve.
 
     /// Whether the code is one that `of` takes.
     static bool isKnown(int code);
@@ -46,7 +46,7 @@ struct Conversion {
     static Conversion of(const Arguments& arguments, const char* name, int code, int type,
                          int dstCn = 0);
 
-    /// From Y, U and V of 8 bits. Refuses a standard that is none of YuvStandard.
+    /// The conversion from 8-bit Y, U and V. Refuses a standard that is not a YuvStandard.
     static Conversion ofVideo(const Arguments& arguments, int standard, int channels,
                               bool givesRgb);
 
@@ -61,7 +61,7 @@ struct Conversion {
     }
 };
 
-/// The dstCn of a code that gives colours.
+/// Checks the dstCn of a code that gives colours, and returns the channel count.
 int colourChannels(const Arguments& arguments, int dstCn, int usual);
 
 }  // namespace cv::oclfilters

@@ -40,7 +40,8 @@ std::optional<Meaning> meaningOf(int code) {
     return std::nullopt;
 }
 
-/// The chroma of a frame with half as many rows of it starts at the row `top` of its source.
+/// In a format whose chroma has half as many rows as its luma, the chroma starts at the row `top`
+/// of its source.
 VideoFrame::Layout layoutOf(Format format, int top) {
     VideoFrame::Layout layout{{0, 1}, {0, 2, top, true}, {1, 2, top, true}};
     if (format == I420 || format == YV12) {
@@ -120,7 +121,7 @@ Rect VideoFrame::needs(int source, Rect area) const {
                               ? Range(0, size_.width)
                               : Range(roundDown(area.x, 2), roundUp(area.br().x, 2));
     const auto of = [&](const Plane& plane) {
-        // A plane of chroma alone has one pixel for each pair.
+        // A source that holds only chroma has one pixel for each pair of luma pixels.
         const int perPixel = source == 1 && pixelBytes_[0] != pixelBytes_[1] ? 2 : 1;
         return Rect(Point(columns.start / perPixel, startOf(plane, area.y).y),
                     Point(columns.end / perPixel, startOf(plane, area.br().y - 1).y + 1));
@@ -191,7 +192,8 @@ void VideoFrame::compute(const Sources<device::Image>& sources,
     for (const Plane* plane : {&layout_.y, &layout_.u, &layout_.v}) {
         const int number = plane == &layout_.y ? 0 : 1;
         const Source<device::Image>& source = sources[number];
-        // The offsets of its first three rows give those of all, even when it is folded.
+        // The offsets of a plane's first three rows give those of all its rows, even when it is
+        // folded.
         const auto offsetOf = [&](int row) {
             const Point start =
                 startOf(*plane, target.origin.y + row * (plane->halvesRows ? 2 : 1));

@@ -24,11 +24,11 @@ public:
         Plane v;
     };
 
-    /// For the image of cvtColor, with a code that isFrameCode.
+    /// The frame is the one image that cvtColor takes. The code must pass isFrameCode.
     static VideoFrame inOneImage(const Arguments& arguments, const char* name, int code, int dstCn,
                                  Shape image);
 
-    /// For the two of cvtColorTwoPlane.
+    /// The frame is the two planes that cvtColorTwoPlane takes.
     static VideoFrame inTwoPlanes(const Arguments& arguments, int code, int standard, Size luma);
     static void checkPlanes(const Arguments& arguments, const char* lumaName, Size luma,
                             const char* chromaName, Size chroma);
@@ -57,7 +57,7 @@ private:
     Conversion conversion_;
     Layout layout_;
     Size size_;
-    Vec2i pixelBytes_;  ///< Of each source.
+    Vec2i pixelBytes_;  ///< The bytes in a pixel of each source.
 };
 
 }  // namespace cv::oclfilters

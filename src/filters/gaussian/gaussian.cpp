@@ -17,8 +17,9 @@ namespace {
 
 /// What one axis may give up for speed. docs/gaussian.md works out the errors.
 struct Accuracy {
-    double directTail;    ///< The weight that truncation drops from a kernel on pixels.
-    double cellTail;      ///< The same for a kernel on cells.
+    /// The weight that truncation may drop from a kernel that is applied to pixels.
+    double directTail;
+    double cellTail;      ///< The weight that it may drop from a kernel that is applied to cells.
     double sigmaPerCell;  ///< Sigma is at least this many cells wide.
 };
 
@@ -49,7 +50,7 @@ std::vector<double> sampledGaussian(int radius, double sigma) {
 
 /// The shortest sampled Gaussian that drops at most `tail` of the weight.
 std::vector<double> truncatedGaussian(double sigma, double tail) {
-    // Start from a radius whose own tail, under 1e-6, does not count.
+    // Start from a radius whose own tail, under 1e-6, is negligible.
     const std::vector<double> weights = sampledGaussian(cvCeil(5 * sigma), sigma);
     int cut = 0;
     for (double dropped = 2 * weights[0]; dropped <= tail; dropped += 2 * weights[cut]) {

@@ -49,7 +49,7 @@ void Multirate::computeSteps(const Source<Image>& source, const Target<Image>& t
 
 void Multirate::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
     // Strips keep the cells few and in cache, but each decimates its own halo. A coarse grid has
-    // few cells anyway, so unless the image is very tall its threads take each step together.
+    // few cells anyway, so unless the image is very tall, all threads work on each step together.
     constexpr int COARSE_CELL_PIXELS = 36;
     const int stripRows = std::max(8 * reach().height, 1);
     if (alignment().area() >= COARSE_CELL_PIXELS &&

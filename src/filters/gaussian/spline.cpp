@@ -12,7 +12,7 @@ double cubicBSpline(double distance) {
     return t < 1 ? 2.0 / 3 - t * t + t * t * t / 2 : (2 - t) * (2 - t) * (2 - t) / 6;
 }
 
-/// From the middle of a cell to the middle of a pixel that it covers.
+/// The distance from the middle of a cell to the middle of a pixel that it covers.
 double pixelsFromCentre(int factor, int span, int phase, int block) {
     return block * factor + phase + 0.5 - span * factor / 2.0;
 }

@@ -32,7 +32,7 @@ public:
         return toPixel(phase, block) / factor_;
     }
 
-    /// How much one trip, in either direction, blurs. In pixels squared.
+    /// The variance that decimating adds, in pixels squared. Interpolating adds the same.
     [[nodiscard]] double variance() const;
 
     /// The cells that cover these pixels.

@@ -8,11 +8,12 @@
 namespace cv::oclfilters {
 namespace {
 
-/// From here on two launches beat one: 97 us against 116 for gaussian_sigma50 on an H100.
+/// From this factor on, two launches beat one: 97 us against 116 for gaussian_sigma50 on an H100.
 constexpr int WIDE_FACTOR = 16;
 
-/// Wide cells come with a wide border, whose columns are slow to gather and repeat others. Going
-/// down first, over the image's own columns alone, leaves few rows to extend.
+/// Wide cells come with a wide border, whose columns are slow to gather and only repeat other
+/// columns. Decimating down first, over just the image's own columns, leaves few rows that need the
+/// border.
 bool decimatesInTwoPasses(const Grid& grid) {
     return grid.x.factor() >= WIDE_FACTOR && grid.y.factor() > 1;
 }

@@ -14,9 +14,9 @@ HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
 namespace {
 
-// A vector holds the channels of one pixel. With fewer channels than lanes a store runs over the
-// start of the next pixel, which is stored after it. Pixels with more channels take a lane at a
-// time.
+// A vector holds the channels of one pixel. With fewer channels than lanes, a store runs over the
+// start of the next pixel, which is stored after it. Pixels with more channels than lanes are
+// computed one channel at a time.
 
 constexpr size_t CHAINS = 8;
 

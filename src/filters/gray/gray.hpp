@@ -48,7 +48,7 @@ private:
 
 namespace cpu {
 
-/// The unrounded gray of `count` packed pixels. Floats do not take 64F.
+/// The unrounded gray of `count` packed pixels. The overload that gives floats does not take 64F.
 void widenToGray(const void* pixels, int type, const GrayWeights& weights, float* gray,
                  size_t count);
 void widenToGray(const void* pixels, int type, const GrayWeights& weights, double* gray,

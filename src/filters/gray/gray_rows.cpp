@@ -13,7 +13,8 @@ namespace cv::oclfilters::HWY_NAMESPACE {
 namespace {
 
 /// Calls `step(d, i, first, second, third)` with vectors of the row's channels, from pixel i on.
-/// `d` has as many lanes of type Lane. If that is float, the vectors may be floats already.
+/// `d` has the same number of lanes as those vectors, but of type Lane. If Lane is float, the
+/// vectors may be floats already.
 template <class Sample, class Lane, class Step>
 HWY_INLINE void forEachColours(const cpu::ColourRow& row, size_t count, const Step& step) {
     const auto* first = static_cast<const Sample*>(row.channels[0]);

@@ -9,12 +9,12 @@ namespace cv::oclfilters::cpu {
 
 /// A row of colour pixels, packed or planar.
 struct ColourRow {
-    std::array<const void*, 3> channels;  ///< The first sample of each.
+    std::array<const void*, 3> channels;  ///< The first sample of each channel.
     size_t stride;                        ///< Samples from one pixel to the next.
     int depth;
 };
 
-// Each writes `count` gray samples. None takes 64F.
+// These two write `count` gray samples. Neither takes 64F.
 
 void fixedPointGray(const ColourRow& row, const GrayWeights& weights, void* gray, size_t count);
 

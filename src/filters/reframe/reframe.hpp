@@ -9,8 +9,9 @@ namespace cv::oclfilters {
 /// Shows a rectangle of the source, which may run past its edges: a crop, or padding.
 class Reframe final : public Operation {
 public:
-    /// Past the edges lies `value`, or with none the source's border, which must be BORDER_WRAP.
-    /// With a value, the output may be 32F instead of the source's depth.
+    /// Pixels past the source's edges are `value`. Without a value they follow the source's border,
+    /// which must be BORDER_WRAP. With a value, the output may be 32F instead of the source's
+    /// depth.
     Reframe(Size source, Rect frame, std::optional<double> value, int outputType)
         : source_(source), frame_(frame), value_(value), outputType_(outputType) {}
 

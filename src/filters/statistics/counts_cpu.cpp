@@ -10,7 +10,7 @@ namespace {
 
 using Binning = Counts::Binning;
 
-/// With fewer, clearing and adding up several copies of the bins costs more than they save.
+/// With fewer pixels, clearing and adding up several copies of the bins costs more than they save.
 constexpr int MANY_PIXELS = 4096;
 
 /// One thread's counts, of fewer than 2^32 pixels.
@@ -53,10 +53,12 @@ public:
     }
 
 private:
-    /// The first takes what counts nowhere. The rest keep the rows off each other's cache sets.
+    /// The first spare bin takes the samples that belong in no bin. The rest keep the rows off each
+    /// other's cache sets.
     static constexpr size_t SPARE_BINS = 16;
-    /// Equal neighbours would wait for each other's counter, so this many samples in a row each
-    /// have counters of their own. Any native channel count divides it.
+    /// Neighbouring samples that are equal would wait for the same counter, so this many
+    /// consecutive samples each have counters of their own. Every channel count from 1 to 4 divides
+    /// this number.
     static constexpr size_t BYTE_LANES = 12;
 
     [[nodiscard]] size_t noBin() const { return pitch_ - SPARE_BINS; }
@@ -116,7 +118,8 @@ private:
     std::vector<uint32_t> counts_;
 };
 
-/// Adds the pixels of `part` that show one of `area`. Only `part` may run past the image's edge.
+/// Adds each pixel of `part` that lies in `area`, or reflects a pixel of it. Only `part` may run
+/// past the image's edge.
 void addPart(Bins& bins, const Source<Mat>& source, const Mat& mask, Rect area, Rect part) {
     const Axis across = source.wholeAxisX();
     const Axis down = source.wholeAxisY();

@@ -5,7 +5,8 @@
 
 namespace cv::oclfilters {
 
-/// Lays rows of floats end to end. A kernel has room for only a few buffers among its arguments.
+/// Lays rows of floats end to end in one image, because a kernel has room for only a few buffers
+/// among its arguments.
 class JoinedRows final : public Operation {
 public:
     explicit JoinedRows(int numbers) : numbers_(numbers) {}

@@ -6,8 +6,9 @@
 
 #include <opencv2/core.hpp>
 
-/// What becomes of the counters is little work and nearly all in integers. So it is written once,
-/// in what OpenCL C and C++ have in common, and the CPU runs it as a work-group of one item.
+/// Turning counters into statistics is little work, and nearly all in integers. So it is written
+/// once, in what OpenCL C and C++ have in common, and the CPU runs it as a work-group of one
+/// work-item.
 namespace cv::oclfilters::kernel_text {
 
 using uint = uint32_t;
@@ -54,7 +55,7 @@ using std::rint;
 #define LOCAL
 #include "statistics/counters.cl"
 #include "statistics/wide.cl"
-// This one builds on those two.
+// This file uses the two above, so it must come after them.
 #include "statistics/summaries.cl"
 #undef INLINE
 #undef UNROLL

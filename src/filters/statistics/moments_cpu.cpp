@@ -1,4 +1,4 @@
-// These loops are plain enough for the compiler to vectorise, once for each target.
+// These loops are plain enough for the compiler to vectorise, once for each SIMD target.
 
 #include <cmath>
 #include <mutex>

@@ -8,23 +8,23 @@
 
 namespace cv::oclfilters {
 
-/// Turns a tally's counters into what they were counted for. opencl/statistics/summaries.cl has the
+/// Turns a tally's counters into a statistic or a table. opencl/statistics/summaries.cl has the
 /// arithmetic of both backends.
 class Summary final : public Operation {
 public:
     /// Unless it says otherwise, a kind gives one row of floats, with a number for each channel.
     enum class Kind {
-        MINIMUM,  ///< These two read extremes.
+        MINIMUM,  ///< MINIMUM and MAXIMUM read extremes.
         MAXIMUM,
-        MEAN,  ///< These two read sums, and for floats the extremes too.
+        MEAN,  ///< MEAN and DEVIATION read sums, and for floats the extremes too.
         DEVIATION,
         RANK,            ///< This one and all that follow read counts.
         RANK_HIGH_BITS,  ///< Gives two counters for each channel: the bin, and the rank within it.
-        RANK_LOW_BITS,   ///< Reads those too.
+        RANK_LOW_BITS,   ///< Also reads the two counters of RANK_HIGH_BITS.
         OTSU,
         TRIANGLE,
         LEVELS,          ///< Gives a table for lut, with the image's channels.
-        CLIPPED_LEVELS,  ///< Gives a row of levels for each row of counts.
+        CLIPPED_LEVELS,  ///< Gives a row with a table for each row of counts.
         HISTOGRAM        ///< Gives what the function histogram does.
     };
 
@@ -38,8 +38,8 @@ public:
         static Settings ofPercentile(double percent);
     };
 
-    /// `type` is that of the image that was counted. An 8-bit histogram takes the first value of
-    /// each bin, and one past the last.
+    /// `type` is that of the image that was counted. For a histogram of 8U, `edges` has the first
+    /// value of each bin, and then one past the last bin's values.
     Summary(Kind kind, int type, Settings settings, std::vector<float> edges = {0})
         : kind_(kind), type_(type), settings_(settings), edges_(std::move(edges)) {}
     Summary(Kind kind, int type);

@@ -14,17 +14,17 @@ public:
     enum class Binning {
         VALUES,     ///< A bin for each value of an integer depth, from the lowest.
         HIGH_BITS,  ///< The high 16 bits of a float's key.
-        LOW_BITS,   ///< The low 16, among those whose high ones the second source's first counter
-                    ///< has.
+        LOW_BITS,   ///< The low 16 bits, if the high 16 equal the second source's first counter.
         EDGES       ///< Bin i holds what is at least edge i and below edge i + 1.
     };
 
     struct Options {
         Binning binning = Binning::VALUES;
         std::vector<double> edges{};
-        bool isMasked = false;  ///< Only pixels count where the second source is not zero.
-        /// Each cell of a grid has its own rows, cell after cell. Cells may run past the image,
-        /// which is then extended by BORDER_REFLECT_101. With no cell size, it is the image's.
+        bool isMasked = false;  ///< If set, only pixels where the second source is not zero count.
+        /// Each cell of a grid has its own rows in the table, cell after cell. Cells may run past
+        /// the image, which is then extended by BORDER_REFLECT_101. An empty cell size means the
+        /// image's size.
         Size grid{1, 1};
         Size cell{};
     };
@@ -51,7 +51,7 @@ private:
         return options_.cell.empty() ? whole : options_.cell;
     }
 
-    /// The area, and whatever may show its pixels again past the image's edge.
+    /// The area, extended to the grid's end where pixels past the image's edge may reflect it.
     [[nodiscard]] Rect withReflections(Rect area, Size whole) const {
         const Size cell = cellIn(whole);
         const Point end(cell.width * options_.grid.width, cell.height * options_.grid.height);

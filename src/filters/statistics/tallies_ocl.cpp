@@ -31,13 +31,14 @@ std::vector<float> asFloats(const std::vector<double>& edges) {
 void Counts::count(const Sources<device::Image>& sources, Rect area,
                    const device::Image& table) const {
     constexpr int MOST_COPIES = 32;
-    // A work-item should count this many runs at least, to make up for the group's own counters.
+    // A work-item should count at least this many runs, to make up for the cost of the group's own
+    // counters.
     constexpr int RUNS_PER_ITEM = 8;
     const Source<device::Image> source = sources.front().withBorder(BORDER_REFLECT_101);
     const bool hasFewBins = source.pixels.depth() == CV_8U;
     const int slotBytes =
         static_cast<int>(sizeof(uint32_t)) * (hasFewBins ? bins() * CV_MAT_CN(type_) : 2);
-    // It is 32 KB at most, and leaves a device that has just that some room of its own.
+    // The counters take 32 KB at most, and leave 1 KB free on a device that has no more than that.
     const int localBytes = std::min(device::Stream::current().limits().localBytes - 1024, 32 << 10);
     int fitting = 1;
     while (2 * fitting * slotBytes <= localBytes) {

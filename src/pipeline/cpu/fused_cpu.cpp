@@ -1,4 +1,4 @@
-// Evaluates a formula row by row. Each plane keeps only the rows that later stages still read, and
+// Evaluates a Formula row by row. Each plane keeps only the rows that later stages still read, and
 // a row is computed in chunks whose values stay in the first-level cache.
 
 #include <map>
@@ -57,7 +57,7 @@ public:
         }
         computeRow(y, planes, [&](int x, int count) {
             for (const int result : stage_.results) {
-                // What was only fetched may not be in place yet.
+                // A result that was only fetched, and not computed, may still lie in its source.
                 if (float* to = rowsOfFloats_[result] + x; places_[result] != to) {
                     std::copy_n(places_[result], count, to);
                 }
@@ -157,7 +157,8 @@ private:
         }
     }
 
-    /// A plane has room past its end, and an output does not.
+    /// Where to put a value's chunk. A plane has room past its end for a partial block, and an
+    /// output does not.
     float* roomOf(int value, int x, int count) {
         const bool isPlane = &stage_ != &formula_.stages.back();
         return rowsOfFloats_[value] != nullptr && (isPlane || count % cpu::BLOCK_FLOATS == 0)
@@ -203,14 +204,15 @@ private:
     const cpu::Routine& routine_;
     const Sources<Mat>& sources_;
     Rect area_;
-    Mat_<float> chunks_;  ///< The last ones are for results that are the same everywhere.
+    Mat_<float> chunks_;  ///< The last chunks are for results that are the same everywhere.
     Mat_<float> blocks_;
     std::vector<float*> places_;
-    std::vector<float*>
-        rowsOfFloats_;  ///< Where a result goes in the current row, if that is one of floats.
+    /// Where each result goes in the current row, if that row holds floats.
+    std::vector<float*> rowsOfFloats_;
     std::vector<Reader> readers_;
     std::vector<cpu::Entries> entries_;
-    std::map<std::array<int, 3>, cpu::SourceRows> reads_;  ///< By the source and the offset.
+    /// The key is the source's number and the offset.
+    std::map<std::array<int, 3>, cpu::SourceRows> reads_;
 };
 
 void computeBand(const FusedProgram& program, const std::vector<double>& parameters,
@@ -221,7 +223,7 @@ void computeBand(const FusedProgram& program, const std::vector<double>& paramet
     std::vector<RollingPlane> planes;
     stages.reserve(formula.stages.size());
     for (const Stage& stage : formula.stages) {
-        // A formula of periodic sources is periodic itself, so it needs no border of its own.
+        // A Formula of wrapped sources wraps too, so its planes need no border of their own.
         const Rect wanted = expanded(band.area(), stage.margin);
         const Rect computed =
             frame.border == BORDER_WRAP ? wanted : wanted & Rect(Point(), frame.whole);
@@ -231,7 +233,7 @@ void computeBand(const FusedProgram& program, const std::vector<double>& paramet
         }
     }
 
-    // Each stage runs ahead of the output by its margin.
+    // Each stage runs ahead of the output by the height of its halo.
     for (int row = -2 * formula.stages.front().margin.height; row < band.pixels.rows; ++row) {
         for (size_t i = 0; i + 1 < stages.size(); ++i) {
             const Rect area = stages[i].area();
@@ -246,8 +248,8 @@ void computeBand(const FusedProgram& program, const std::vector<double>& paramet
     }
 }
 
-/// A formula of one whole-number sample may be computed once for each value, and then looked up.
-/// Returns how many values there are if that pays, and otherwise 0.
+/// A Formula of one integer sample may be computed once for each value, and then looked up. Returns
+/// how many values there are if that pays, and otherwise 0.
 int valuesToTabulate(const FusedProgram& program, const Source<Mat>& source) {
     const Formula& formula = program.formula;
     const std::vector<cpu::Step>& steps = program.routines.front().eachBlock;
@@ -267,7 +269,7 @@ int valuesToTabulate(const FusedProgram& program, const Source<Mat>& source) {
 
 void Fused::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
     if (const int values = valuesToTabulate(*program_, sources.front())) {
-        // An operation lasts for one call, so its tables and statistics are the same for every
+        // An Operation lasts for one call, so its tables and statistics are the same for every
         // tile.
         std::call_once(tabulated_, [&] {
             Mat_<int> every(1, values);

@@ -19,7 +19,7 @@ using arithmetic::FLOATS;
 using arithmetic::truth;
 
 constexpr size_t LANES = hn::MaxLanes(FLOATS);
-/// Enough to hide the latency of an operation, and few enough to stay in registers.
+/// This many vectors hide the latency of an operation, and are few enough to stay in registers.
 constexpr size_t VECTORS = 8;
 constexpr size_t BLOCK = VECTORS * LANES;
 static_assert(cpu::BLOCK_FLOATS % BLOCK == 0);

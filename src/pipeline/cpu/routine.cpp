@@ -13,12 +13,14 @@ bool isCall(Op op) {
            op == Op::LOOK_UP || op == Op::LOOK_UP_CONSTANT;
 }
 
-/// The instructions that compute, each right after its last operand where that can be.
+/// The order in which to run the instructions that compute. Where possible, each comes right after
+/// its last operand.
 std::vector<int> inChains(const Stage& stage) {
     std::vector<int> order;
     std::vector<size_t> visited(stage.code.size());
     std::vector<bool> isListed(stage.code.size());
-    // A stack of our own, since a sum over a window is a chain of thousands.
+    // This keeps its own stack instead of recursing, since a sum over a window is a chain of
+    // thousands of nodes.
     std::vector<int> pending(stage.results.rbegin(), stage.results.rend());
     while (!pending.empty()) {
         const int value = pending.back();
@@ -148,7 +150,7 @@ int placeWrittenBy(const Step& step) {
 
 void assignChunks(const Stage& stage, Routine& routine) {
     const std::vector<Step>& steps = routine.eachBlock;
-    // A step's unused places are 0, which only keeps that one a little longer.
+    // A step's unused places are 0, which only keeps place 0 alive a little longer.
     std::vector<size_t> lastUse(stage.code.size());
     for (size_t i = 0; i < steps.size(); ++i) {
         for (const int place : steps[i].places) {

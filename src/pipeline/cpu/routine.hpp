@@ -7,23 +7,24 @@
 
 namespace cv::oclfilters::cpu {
 
-/// One move of a machine that holds the values of a block of pixels in vector registers. A chain of
-/// operations passes its value on in those, and stores only what is read again later.
+/// One step of the CPU's evaluator, which holds the values of a block of pixels in vector
+/// registers. A chain of operations passes its value on in those registers, and stores only what is
+/// read again later.
 ///
 /// A place is where the values of an instruction lie in memory, and has that instruction's number.
 struct Step {
     enum Kind {
-        STORE,        ///< To its first place.
+        STORE,        ///< Stores the held value in its first place.
         START_SUM,    ///< Holds `number`.
         ADD_TAP,      ///< Adds `number` times its first place, rounded once.
         END_SUM,      ///< Adds `number`.
-        ADD_PRODUCT,  ///< Of its two operands. The product is rounded first.
+        ADD_PRODUCT,  ///< Adds the product of its two operands, which is rounded first.
         SUBTRACT_PRODUCT,
         TO_8U,
         TO_16U,
         TO_16S,
         /// The operations of Op count from here. Those that need all the registers for themselves
-        /// are calls, which hold nothing and write to their last place.
+        /// are calls: they hold nothing, and write to their last place.
         FIRST_OP
     };
 
@@ -40,7 +41,8 @@ constexpr int kindOf(Op op) {
     return Step::FIRST_OP + static_cast<int>(op);
 }
 
-/// One number for all that decides what a step does, so that it takes a single jump.
+/// Packs a step's kind and the kinds of its operands into one number, so that choosing its code
+/// takes a single jump.
 constexpr int codeOf(int kind, int a = Step::HELD, int b = Step::HELD, int c = Step::HELD) {
     return ((kind * Step::OPERAND_KINDS + a) * Step::OPERAND_KINDS + b) * Step::OPERAND_KINDS + c;
 }

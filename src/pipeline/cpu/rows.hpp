@@ -10,8 +10,8 @@
 /// The rows that a stage reads, with their borders applied.
 namespace cv::oclfilters::cpu {
 
-/// A row is computed in chunks of this many pixels, whose values stay in the first-level cache. At
-/// 512 the calls add a tenth to the time of pipeline_gray_sharpen.
+/// A row is computed in chunks of this many pixels, whose values stay in the first-level cache.
+/// With 512, the calls add a tenth to the time of pipeline_gray_sharpen.
 constexpr int CHUNK = 1024;
 
 /// The newest rows of a plane, at whole-image coordinates.

@@ -107,7 +107,8 @@ std::string expression(const Instruction& instruction, const std::string& name) 
            (instruction.operands.size() > 1 ? ", " + operand(1) : "") + ")";
 }
 
-/// `fetch` gives the expression of an instruction that it knows better than `expression` does.
+/// `fetch` may give the expression of an instruction. Where it gives an empty string, `expression`
+/// does.
 template <class Fetch>
 std::string writeValues(const Stage& stage, const Fetch& fetch) {
     std::string code;

@@ -6,8 +6,8 @@
 
 namespace cv::oclfilters {
 
-/// The kernel `formula`, which follows opencl/pipeline/formula.cl. A formula has no names, so none
-/// of a caller's can get into it.
+/// Writes the kernel `formula`, which is appended to opencl/pipeline/formula.cl. A Formula has no
+/// names, so no name from a caller's text can get into the kernel.
 std::string writeKernel(const Formula& formula);
 
 /// The functions that opencl/pipeline/before.cl and after.cl declare, and the macros that those

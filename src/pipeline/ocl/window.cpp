@@ -5,7 +5,8 @@
 namespace cv::oclfilters {
 namespace {
 
-/// More rows keep more loads in flight and share neighbours, until registers or code run out.
+/// More rows keep more loads in flight and share more neighbours, until registers run out or the
+/// code grows too long.
 int itemRowsFor(const Formula& formula) {
     constexpr int MAX_LOADED_WORDS = 32;
     constexpr int MAX_UNROLLED_INSTRUCTIONS = 320;

@@ -12,7 +12,7 @@ struct Window {
     static constexpr int GROUP_SIZE = 128;
     /// The local memory that OpenCL promises.
     static constexpr int PROMISED_BYTES = 32 << 10;
-    /// With the parameters, this many fit the 1024 bytes of arguments that OpenCL promises.
+    /// With the parameters, this many sources fit the 1024 bytes of arguments that OpenCL promises.
     static constexpr size_t MAX_SOURCES = 8;
 
     Size tile;  ///< In pixels.
@@ -26,7 +26,7 @@ struct Window {
     }
 };
 
-/// Whole quads across, and rows down.
+/// The size of a stage's halo, in whole quads across and in rows down.
 inline Size marginInQuads(const Stage& stage) {
     return {ceilDiv(stage.margin.width, 4), stage.margin.height};
 }

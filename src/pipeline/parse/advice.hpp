@@ -6,8 +6,8 @@
 
 namespace cv::oclfilters {
 
-/// The end of the message for an unknown word: what a formula has in its place, or else the nearest
-/// of the `known` names. It may be empty.
+/// The end of the message for an unknown word. It says what to write in a formula instead, or else
+/// gives the nearest of the `known` names. It may be empty.
 std::string adviceOn(std::string_view word, const std::vector<std::string>& known = {});
 
 }  // namespace cv::oclfilters

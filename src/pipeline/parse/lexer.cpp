@@ -15,7 +15,7 @@ constexpr std::array SIGNS{"<="sv, ">="sv, "=="sv, "!="sv, "<"sv, ">"sv,  "="sv,
                            "+"sv,  "-"sv,  "*"sv,  "/"sv,  "("sv, ")"sv,  "["sv,
                            "]"sv,  ","sv,  ";"sv,  "%"sv,  "^"sv, ".."sv, "."sv};
 
-/// What a formula has when it is copied from a paper or a web page.
+/// Signs that a formula has when it is copied from a paper or a web page, and their ASCII forms.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 8> TYPOGRAPHIC_SIGNS{
     {{"\u2212", "-"},
      {"\u2013", "-"},
@@ -28,7 +28,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 8> TYPOGRAPH
 constexpr std::array SPACES{" "sv, "\t"sv, "\f"sv, "\u00a0"sv, "\u2009"sv, "\u202f"sv, "\u200b"sv};
 constexpr std::string_view BYTE_ORDER_MARK = "\ufeff";
 
-// Not the functions of <cctype>, which follow the locale.
+// These two avoid the functions of <cctype>, which follow the locale.
 
 bool isDigit(char c) {
     return c >= '0' && c <= '9';
@@ -112,7 +112,7 @@ private:
         Token token{Token::NUMBER, {}, position_};
         const auto [value, length] = leadingNumber(rest_);
         token.number = value;
-        // The first point of a range is no decimal point.
+        // In a range such as 1..9, the first point is not a decimal point.
         const std::string_view last = rest_.substr(std::max<size_t>(length, 1) - 1, 5);
         const bool startsRange = last.substr(0, 2) == ".." && last != "..at(";
         token.text = take(length - (startsRange ? 1 : 0));

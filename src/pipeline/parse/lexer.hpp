@@ -12,7 +12,7 @@ struct Token {
     enum Kind { NUMBER, NAME, SIGN, END };
 
     Kind kind;
-    std::string_view text;  ///< A typographic sign is given as its plain twin.
+    std::string_view text;  ///< A typographic sign is given in its ASCII form.
     TextPosition position;
     double number = 0;
 

@@ -152,7 +152,7 @@ private:
         return read;
     }
 
-    /// For the comma after this many results.
+    /// Checks the comma that follows this many results.
     void checkComma(size_t results) const {
         const Token& before = tokens_[next_ - 1];
         if (before.kind == Token::NUMBER && peek(1).kind == Token::NUMBER &&

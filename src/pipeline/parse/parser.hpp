@@ -30,7 +30,7 @@ struct Syntax {
     Kind kind;
     Token token;
     std::vector<Syntax> parts{};
-    std::string_view label{};  ///< Of an argument that is given by name.
+    std::string_view label{};  ///< The name, if this is an argument that is given by name.
 };
 
 struct Statement {
@@ -38,12 +38,12 @@ struct Statement {
 
     Kind kind;
     Token name;
-    std::vector<std::string_view> arguments{};  ///< Of a function.
-    std::vector<Syntax> formulas{};             ///< Only the results may be several.
-    std::string hint{};                         ///< A likely cause of unknown names in it.
+    std::vector<std::string_view> arguments{};  ///< Only a function has arguments.
+    std::vector<Syntax> formulas{};             ///< Only RESULTS may have several.
+    std::string hint{};  ///< A likely cause, to add to a message about an unknown name.
 };
 
-/// What the parser must know of the names so far, since it decides where a line ends.
+/// What the parser must know of the names so far, since they decide where a statement ends.
 struct Vocabulary {
     std::function<bool(std::string_view)> isValue;
     std::function<bool(std::string_view)> isReserved;

@@ -12,8 +12,8 @@
 namespace cv::oclfilters {
 namespace {
 
-/// Runs a function of the C++ form for the text at `position`. Its node, or its refusal, gets that
-/// position.
+/// Calls `make`, which builds the Expr for the text at `position`. The new node, or a refusal, gets
+/// that position.
 template <class Make>
 Value placedAt(TextPosition position, const Make& make) {
     try {
@@ -59,7 +59,7 @@ const Names& reservedNames() {
     return BY_NAME;
 }
 
-/// A text may hide these, so that a new option breaks no formula.
+/// A text may redefine these names, so that adding an option breaks no existing formula.
 const Names& constants() {
     static const Names BY_NAME = [] {
         Names names{{"pi", CV_PI}};
@@ -74,7 +74,8 @@ const Names& constants() {
 /// Gives each statement its meaning, and writes out loops and calls as it meets them.
 class Expander {
 public:
-    /// A fixed part of a larger formula has one result, and no parameters.
+    /// With `isFixedPart`, the text is part of a larger formula. It then has one result, and its
+    /// parameters become constants.
     Expander(const std::map<String, Expr>& given, bool isFixedPart)
         : given_(given.begin(), given.end()), isFixedPart_(isFixedPart) {}
 
@@ -148,7 +149,7 @@ private:
     }
 
     Term termOf(const Syntax& syntax, Scope& scope) {
-        // Each level of brackets may hold operators of every rank.
+        // Each level of brackets may hold operators of every precedence.
         constexpr int MAX_DEPTH = 8 * limits::TEXT_NESTING;
         if (++depth_ > MAX_DEPTH) {
             refuseText(syntax.token.position,
@@ -254,7 +255,8 @@ private:
         Terms terms = operation.signature.completed(operation.name, position, given);
         for (size_t i = 0; i < terms.size(); ++i) {
             weights_.add(terms[i].value, position);
-            // Arithmetic may choose between options, but elsewhere one is in the wrong place.
+            // Arithmetic may choose between options. Any other operation takes one only where it
+            // expects one.
             if (terms[i].isOption && !operation.action &&
                 operation.signature.parameters[i].family.empty()) {
                 refuseText(terms[i].position, "expected the " +
@@ -269,7 +271,8 @@ private:
         return value;
     }
 
-    /// The loop's last argument for each value of its counters, from the one at `place` on.
+    /// Evaluates the loop's last argument for each value of its counters, from the counter at
+    /// `place` on.
     Terms rounds(const Syntax& loop, size_t place, Scope& scope) {
         const Syntax& part = loop.parts[place];
         if (place + 1 == loop.parts.size()) {
@@ -315,7 +318,8 @@ private:
     }
 
     [[nodiscard]] bool namesOption(std::string_view name, const Scope& scope) const {
-        // Stored formulas may use the options of gray and morphology as plain numbers.
+        // Formulas that users have saved may use the options of gray and morphology as plain
+        // numbers.
         const std::string_view family = name.substr(0, name.find('_'));
         return family != "GRAY" && family != "ORDER" && family != "MORPH" &&
                optionNames().count(name) > 0 &&

@@ -38,7 +38,7 @@ int deepestNesting(const std::vector<Instruction>& values, const std::vector<int
     return deepest;
 }
 
-/// Each value is computed as late as it can be, which keeps planes few and margins small.
+/// Each value is computed as late as it can be, which keeps planes few and halos small.
 std::vector<Usage> usageOf(const std::vector<Instruction>& values, const std::vector<int>& outputs,
                            int lastStage) {
     std::vector<Usage> usage(values.size());
@@ -71,7 +71,8 @@ public:
                 Stage& stage)
         : values_(values), planes_(planes), stage_(stage), places_(values.size(), UNUSED) {}
 
-    /// A value's operands are either placed already, or fetched.
+    /// Adds a value to the stage's code, and returns its place there. Its operands are either
+    /// placed already, or fetched.
     int place(int value) {
         if (places_[value] == UNUSED) {
             Instruction instruction = values_[value];

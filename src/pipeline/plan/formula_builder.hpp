@@ -8,17 +8,17 @@
 
 namespace cv::oclfilters {
 
-/// Collects the values of a formula, each once, and then sorts them into stages.
+/// Collects the values of a Formula, each once, and then sorts them into stages.
 class FormulaBuilder final : public Expansion {
 public:
-    /// From now on, offsets past this are read from the source itself.
+    /// From now on, offsets past this reach are read from the source itself, and not from a plane.
     void setPlaneReach(int reach) { planeReach_ = reach; }
 
     /// Returns the value's number, which later values take as an operand. Arithmetic on numbers
     /// alone becomes a number, with the bits that a backend would give.
     int add(Instruction value);
 
-    /// Past the builder's reach, `value` must be a plain INPUT.
+    /// If the offset is past the plane reach, `value` must be an INPUT with no offset.
     int at(int value, Point offset) override;
 
     int sum(std::vector<int> values, const std::vector<double>& weights, float zero) override;

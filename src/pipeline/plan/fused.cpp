@@ -12,7 +12,8 @@ bool fitsAJoint(const Formula& formula) {
            formula.parameters.size() <= device::Joint::MAX_PARAMETERS;
 }
 
-/// A filter loads each pixel several times, so only a short formula that widens its pixels gains.
+/// A filter loads each pixel several times, so a joint before it pays only if it is short, and its
+/// output is no narrower than its source.
 bool fitsBefore(const Formula& formula) {
     constexpr size_t MAX_INSTRUCTIONS = 12;
     const int type = formula.outputTypes.front();
@@ -24,7 +25,7 @@ bool fitsBefore(const Formula& formula) {
            !formula.uses(Op::LOG) && !formula.uses(Op::POW);
 }
 
-/// A long one would take the registers that the filter needs.
+/// A long joint would take the registers that the filter needs.
 bool fitsAfter(const Formula& formula) {
     constexpr size_t MAX_INSTRUCTIONS = 256;
     const size_t images = formula.sources.size() + formula.tableTypes.size() +

@@ -14,31 +14,33 @@
 
 namespace cv::oclfilters {
 
-/// A formula, made ready for a backend.
+/// A Formula, made ready for a backend.
 struct FusedProgram {
     /// An OpenCL program, or the end of one.
     struct Text {
         std::string generated;
-        std::string whole;  ///< With the code that it is written in.
+        std::string whole;  ///< The generated code, after the kernel code that it uses.
         std::string name;
 
         Text(const device::Program& support, const std::string& macros, std::string code);
         [[nodiscard]] device::Program program() const { return {name, whole, true}; }
     };
 
-    /// One for a device can run on the CPU too, since a device may fail.
+    /// A program for a device can run on the CPU too, since a device may fail.
     FusedProgram(Formula lowered, Backend backend);
 
     Formula formula;
     std::vector<cpu::Routine> routines;  ///< One for each stage.
     std::optional<Text> kernel;
-    /// The forms that join a filter's kernel, if it has them.
+    /// The Formula as a joint before or after a filter, if it can be one.
     std::optional<Text> before;
     std::optional<Text> after;
-    std::shared_ptr<const Mat> constants;  ///< The formula's, in the form that a device keeps.
+    /// The Formula's constants, in the form that a device keeps.
+    std::shared_ptr<const Mat> constants;
 };
 
-/// Calls `compute(sources, target)`, for a formula that is per sample with images of one channel.
+/// Calls `compute(sources, target)`. If the Formula isPerSample, the images are passed as images of
+/// one channel.
 template <class Image, class Compute>
 void withPerSampleView(const Formula& formula, const Sources<Image>& sources,
                        const Target<Image>& target, const Compute& compute) {
@@ -58,7 +60,7 @@ void withPerSampleView(const Formula& formula, const Sources<Image>& sources,
     compute(samples, row);
 }
 
-/// A formula as an operation: one generated kernel on a device, and a routine for each stage on the
+/// A Formula as an Operation: one generated kernel on a device, and a routine for each stage on the
 /// CPU.
 class Fused final : public Operation {
 public:

@@ -12,12 +12,12 @@ namespace {
 using Pass = Sequence::Pass;
 constexpr int NONE = Joining::NONE;
 
-/// A filter with a formula before it, after it, or both. Its sources are the filter's, of which the
-/// first is that of the formula before, and then the other sources of the formula after.
+/// A filter with a joint before it, after it, or both. Its sources are the filter's, and then the
+/// other sources of the joint after. With a joint before, the first source is that joint's source.
 class Joined final : public Operation {
 public:
-    /// `filtered` is the source of `after` that the filter gives, and `source` the size of the
-    /// filter's own.
+    /// `filtered` says which source of `after` is the filter's output. `source` is the size of the
+    /// filter's first source.
     Joined(std::shared_ptr<const Fused> before, const Pass& filter,
            std::shared_ptr<const Fused> after, int filtered, Size source)
         : before_(std::move(before)),
@@ -46,7 +46,7 @@ public:
                (after_ ? after_->stepsPerSample() : 0);
     }
 
-    /// It has room to run apart.
+    /// This includes the temporary images that running the parts separately would need.
     [[nodiscard]] Leases scratch(Size target) const override {
         return filter_->scratch(target) +
                (after_ ? Leases::of(target, filter_->outputType()) : Leases()) +
@@ -61,7 +61,7 @@ public:
 
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override {
-        // Beyond such a border lies 0, and not the formula of 0.
+        // The filter must read 0 beyond a constant border, but a joint would be applied to that 0.
         if (before_ && sources.front().border == BORDER_CONSTANT) {
             return computeApart(sources, target);
         }

@@ -6,8 +6,8 @@
 
 namespace cv::oclfilters {
 
-/// A filter's pass, and the formulas that run in its kernels on a device. Each is named by the
-/// first image that it gives.
+/// A filter's pass, and the Formulas that run as joints in its kernels on a device. Each is named
+/// by the first image that it gives.
 struct Joining {
     static constexpr int NONE = -1;
 
@@ -16,10 +16,12 @@ struct Joining {
     int after;
 };
 
-/// Finds the formulas that alone read a filter's result, or that a filter alone reads.
+/// Finds each Formula that is the only reader of a filter's result, or whose only reader is a
+/// filter.
 std::vector<Joining> findJoinings(const Sequence& apart);
 
-/// The same sequence, with one operation for each of those. `sizes` are those of its inputs.
+/// The same sequence, with one Operation for each filter and its joints. `sizes` are those of its
+/// inputs.
 Sequence withJoinings(Sequence apart, std::vector<Size> sizes);
 
 }  // namespace cv::oclfilters

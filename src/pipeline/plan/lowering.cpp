@@ -11,7 +11,8 @@
 namespace cv::oclfilters {
 namespace {
 
-/// The roots and what they are computed from, down to its sources, in the graph's order.
+/// The roots and the nodes that they are computed from, down to the pass's sources, in the graph's
+/// order.
 template <class IsSource>
 std::set<int> nodesOfPass(const Graph& graph, const std::vector<int>& roots,
                           const IsSource& isSource) {
@@ -59,7 +60,7 @@ Channels lowerNode(const Graph::Node& node, const std::vector<const Channels*>& 
     }
 }
 
-/// Gives the formula's tables and statistics their places as they are met.
+/// Numbers the Formula's tables and statistics as they are met.
 class TableReader {
 public:
     TableReader(const Graph& graph, Lowered& lowered) : graph_(graph), lowered_(lowered) {}
@@ -145,7 +146,8 @@ Lowered lower(const Graph& graph, const Partition& partition, const std::vector<
         lowered.computedNodes.push_back(number);
         own = readsTable(node.action.op) ? tables.lower(node, operands, channels, builder)
                                          : lowerNode(node, operands, channels, builder);
-        // Storing a root rounds it, so it is taken before the rounding that its readers get.
+        // Storing a root rounds it, so the output takes the value from before the rounding that its
+        // readers get.
         if (isRoot(number)) {
             outputs.insert(outputs.end(), own.begin(), own.end());
             formula.outputTypes.push_back(node.storedType());

@@ -16,7 +16,8 @@ struct Lowered {
     std::vector<int> computedNodes;
 };
 
-/// The formula that computes these nodes of a typed graph from the other stored nodes below them.
+/// Makes the Formula that computes these nodes of a typed graph from the other stored nodes below
+/// them.
 Lowered lower(const Graph& graph, const Partition& partition, const std::vector<Fusion>& fusions,
               const std::vector<int>& roots);
 

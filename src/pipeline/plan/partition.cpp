@@ -15,14 +15,15 @@ namespace {
 constexpr int REPEATED_WORK = 1;
 constexpr size_t MAX_OUTPUTS = 4;
 
-/// What a pass takes on to compute a node from stored ones.
+/// What a pass must read and compute to get a node from the stored nodes.
 struct Cone {
     Size reach;
     int nesting = 0;
     std::set<int> pictures;
     std::set<int> tables{};
     std::set<int> statistics{};  ///< However many there are, they reach the pass as one row.
-    int work = 0;  ///< Counts a shared node for each reader, and stops past that of a look-up.
+    /// A shared node counts once for each reader. The count stops just past LOOK_UP_WORK.
+    int work = 0;
     bool mixesSamples = false;
 
     [[nodiscard]] size_t sources() const { return pictures.size() + tables.size(); }
@@ -80,7 +81,7 @@ public:
         for (const int result : graph_.results) {
             stored_[result] = true;
         }
-        // Storing a node adds a source to the cones that were found through it before.
+        // Storing a node changes the cones that include it, so this repeats until nothing changes.
         for (std::vector<bool> before; before != stored_;) {
             before = stored_;
             for (size_t node = 0; node < stored_.size(); ++node) {
@@ -162,7 +163,8 @@ private:
     }
 
     /// Whether a pass that has these outputs and reads `read` can also give the node, with nothing
-    /// more to read but inputs. They must have a picture in common, or their sizes might differ.
+    /// more to read but inputs. The pass and the node must have a picture in common, or their sizes
+    /// might differ.
     [[nodiscard]] bool canAlsoGive(const std::vector<int>& outputs, const Cone& read,
                                    int node) const {
         const Cone& own = cones_[node];
@@ -177,7 +179,8 @@ private:
             }
             ++newInputs;
         }
-        // What reads the node would have to wait too, and tiles would go over the image once more.
+        // If the node moved to a later phase, its readers would have to wait too, and tiles would
+        // go over the image once more.
         const bool isDelayed = isRead_[node] && phases_[node] < phases_[outputs.front()];
         return !isDelayed && read.nesting + own.nesting == 0 && !isTabulated(node) &&
                !isTabulated(outputs.front()) && newInputs < own.pictures.size() &&
@@ -260,7 +263,8 @@ std::optional<Size> fusedReach(const Graph::Node& node) {
     case Op::INPUT:
         return std::nullopt;
     case Op::FILTER:
-        // Weights that are written into a formula would make a program for each value of a slider.
+        // Weights that are written into a Formula would make a program for each value of a
+        // parameter.
         return node.action.followsParameters && node.action.filter->expandsToItsWeights()
                    ? std::nullopt
                    : node.action.filter->inlineReach(node.depth);

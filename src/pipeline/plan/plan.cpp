@@ -13,8 +13,8 @@
 namespace cv::oclfilters {
 namespace {
 
-/// From the fastest to one that needs no planes at all. On an H100 at 8K, a chain of 3x3 crosses
-/// takes this many microseconds, fused against stored: of four 237 and 353, of six 795 and 569.
+/// These run from the fastest to one that needs no planes at all. On an H100 at 8K, a chain of four
+/// 3x3 crosses takes 237 us fused and 353 us stored. A chain of six takes 795 and 569.
 constexpr std::array<Fusion, 3> DEVICE_FUSIONS{{{16, 8, 4}, {4, 0, 1}, {0, 0, 0}}};
 /// The CPU keeps rolling rows of its planes, so it repeats no work however deep they nest.
 constexpr std::array<Fusion, 3> CPU_FUSIONS{{{32, 32, 16, true}, {4, 0, 1, true}, {0, 0, 0, true}}};
@@ -36,7 +36,7 @@ Plan::Plan(const Graph& graph, const std::vector<int>& inputTypes, int resultDep
     const auto& ladder = backend == BACKEND_CPU ? CPU_FUSIONS : DEVICE_FUSIONS;
     std::vector<size_t> steps(graph_.nodes.size());
     std::vector<Fusion> fusions(steps.size(), ladder.front());
-    // Only the nodes of a pass that is too large step down, so the others stay fused.
+    // Only the nodes of a pass that is too large move to the next limits, so the others stay fused.
     for (std::vector<int> crowded; !(crowded = tryFusions(fusions)).empty();) {
         for (const int node : crowded) {
             steps[node] = std::min(steps[node] + 1, ladder.size() - 1);
@@ -51,7 +51,8 @@ std::vector<int> Plan::tryFusions(const std::vector<Fusion>& fusions) {
     const Partition partition = Partition::of(graph_, fusions);
     for (const std::vector<int>& outputs : partition.passes) {
         const Graph::Node& node = graph_.nodes[outputs.front()];
-        // A neighbourhood with nothing to fuse with is as fast in its own kernel, and builds less.
+        // A neighbourhood with nothing to fuse with is as fast in its own kernel, and needs fewer
+        // programs.
         if (node.action.op == Op::FILTER && partition.stored[node.operands[0]] &&
             fusedReach(node) != Size()) {
             Pass& pass = passes_.emplace_back(Pass{outputs, node.operands});

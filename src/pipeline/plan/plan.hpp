@@ -14,13 +14,13 @@
 namespace cv::oclfilters {
 
 /// The passes that compute a graph for one backend and one set of input types, whatever the sizes.
-/// Those for a device also run on the CPU.
+/// A plan for a device also runs on the CPU.
 class Plan {
 public:
     /// The first three are the arguments of Graph::typed.
     Plan(const Graph& graph, const std::vector<int>& inputTypes, int resultDepth, Backend backend);
 
-    /// The operations for one call. Refuses sizes that the graph does not take.
+    /// The passes for one call. Refuses sizes that the graph does not take.
     [[nodiscard]] Sequence sequence(const std::vector<Size>& inputSizes,
                                     std::vector<double> parameters) const;
 
@@ -30,27 +30,28 @@ public:
     [[nodiscard]] const Graph& graph() const { return graph_; }
     [[nodiscard]] bool uses(Op op) const;
 
-    /// For a device's plan. With no sizes, it does not say which passes share a kernel.
+    /// The plan must be for a device. With no sizes, the text does not say which passes share a
+    /// kernel.
     [[nodiscard]] std::string describe(const std::vector<Size>& inputSizes,
                                        const std::vector<double>& parameters) const;
 
 private:
-    /// A built-in filter or a formula.
+    /// A built-in filter or a Formula.
     struct Pass {
-        std::vector<int> nodes;    ///< What it gives.
+        std::vector<int> nodes;    ///< The nodes that the pass gives.
         std::vector<int> sources;  ///< Stored nodes, or FIRST_INPUT.
-        Sequence filter{};         ///< Empty until the sizes are known, for one that needs them.
+        Sequence filter{};  ///< This stays empty for a filter whose passes depend on the sizes.
         std::shared_ptr<const FusedProgram> formula{};
     };
 
-    /// A formula of no image still takes its size and its border from one.
+    /// A Formula that reads no image still takes its size and its border from the first input.
     static constexpr int FIRST_INPUT = -1;
 
-    /// Returns the nodes of the passes that the backend has no room for. There is a limit for each
-    /// node.
+    /// Makes the passes, with these limits for each node. Returns the nodes of the passes that the
+    /// backend has no room for.
     std::vector<int> tryFusions(const std::vector<Fusion>& fusions);
 
-    /// The operations before any are joined. `images` gets the image of each stored node.
+    /// The passes before any become joints. `images` gets the image of each stored node.
     [[nodiscard]] Sequence apart(const std::vector<Size>& inputSizes,
                                  std::vector<double> parameters, std::vector<int>& images) const;
 

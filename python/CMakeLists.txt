@@ -19,7 +19,7 @@ target_link_libraries(_native PRIVATE oclfilters::oclfilters Python::NumPy)
 target_compile_definitions(_native PRIVATE OCLFILTERS_VERSION="${SKBUILD_PROJECT_VERSION}")
 target_precompile_headers(_native PRIVATE <nanobind/nanobind.h> <opencv2/oclfilters.hpp>)
 target_compile_options(_native PRIVATE -Wall -Wextra -Wshadow "$<$<BOOL:${OCLFILTERS_WERROR}>:-Werror>")
-# With nothing of OpenCV exported, it cannot meet another OpenCV in the process.
+# With nothing of OpenCV exported, ours cannot clash with another OpenCV in the process.
 target_link_options(_native PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
 # The constants are those of the headers that the extension is built with.

@@ -30,7 +30,7 @@ from ._tiles import applyTiled as applyTiled
 from ._tiles import applyToRows as applyToRows
 
 if not TYPE_CHECKING:
-    # Like a function of Python's, one of the extension's is sent to a worker by its name.
+    # Like a Python function, a function of the extension is pickled by its name.
     _copyreg.pickle(type(_native.blur), lambda function: function.__qualname__)
 
     def __getattr__(name: str) -> object:

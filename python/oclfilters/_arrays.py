@@ -134,7 +134,8 @@ def as_mask(given: Any) -> Any:
 
 def as_output(given: Any) -> Array | None:
     if isinstance(given, numbers.Real | tuple):
-        # Many programs have this slip, such as resize(image, size, INTER_AREA), and cv2 lets it by.
+        # Many programs make this mistake, as in resize(image, size, INTER_AREA), and cv2 accepts
+        # it.
         warnings.warn(
             f"{given!r} is in the place of dst and is ignored, as in cv2; pass it by name",
             stacklevel=2,

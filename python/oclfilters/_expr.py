@@ -36,7 +36,7 @@ class Expr:
     """
 
     __module__ = "oclfilters"
-    # Without this, NumPy would take `np.float32(2) * x` for its own.
+    # Without this, NumPy would handle `np.float32(2) * x` itself.
     __array_ufunc__ = None
 
     _native: _Expr

@@ -53,7 +53,7 @@ def _target(dst: Any, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
     target = None if dst is None else as_output(dst)
     if target is None:
         return np.empty(shape, dtype)
-    # A new array in the place of a file would be a surprise, and may not fit the memory.
+    # Replacing a mapped file by a new array would be a surprise, and may not fit the memory.
     if not has_layout(target, shape, dtype):
         raise ArgumentError(
             f"dst has shape {target.shape} and dtype {target.dtype}; the result needs {shape} and "

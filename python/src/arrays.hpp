@@ -12,8 +12,8 @@ namespace cv::oclfilters::python {
 /// Also gives every Mat's pixels the huge pages that NumPy asks for.
 void importNumPy();
 
-/// Empty unless a Mat can describe the array as it lies. The Mat does not keep it alive, and has no
-/// parent even if the array is a view.
+/// Returns nothing unless a Mat can describe the array without a copy. The Mat does not keep the
+/// array alive, and has no parent even if the array is a view.
 std::optional<Mat> viewOf(nb::handle array, AccessFlag access = ACCESS_READ);
 
 /// The array keeps the pixels alive. As in cv2, one channel gets no axis of its own.

@@ -70,7 +70,8 @@ Type Type::of(nb::handle given) {
     if (number < 0 || number >= CV_CN_MAX << DEPTH_BITS) {
         refuse("a type such as CV_8UC3, or an image", given);
     }
-    // What would be a depth that we do not have is a type of two to four channels from cv2 4.
+    // If the low five bits are no depth that we have, the number is a type of two to four channels
+    // in OpenCV 4's numbering.
     const int depth = number % (1 << DEPTH_BITS);
     return {depth > CV_16F ? depth : CV_MAKETYPE(depth, (number >> DEPTH_BITS) + 1)};
 }

@@ -23,7 +23,7 @@ struct Type {
     [[nodiscard]] int inPython() const;
 };
 
-/// The sizes and the types of a pipeline's inputs. A question may leave out either.
+/// The sizes and the types of a pipeline's inputs. A query may leave out either.
 struct Inputs {
     std::vector<Size> sizes;
     std::vector<int> types;

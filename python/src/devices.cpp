@@ -34,7 +34,7 @@ struct Machine {
 
 Machine& machine() {
     claimDriver();
-    // Never destroyed, since by then the driver may be gone.
+    // This is never destroyed, because the driver may be gone at exit.
     static auto* const instance = new Machine();
     return *instance;
 }
@@ -153,7 +153,8 @@ OnDevice::OnDevice(const Device* device) {
     if (device != nullptr) {
         device->context().bind();
     } else {
-        // With a context bound, this would switch OpenCL off for all threads that share it.
+        // The context is released first. With one bound, setUseOpenCL would switch OpenCL off for
+        // all threads that share it.
         ocl::OpenCLExecutionContext::getCurrentRef().release();
         ocl::setUseOpenCL(false);
     }

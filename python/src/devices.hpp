@@ -14,14 +14,14 @@ public:
     Device(int index, ocl::Device device, ocl::OpenCLExecutionContext context)
         : index_(index), device_(std::move(device)), context_(std::move(context)) {}
 
-    /// A Device, its index or part of its name. None means the one that setDevice or else OpenCV
-    /// chose, which is null if there is no GPU.
+    /// Takes a Device, its index or part of its name. None means the device that setDevice chose,
+    /// or else OpenCV's choice, which is null if there is no GPU.
     static const Device* chosenBy(nb::handle choice);
 
     [[nodiscard]] int index() const { return index_; }
     [[nodiscard]] const ocl::Device& properties() const { return device_; }
 
-    /// Only a device that has been chosen has one.
+    /// Only a device that has been chosen has a context.
     [[nodiscard]] const ocl::OpenCLExecutionContext& context() const { return context_; }
 
 private:

@@ -109,7 +109,7 @@ nb::tuple outputLayout(const Pipeline& pipeline, const Inputs& inputs, int ddept
     return nb::make_tuple(shapeOf(size, CV_MAT_CN(type)), dtypeOf(CV_MAT_DEPTH(type)));
 }
 
-/// It never changes, so that one thread may set a parameter while another is in a call.
+/// A _Pipeline never changes, so that one thread may set a parameter while another is in a call.
 void definePipeline(nb::module_& module) {
     const nb::call_guard<WithoutGil> withoutGil;
     nb::class_<Inputs>(module, "_Inputs").def("__init__", describeInputs);

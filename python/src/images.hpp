@@ -18,8 +18,8 @@ public:
     DeviceImage(UMat pixels, const Device* device)
         : pixels_(new UMat(std::move(pixels))), device_(device) {}
 
-    /// Raises in a forked child. Another thread may assign to it, so take a copy before the GIL
-    /// goes.
+    /// Raises in a forked child. Another thread may assign to the UMat, so take a copy before
+    /// releasing the GIL.
     [[nodiscard]] UMat& pixels() const {
         claimDriver();
         return *pixels_;
@@ -78,7 +78,7 @@ public:
     Result result();
 
 private:
-    /// If a Mat cannot describe it, the Mat is that of a copy, which goes back afterwards.
+    /// If a Mat cannot describe `dst`, the call fills a copy, which is copied back afterwards.
     nb::object dst_;
     const uchar* givenPixels_ = nullptr;
     bool hasUMats_ = false;
@@ -109,14 +109,14 @@ Result computed(std::initializer_list<const Image*> inputs, nb::handle dst, cons
     return output.result();
 }
 
-/// The same for a function whose only image is called src.
+/// Works like `computed`, for a function whose only image is called src.
 template <class Work>
 Result filtered(nb::handle src, nb::handle dst, const Work& work) {
     const Input input("src", src);
     return computed({&input}, dst, [&](OutputArray out) { work(input, out); });
 }
 
-/// The same for a function of lists. Each `dst` may be None.
+/// Works like `computed`, for a function of lists. Each `dst` may be None.
 nb::list computedFromSeveral(const char* name, nb::handle images, nb::handle dsts,
                              const std::function<void(InputArrayOfArrays, OutputArray)>& work);
 

@@ -40,7 +40,7 @@ bool awaitCalls() {
     return calls == 0;
 }
 
-/// Another library, such as cv2, may have loaded it.
+/// Another library, such as cv2, may have loaded the driver.
 bool isDriverLoaded() {
     return hasClaimedDriver || dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD) != nullptr;
 }

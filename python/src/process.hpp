@@ -5,7 +5,7 @@
 #include <string>
 
 #include <nanobind/nanobind.h>
-// Every file must see the same conversions, so they all stand here.
+// Every file must see the same conversions of nanobind, so they are all included here.
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
@@ -24,7 +24,8 @@ namespace nb = nanobind;
 [[noreturn]] void sleepForEver();
 
 /// Runs code that may wait for the GIL. At exit, Python before 3.14 ends a daemon thread by
-/// unwinding it from there, which would abort the process. So the thread sleeps, as in 3.14.
+/// unwinding it from that wait, which would abort the process. So the thread sleeps instead, as in
+/// 3.14.
 template <class Work>
 auto inInterpreter(const Work& work) {
     try {
@@ -78,7 +79,7 @@ public:
 /// caller holds the GIL, so no more can start.
 bool awaitIdle();
 
-/// False in a child whose parent had loaded the OpenCL driver, since its threads are gone.
+/// False in a child whose parent had loaded the OpenCL driver, since the driver's threads are gone.
 bool mayUseDriver();
 
 /// Raises unless mayUseDriver().
@@ -93,7 +94,8 @@ struct DeleteIfDriverIsOurs {
     }
 };
 
-/// Holds what gives something back to the driver, or joins threads, when it is destroyed.
+/// Owns an object whose destructor calls the driver or joins threads, and so must not run where
+/// mayUseDriver() is false.
 template <class T>
 using DriverOwned = std::unique_ptr<T, DeleteIfDriverIsOurs>;
 

@@ -12,7 +12,7 @@ namespace {
 
 using Contexts = std::vector<ocl::OpenCLExecutionContext>;
 
-/// With no choices it is the chosen device, if there is one.
+/// With no choices, this gives the context of the chosen device, if there is one.
 Contexts contextsOf(const nb::list& choices) {
     Contexts contexts;
     for (const nb::handle choice :

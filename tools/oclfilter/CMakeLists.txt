@@ -17,7 +17,7 @@ target_link_libraries(oclfilter PRIVATE
 target_include_directories(oclfilter PRIVATE .)
 target_precompile_headers(oclfilter PRIVATE ${OCLFILTERS_COMMON_HEADERS} <filesystem> <vips/vips8>)
 target_compile_definitions(oclfilter PRIVATE "OCLFILTERS_VERSION=\"${PROJECT_VERSION}\"")
-# libvips' old name Rect, and libtiff's old name int64, are OpenCV's too.
+# libvips' old name Rect, and libtiff's old name int64, clash with OpenCV's.
 set_property(TARGET PkgConfig::vips PROPERTY INTERFACE_COMPILE_DEFINITIONS VIPS_DISABLE_COMPAT)
 set_property(TARGET PkgConfig::formats PROPERTY INTERFACE_COMPILE_DEFINITIONS TIFF_DISABLE_DEPRECATED)
 

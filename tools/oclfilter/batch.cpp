@@ -88,9 +88,9 @@ bool Batch::run(Job job) const {
         }
     };
 
-    // Several files are in work at once, since a decoder and an encoder each use one core. Those
-    // that might clash over an output wait for the second round. So do those that fail, because
-    // libvips mixes the errors of all threads.
+    // Several files are filtered at once, since a decoder and an encoder each use one core. Files
+    // that might clash over an output wait for the second round, which takes one at a time. Files
+    // that fail are tried again there, because libvips mixes the errors of all threads.
     std::vector<char> isDone(files.size());
     if (filesAtOnce > 1 && files.size() > 1 && !job.explains) {
         std::vector<size_t> queue;

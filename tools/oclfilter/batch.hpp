@@ -16,7 +16,7 @@ struct Batch {
     std::string format;
     int filesAtOnce = 1;
 
-    /// Goes on past the inputs that fail. Returns whether none did.
+    /// Goes on past the inputs that fail. Returns true if none failed.
     [[nodiscard]] bool run(Job job) const;
 };
 

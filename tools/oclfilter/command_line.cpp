@@ -102,7 +102,7 @@ void declareRunning(CLI::App& app, CommandLine& line) {
         ->needs(test);
 }
 
-/// What the shells' completion scripts offer after a word. Files come on top of these.
+/// What the shells' completion scripts offer after a word, besides the names of files.
 std::vector<std::string> completionsAfter(const CLI::App& app, const std::string& previous) {
     std::vector<std::string> words;
     const CLI::Option* before =

@@ -14,10 +14,10 @@ namespace {
 
 using namespace cv::oclfilters;
 
-/// One for each row, so that neither backend's result has to be kept.
+/// There is a hash for each row, so that neither backend's result has to be kept.
 using Fingerprints = std::vector<size_t>;
 
-/// A sink that takes fingerprints of the rows, and passes them on to any other.
+/// A sink that takes fingerprints of the rows, and passes the rows on to `next` if there is one.
 RowSink fingerprinting(Fingerprints& fingerprints, const RowSink& next = {}) {
     return [&fingerprints, next](int top, const cv::Mat& rows) {
         cv::Mat row;
@@ -94,7 +94,7 @@ private:
     }
 
     void openInputs() {
-        // Before the outputs are judged, since a batch names those after the input.
+        // The input is checked before the outputs, since a batch names those after the input.
         onFile("cannot read ", input_, [&] { return loaderFor(input_); });
         Wishes wishes{true, job_.steps.all.front().fitsInto, job_.noData};
         for (const FileName& output : outputs_) {

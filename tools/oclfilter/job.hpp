@@ -16,7 +16,7 @@ struct Job {
     decltype(Wishes::noData) noData{};
     bool explains = false;
     bool verifies = false;
-    bool isForced = false;  ///< It may replace an input with less than that held.
+    bool isForced = false;  ///< Whether a result may replace an input that held more.
     bool showsProgress = true;
 
     /// Takes an output for each result. An error names the file and the cause, and leaves the

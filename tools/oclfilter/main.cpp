@@ -50,7 +50,8 @@ Job jobOf(const CommandLine& line) {
     return job;
 }
 
-/// Refuses one name among these twice, where the second would undo the first or find a pipe empty.
+/// Refuses a name that appears twice, since the second use would undo the first or find a pipe
+/// empty.
 void checkApart(const std::vector<std::string>& typed, const char* role) {
     std::set<fs::path> seen;
     for (const std::string& name : typed) {
@@ -140,7 +141,7 @@ bool run(CommandLine line) {
 }
 
 void startLibvips(const char* program) {
-    // Its warnings repeat the errors that we print, or remark on harmless tags.
+    // libvips' warnings repeat the errors that we print, or remark on harmless tags.
     g_log_set_handler(
         "VIPS", G_LOG_LEVEL_WARNING, [](const char*, GLogLevelFlags, const char*, void*) {},
         nullptr);
@@ -149,9 +150,10 @@ void startLibvips(const char* program) {
     }
     // A file that is opened again must be decoded again, from its top.
     vips_cache_set_max(0);
-    // Its buffers grow with its threads, which have little to do here but copy rows.
+    // libvips' buffers grow with its threads, which have little to do here but copy rows.
     vips_concurrency_set(std::min(vips_concurrency_get(), 4));
-    // It caches ten times this many rows of each file, by default 128. Only an option sets that.
+    // libvips caches ten times its tile height in rows of each file. That height is 128 by default,
+    // and only a command-line option sets it.
     GOptionContext* options = g_option_context_new("");
     g_option_context_set_main_group(options, g_option_group_new("", "", "", nullptr, nullptr));
     vips_add_option_entries(g_option_context_get_main_group(options));

@@ -10,13 +10,13 @@
 namespace oclfilter {
 namespace {
 
-/// Holds one strip, so that the next is decoded and filtered while this one is encoded. It holds
-/// it in pieces, each of which makes room for another once it is taken.
+/// Holds one strip, so that the next is decoded and filtered while this one is encoded. The strip
+/// is held a few rows at a time, so that each part that is taken makes room for another.
 class Mailbox {
 public:
     explicit Mailbox(const Samples& samples) : samples_(samples) {}
 
-    /// Throws once it is closed, which ends the producer.
+    /// Throws once the mailbox is closed, which ends the producer.
     void put(const cv::Mat& strip) {
         constexpr int PIECE_ROWS = 16;
         for (int top = 0; top < strip.rows; top += PIECE_ROWS) {
@@ -67,7 +67,7 @@ private:
     std::deque<cv::Mat> waiting_;
     bool isClosed_ = false;
 
-    cv::Mat taken_;  ///< The consumer's own.
+    cv::Mat taken_;  ///< Only the consumer's thread uses this.
     int takenTop_ = 0;
 };
 

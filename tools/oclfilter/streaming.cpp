@@ -34,8 +34,8 @@ private:
             image_ = picture_.open()(0);
             return;
         }
-        // A decoder cannot go back, so each reading of a page has its own, which goes on to the
-        // next.
+        // A decoder cannot go back. So each reading of a page has its own decoder, which then goes
+        // on to the next page.
         if (readings_ == decoders_.size()) {
             decoders_.push_back(picture_.open());
         }
@@ -49,7 +49,7 @@ private:
     size_t readings_ = 0;
 };
 
-/// The library speaks of a budget in bytes.
+/// Rewords the library's message about a budget in bytes, so that it names --memory.
 std::string explained(const cv::Exception& error, size_t budget) {
     const auto* refusal = dynamic_cast<const ArgumentError*>(&error);
     const Groups need = groupsOf(error.err, R"(needs (\d+)(, because .*)?)");

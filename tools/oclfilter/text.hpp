@@ -13,7 +13,7 @@ using Groups = std::vector<std::string>;
 
 bool matches(std::string_view text, const std::string& pattern);
 
-/// Those of the first match, or none.
+/// The groups of the first match, or none if there is no match.
 Groups groupsOf(std::string_view text, const std::string& pattern);
 
 /// The text with another in place of each match.

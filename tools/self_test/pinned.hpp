@@ -6,8 +6,8 @@
 
 #include "filters.hpp"
 
-/// A hash of the output of every public function and recipe. An exact result never changes. Another
-/// may change only on purpose, inside its bound, and with a line in the upgrade notes.
+/// A hash of the output of every public function and recipe. An exact result never changes. Any
+/// other may change only on purpose, inside its error bound, and with a line in the upgrade notes.
 namespace cv::oclfilters::test {
 
 struct PinnedCase {
@@ -31,10 +31,10 @@ std::vector<PinnedCase> pinnedFunctions();
 std::vector<PinnedCase> pinnedFormulas();
 std::vector<PinnedJob> pinnedJobs();
 
-/// Noise that no library's generator has a part in. Floats are sixteenths from -1024 to 1024.
+/// Noise that depends on no library's generator. Floats are sixteenths from -1024 to 1024.
 Mat noise(Size size, int type);
 
-// These throw if the CPU answers for a device.
+// These throw if a call that was meant for the device runs on the CPU.
 
 /// The device computes the first `deviceTypes` of the case's types, and the CPU the rest.
 uint64_t hashOf(const PinnedCase& pinned, size_t deviceTypes);

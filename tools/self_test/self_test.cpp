@@ -65,7 +65,7 @@ bool checkHashes(std::ostream& report, const std::string& where, size_t deviceTy
     return failures.empty();
 }
 
-/// Empty if the device takes work.
+/// Why the device cannot be used. It is empty if the device takes work.
 std::string objectionToDevice() {
     try {
         UMat gray;

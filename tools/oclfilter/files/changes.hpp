@@ -9,14 +9,16 @@ namespace oclfilter {
 
 /// How a saved file falls short of its input.
 struct Changes {
-    std::vector<std::string> dropped;   ///< Names, such as "the map position".
-    std::vector<std::string> previews;  ///< Names too, but these were only copies of the picture.
-    std::vector<std::string> losses;    ///< Clauses, such as "page 2 was not filtered".
-    std::vector<std::string> remarks;   ///< Clauses on changes that lose nothing.
+    /// The names of what was dropped, such as "the map position".
+    std::vector<std::string> dropped;
+    /// The names of dropped parts that were only copies of the picture.
+    std::vector<std::string> previews;
+    std::vector<std::string> losses;   ///< Clauses, such as "page 2 was not filtered".
+    std::vector<std::string> remarks;  ///< Clauses on changes that lose nothing.
 
     [[nodiscard]] bool losesData() const { return !dropped.empty() || !losses.empty(); }
 
-    /// All in one line, which is empty if there are none.
+    /// All the changes in one line, which is empty if there are none.
     [[nodiscard]] std::string text() const {
         std::vector<std::string> names = dropped;
         names.insert(names.end(), previews.begin(), previews.end());

@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// For the common formats, which their first bytes tell apart.
+/// Tells the suffix of a common format from the file's first bytes.
 std::string suffixByContents(const fs::path& path) {
     const char* loader = vips_foreign_find_load(path.c_str());
     const Groups format =

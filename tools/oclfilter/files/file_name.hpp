@@ -29,7 +29,7 @@ struct FileName {
     [[nodiscard]] bool isSpooled() const { return spool_ != nullptr; }
     [[nodiscard]] bool isSameFileAs(const FileName& other) const;
 
-    /// Whether the options set one of these, which stand between bars.
+    /// Whether the options set any of `names`, which are separated by |.
     [[nodiscard]] bool hasOption(const std::string& names) const;
 
     /// The user's options come last, and so they win.

@@ -11,10 +11,11 @@ struct Fitting {
     vips::VImage image;
     Samples samples;
     std::string profile;
-    bool isConverted = false;  ///< To sRGB, so that it needs no profile.
+    /// Whether the image was converted to sRGB, and so needs no profile.
+    bool isConverted = false;
 
-    /// Gives them the bands, the depth and the colours that the format holds. `stored` is the
-    /// depth to have in a format that holds any.
+    /// Gives the pixels the channels, the depth and the colours that the format holds. `stored` is
+    /// the depth to use in a format that holds any.
     void fitTo(const Format& format, VipsBandFormat stored, Changes& changes);
 
 private:

@@ -13,7 +13,7 @@ public:
 
     [[nodiscard]] const char* operation() const { return operation_; }
 
-    /// Takes parts of the names of libvips' savers, between bars.
+    /// `families` has parts of the names of libvips' savers, separated by |.
     [[nodiscard]] bool isOneOf(const char* families) const { return matches(operation_, families); }
 
     [[nodiscard]] bool isPng() const { return isOneOf("Png|Spng"); }

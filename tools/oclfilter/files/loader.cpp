@@ -13,8 +13,9 @@ using vips::VImage;
 
 constexpr const char* DAMAGE_ADVICE = "; put [fail_on=none] after the name to use what can be read";
 
-/// The strongest reduction of the JPEG decoder that loses no part of a pixel at the edges, and
-/// leaves enough to the antialiased resize for its own coarser filter not to show.
+/// The strongest reduction for the JPEG decoder that loses no part of a pixel at the edges. It
+/// leaves enough reduction to the antialiased resize that the decoder's coarser filter does not
+/// show.
 int shrinkFor(cv::Size size, cv::Size fitsInto) {
     constexpr int LEFT_TO_THE_RESIZE = 2;
     const int reduction = std::max(size.width / fitsInto.width, size.height / fitsInto.height);
@@ -70,10 +71,11 @@ Loader::Loader(FileName name, bool wantsAllPages, cv::Size fitsInto)
         throw std::runtime_error(survey_.damage +
                                  (matches(operation_, "Tiff") ? DAMAGE_ADVICE : ""));
     }
-    // Below this level, a damaged JPEG would load with gray in place of its pixels.
+    // With a more lenient setting, a damaged JPEG would load with gray in place of its pixels.
     options_ = survey_.drawsHarmlessWarnings ? "fail_on=truncated" : "fail_on=warning";
-    // From 8.17 on, libvips refuses a strip of over 50 MB, and takes libtiff's remarks on tags for
-    // damage, as on cv::imwrite's alpha. A damaged strip is an error, but a tile only a warning.
+    // From 8.17 on, libvips refuses a TIFF strip of over 50 MB. It also takes libtiff's warnings
+    // about tags for damage, such as the one on cv::imwrite's alpha. Those can be ignored only in a
+    // file of strips: a damaged strip is an error, but a damaged tile is only a warning.
     if (tiffPage(0) != nullptr && vips_version(1) >= 17) {
         options_ += tiffPage(0)->isTiled ? ",unlimited" : ",unlimited,fail_on=error";
     }

@@ -10,7 +10,7 @@ namespace oclfilter {
 /// Gives pages by their number. Ask for them in order, and read each once from the top down.
 using Pages = std::function<vips::VImage(int)>;
 
-/// Chooses how a file is decoded and which of its pages, and decodes them as they are stored.
+/// Chooses how a file is decoded and which of its pages are, and decodes them as they are stored.
 class Loader {
 public:
     /// A JPEG that is only wanted at the size `fitsInto` may be decoded smaller.
@@ -22,7 +22,7 @@ public:
     [[nodiscard]] const Survey& survey() const { return survey_; }
     [[nodiscard]] int pageCount() const { return pageCount_; }
 
-    /// That of a page in the file, before any reduction or turn.
+    /// The size of a page in the file, before any reduction or rotation.
     [[nodiscard]] cv::Size storedSize() const { return storedSize_; }
     [[nodiscard]] bool hasAllPages() const { return pageCount_ == pagesInFile_; }
 

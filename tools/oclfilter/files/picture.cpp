@@ -11,8 +11,8 @@ namespace {
 
 using vips::VImage;
 
-/// Maps mark holes with the end of the floats' or the doubles' range, and often round it in the
-/// tag.
+/// Maps mark holes with the end of the range of floats or doubles, and their no-data tag often
+/// rounds that number.
 constexpr double NEARLY_LARGEST = 3.4e38;
 
 /// The name of a colour space that must be converted, or null.
@@ -91,7 +91,7 @@ Picture::Picture(const FileName& name, const Wishes& wishes)
                              ? std::copysign(FLT_MAX, *samples.noData)
                              : static_cast<float>(*samples.noData);
     }
-    // A smaller image under a TIFF's page has that page's tags.
+    // A reduced image that is stored under a TIFF's page takes that page's tags.
     cv::Size whole = file_.tiffPage(0) != nullptr ? file_.tiffPage(0)->size : file_.storedSize();
     if (fieldOr(stored, VIPS_META_ORIENTATION, 1) > 4) {
         std::swap(whole.width, whole.height);

@@ -5,10 +5,10 @@
 
 namespace oclfilter {
 
-/// How an input is wanted.
+/// How an input should be read.
 struct Wishes {
     bool allPages = false;
-    cv::Size fitsInto;  ///< Empty unless it is only wanted this small.
+    cv::Size fitsInto;  ///< If not empty, the picture is only needed at this size.
 
     /// Replaces the file's own no-data value, with another or with none.
     std::optional<std::optional<double>> noData;
@@ -30,7 +30,7 @@ public:
     [[nodiscard]] const vips::VImage& header() const { return header_; }
     [[nodiscard]] VipsBandFormat storedFormat() const { return storedFormat_; }
 
-    /// What of the samples does not survive the reading.
+    /// What the samples lose as they are read.
     [[nodiscard]] const std::vector<std::string>& losses() const { return losses_; }
 
     /// Decodes it anew.

@@ -13,17 +13,17 @@ namespace {
 namespace fs = std::filesystem;
 using vips::VImage;
 
-/// In pixels to the millimetre. Cameras and libvips write 72 dpi where they know none.
+/// This is in pixels per millimetre. Cameras and libvips write 72 dpi when they know no resolution.
 constexpr double NO_RESOLUTION = 72 / 25.4;
 
-/// These describe the pixels before the filter, or hold them again, as an HDR photo's gain map
-/// does.
+/// Whether a field describes the pixels before the filter, or holds a copy of them, as an HDR
+/// photo's gain map does.
 bool isStale(const std::string& field) {
     return matches(
         field, "^(gainmap|palette|bits-per-sample|n-pages|page-height|n-subifds|tile-|ipct-data)");
 }
 
-/// That of map.tif is map.tfw, map.tifw or map.wld.
+/// The world file of map.tif is map.tfw, map.tifw or map.wld.
 bool hasWorldFile(fs::path path) {
     const std::string suffix = path.extension();
     const std::array<std::string, 3> others{
@@ -150,13 +150,13 @@ std::string Saver::defaultOptions(const VImage& image) const {
     std::string options =
         image.format() == VIPS_FORMAT_USHORT ? "background=65535" : "background=255";
     const bool replacesInput = name_.isSameFileAs(input_.file().name());
-    // libvips' own 75 would visibly undo a sharpening, and its 50 for HEIF would spoil an only
-    // copy.
+    // libvips' default quality of 75 would visibly undo a sharpening. Its 50 for HEIF would spoil a
+    // file that replaces the only copy.
     if (format_.isOneOf("Jpeg|Webp") || (replacesInput && format_.isOneOf("Heif"))) {
         options += ",Q=90";
     }
-    // JPEG 2000 and JPEG XL do not say whether they were lossless, so in place they are taken to
-    // be.
+    // JPEG 2000 and JPEG XL files do not say whether they were lossless, so one that replaces its
+    // input is saved as lossless.
     if (!name_.hasOption("Q|distance") &&
         (format_.isOneOf("Webp") ? survey_.isLosslessWebp
                                  : replacesInput && format_.isOneOf("Jp2k|Jxl"))) {
@@ -185,7 +185,7 @@ std::string Saver::tiffOptions(const VImage& image) const {
             page->compression == COMPRESSION_LZW ? ",compression=lzw" : ",compression=deflate";
         options += vips_band_format_isint(image.format()) != 0 ? "" : ",predictor=float";
     }
-    // libvips sees the need only without compression, and leaves no room for tags.
+    // libvips chooses BigTIFF by itself only without compression, and leaves no room for tags.
     constexpr double SAFE_BYTES = 4e9;
     return options + (VIPS_IMAGE_SIZEOF_IMAGE(image.get_image()) > SAFE_BYTES ? ",bigtiff" : "");
 }
@@ -248,7 +248,7 @@ void Saver::compareWithInput(const Fitting& fitted, const fs::path& path, Change
     if (const char* loader = format_.isOneOf("Raw|Csv|Matrix|Rad|Dz")
                                  ? nullptr
                                  : vips_foreign_find_load(path.c_str())) {
-        // ImageMagick keeps nothing but pixels for libvips.
+        // A file that libvips saves through ImageMagick keeps nothing but its pixels.
         if (!format_.isOneOf("Magick")) {
             saved = Survey::of(path, loader);
         }

@@ -5,10 +5,10 @@
 
 namespace oclfilter {
 
-/// Saves one result of a picture, with all that the format can hold of what the input held.
+/// Saves one result of a picture, and keeps as much of the input's metadata as the format can hold.
 class Saver {
 public:
-    /// It refers to its arguments.
+    /// It keeps references to its arguments, which must outlive it.
     Saver(const FileName& name, const Picture& input, const Result& result)
         : name_(name),
           format_(name),

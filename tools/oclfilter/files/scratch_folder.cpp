@@ -18,7 +18,7 @@ struct Folders {
 };
 
 Folders& folders() {
-    // Never destroyed: a signal may come while the process exits.
+    // This is never destroyed, because a signal may come while the process exits.
     static auto* const instance = new Folders();
     return *instance;
 }

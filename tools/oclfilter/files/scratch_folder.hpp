@@ -4,7 +4,8 @@
 
 namespace oclfilter {
 
-/// A hidden folder, which is removed with its files when this ends or a signal ends the process.
+/// A hidden folder, which is removed with its files when this object is destroyed or a signal ends
+/// the process.
 class ScratchFolder {
 public:
     /// Call it before any thread starts, since threads inherit which signals they leave alone.

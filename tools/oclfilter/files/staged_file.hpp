@@ -13,7 +13,7 @@ public:
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-    /// Makes it whole on the disk, with the owner, the permissions and the attributes of the file
+    /// Flushes the file to the disk, with the owner, the permissions and the attributes of the file
     /// that it will replace. Returns false if only root could give it that owner.
     [[nodiscard]] bool finish() const;
 

@@ -56,7 +56,7 @@ void insertInto(const std::filesystem::path& path, size_t position, std::string_
     }
     std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
     std::vector<char> block(size_t{1} << 20);
-    // From the end backwards, so that a large file needs no second copy.
+    // The bytes are moved from the end backwards, so that a large file needs no second copy.
     for (size_t end = std::filesystem::file_size(path); end > position;) {
         const auto size = static_cast<std::streamsize>(std::min(block.size(), end - position));
         end -= size;

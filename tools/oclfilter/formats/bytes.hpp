@@ -14,7 +14,7 @@ public:
 
     [[nodiscard]] size_t size() const { return size_; }
 
-    /// Those past the end are left out.
+    /// Bytes past the end of the file are left out.
     std::string at(size_t position, size_t count);
 
     /// The first position from `start` on that has these bytes, or npos.

@@ -4,7 +4,7 @@
 #include <cstdio>
 
 #include <jpeglib.h>
-// It needs the header above.
+// This header needs the one above.
 #include <jerror.h>
 
 #include "formats/bytes.hpp"
@@ -13,8 +13,8 @@
 namespace oclfilter {
 namespace {
 
-/// libvips can only fail on every warning or on none, and tells just the first. This asks libjpeg
-/// which ones there are.
+/// libvips can only fail on every warning or on none, and reports just the first. This class asks
+/// libjpeg which warnings a file draws.
 class Inspection {
 public:
     explicit Inspection(const std::filesystem::path& path)
@@ -39,7 +39,7 @@ public:
     [[nodiscard]] std::string damage() const { return damage_.data(); }
 
 private:
-    /// An error jumps back to its start, so nothing here may need a destructor.
+    /// An error jumps back to the start of this function, so nothing here may need a destructor.
     void read() {
         if (setjmp(start_) != 0) {  // NOLINT(modernize-avoid-setjmp-longjmp): libjpeg's only way.
             return;
@@ -56,7 +56,8 @@ private:
         jpeg_.buffered_image = jpeg_has_multiple_scans(&jpeg_);
         jpeg_start_decompress(&jpeg_);
         isInHeader_ = false;
-        // Without a warning so far, libvips will fail on any that comes.
+        // If there was no warning so far, libvips will be told to fail on any, so the rest need not
+        // be read.
         if (!hasWarned()) {
             return;
         }
@@ -146,7 +147,7 @@ void surveyJpeg(const std::filesystem::path& path, Survey& survey) {
             }
         } else if (const Groups block = groupsOf(data, "^(Exif|Photoshop)");
                    !block.empty() && !blocks.insert(block[0]).second) {
-            // libvips reads only the first segment of each.
+            // libvips reads only the first EXIF segment and the first Photoshop segment.
             survey.extras.insert("a part of the " + block[0] + " data");
         } else if (startsWith(data, "http://ns.adobe.com/xmp/extension/")) {
             survey.extras.insert("the extended XMP data");

@@ -28,7 +28,7 @@ std::string chunkOf(const std::string& type, const std::string& data) {
            bigEndian(crc32(0, bytesOf(checked), checked.size()), 4);
 }
 
-/// What follows the name in a compressed chunk, up to the size at which libpng gives up too.
+/// Decompresses what follows the name in a chunk, up to the size at which libpng gives up too.
 std::string inflated(std::string_view data) {
     data.remove_prefix(std::min(data.find('\0') + 2, data.size()));
     uLongf size = std::min<size_t>(8'000'000, 1032 * data.size());

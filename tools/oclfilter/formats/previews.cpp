@@ -7,13 +7,13 @@
 namespace oclfilter {
 namespace {
 
-/// A maker's note points into itself, so a JPEG in it is blanked and not cut out.
+/// A maker's note holds offsets into itself, so a JPEG in it is blanked and not cut out.
 std::string exifWithoutPreviews(const std::string& exif) {
     return replaced(exif, R"((?s)\xff\xd8\xff[\xc0-\xfe].*?\xff\xda.*?(\xff\xd9|\z))",
                     [](const Groups& jpeg) { return std::string(jpeg[0].size(), '\0'); });
 }
 
-/// A property is an element or an attribute.
+/// Removes these XMP properties, each of which may be an element or an attribute.
 std::string withoutProperties(const std::string& xmp, const std::string& names) {
     return replaced(xmp,
                     "(?s)<(" + names + R"()(?=[\s>/])([^>]*/>|.*?</\1\s*>)|\s(?:)" + names +

@@ -27,15 +27,15 @@ Curve powerCurve(double gamma) {
     return [gamma](double v) { return std::pow(v, gamma); };
 }
 
-/// A curve cannot go above white, where BT.2408 puts 203 nits. So brighter light is clipped by
-/// programs that do not read the profile's own copy of the codes.
+/// A profile's curve cannot go above white, which BT.2408 puts at 203 nits. So brighter light is
+/// clipped by programs that do not read the profile's own copy of the H.273 codes.
 double pqCurve(double v) {
     const double root = std::pow(v, 32.0 / 2523);
     const double share = std::max(root - 107.0 / 128, 0.0) / (2413.0 / 128 - 2392.0 / 128 * root);
     return 10000 * std::pow(share, 8192.0 / 1305) / 203;
 }
 
-/// As a display of 1000 nits shows gray.
+/// The HLG curve, as a display of 1000 nits shows gray.
 double hlgCurve(double v) {
     const double scene =
         v <= 0.5 ? v * v / 3 : (std::exp((v - 0.55991073) / 0.17883277) + 0.28466892) / 12;
@@ -65,7 +65,7 @@ std::string bytesOf(const Profile& profile) {
     }
     std::string bytes(size, '\0');
     cmsSaveProfileToMem(profile.get(), bytes.data(), &size);
-    // Without the time of its making, the same job gives the same file.
+    // A fixed date replaces the time of creation, so that the same job gives the same file.
     constexpr size_t DATE_AT = 24;
     return bytes.replace(DATE_AT, 12, std::string("\x07\xd0\0\1\0\1\0\0\0\0\0\0", 12));
 }

@@ -11,7 +11,8 @@
 namespace oclfilter {
 namespace {
 
-/// Something that shows in a file's bytes. The patterns are for libvips' loader and for the bytes.
+/// A sign that a file holds some extra. One pattern matches the name of libvips' loader, and the
+/// other the file's bytes.
 struct Sign {
     const char* loader;
     const char* bytes;

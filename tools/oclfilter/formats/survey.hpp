@@ -21,19 +21,22 @@ constexpr const char* GAIN_MAP = "the HDR gain map";
 /// What a file holds beside its pixels, much of which libvips passes over. Surveying an output as
 /// well tells what was dropped.
 struct Survey {
-    std::set<std::string> extras;    ///< Each as a message names it, such as "the map position".
-    std::set<std::string> previews;  ///< Those that are only small copies of the picture.
+    /// Each has the name that messages use, such as "the map position".
+    std::set<std::string> extras;
+    std::set<std::string> previews;  ///< The extras that are only small copies of the picture.
     int hiddenPages = 0;             ///< Frames that libvips does not count.
 
-    std::string profile;      ///< The file's own ICC profile, or one that says what its tags say.
-    std::string colourCodes;  ///< Its primaries and its curve as H.273 numbers them, if it does.
+    std::string profile;  ///< The file's own ICC profile, or one that says what its tags say.
+    /// Its primaries and its curve as H.273 numbers, if the file has those.
+    std::string colourCodes;
 
     /// The segments of a JPEG, or the chunks of a PNG, that go into the same format unchanged.
     std::string carried;
     std::vector<TiffPage> tiffPages;
 
     bool isBilevel = false;
-    bool marksNoAlpha = false;  ///< Its format has a way to mark alpha, and it does not use that.
+    /// Its format has a way to mark alpha, and the file does not use it.
+    bool marksNoAlpha = false;
     bool isLosslessWebp = false;
     bool drawsHarmlessWarnings = false;
     std::string damage;  ///< What is wrong with it, where libvips would not say.

@@ -29,7 +29,7 @@ public:
     [[nodiscard]] TIFF* get() const { return tiff_.get(); }
     [[nodiscard]] const std::string& lastError() const { return error_; }
 
-    /// The last one since the call before.
+    /// Returns the last warning since the previous call.
     std::string takeWarning() { return std::exchange(warning_, ""); }
 
     void check(bool hasSucceeded) const {
@@ -38,7 +38,7 @@ public:
         }
     }
 
-    /// A tag of one value, with TIFF's default, or else 0.
+    /// Reads a tag of one value. An absent tag gives TIFF's default, or else 0.
     template <class T>
     [[nodiscard]] T field(uint32_t tag) const {
         T value{};

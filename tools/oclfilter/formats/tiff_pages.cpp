@@ -55,8 +55,8 @@ bool canBeCopied(uint32_t tag, const TIFFField* field, bool isByteSwapped) {
            (isImageJs && !isByteSwapped) || nameOf(tag, field).empty();
 }
 
-/// Reads a text or a list, which libtiff gives with a count of 16 bits, of 32 or of none. Gives
-/// nothing for a single number.
+/// Reads a text or a list, which libtiff gives with a 16-bit count, a 32-bit count or no count.
+/// Returns nothing for a single number.
 std::optional<TiffTag> readTag(TIFF* tiff, uint32_t tag, const TIFFField* field) {
     const char* values = nullptr;
     uint32_t count = TIFFFieldReadCount(field);
@@ -138,7 +138,7 @@ TiffPage readPage(TiffFile& file, Survey& survey) {
     if (page.photometric == PHOTOMETRIC_PALETTE) {
         survey.extras.insert(PALETTE);
     }
-    // libvips turns only unsigned samples round.
+    // libvips inverts only unsigned samples.
     if (page.photometric == PHOTOMETRIC_MINISWHITE && page.sampleFormat != SAMPLEFORMAT_UINT) {
         survey.extras.insert("the tag that shows 0 as white");
     }
@@ -175,7 +175,7 @@ std::optional<double> TiffPage::noData() const {
     const std::string text = bytesOf(NO_DATA);
     char* end = nullptr;
     const double value = std::strtod(text.c_str(), &end);
-    // With a palette it is an index, which the colours no longer show.
+    // With a palette the value is an index, which is lost once the pixels are colours.
     return end != text.c_str() && photometric != PHOTOMETRIC_PALETTE ? std::optional(value)
                                                                      : std::nullopt;
 }
@@ -216,7 +216,8 @@ void amendTiff(const std::filesystem::path& path, const std::vector<TiffPage>& p
 
     size_t begun = 0;
     for (const uint64_t directory : directories) {
-        // After a page with smaller copies under it, libtiff would take the next for one of them.
+        // The file is opened anew for each directory. After a page with smaller copies under it,
+        // libtiff would take the next page for one of them.
         const TiffFile file(path, "r+h");
         file.check(TIFFSetSubDirectory(file.get(), directory) != 0);
         const bool isSmallerCopy =

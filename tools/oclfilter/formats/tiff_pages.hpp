@@ -36,7 +36,7 @@ struct TiffTag {
 
 /// The tags of one page, which libvips reads only in part.
 struct TiffPage {
-    uint64_t offset = 0;  ///< Of its tags in the file.
+    uint64_t offset = 0;  ///< Where its tags lie in the file.
     cv::Size size;
     int bands = 1;
     int bits = 8;
@@ -51,10 +51,10 @@ struct TiffPage {
     std::vector<uint16_t> extraSamples;
 
     std::optional<cv::Point2d> resolution;  ///< In pixels to the unit.
-    std::optional<cv::Point2d> position;    ///< In units.
+    std::optional<cv::Point2d> position;    ///< In the same unit as the resolution.
     int unit = RESUNIT_INCH;
 
-    /// Those that can be written into another file as they are.
+    /// The tags that can be written into another file as they are.
     std::map<uint32_t, TiffTag> tags;
 
     /// Empty if the tag is absent.

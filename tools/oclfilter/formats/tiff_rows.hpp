@@ -6,7 +6,7 @@
 
 namespace oclfilter {
 
-/// Whether libvips would refuse or misread this page, or take very long to, where libtiff can give
+/// Whether libvips would refuse or misread this page, or be very slow on it, while libtiff can read
 /// it.
 bool needsLibtiff(const TiffPage& page);
 

@@ -134,7 +134,8 @@ std::string updatedOme(const std::string& xml, const Result& result, VipsBandFor
     });
 }
 
-/// Some programs describe the layout of the file here, and would then misread another.
+/// Some programs describe the file's layout in the description, and would misread a file whose
+/// layout has changed.
 std::string updatedDescription(const TiffPage& page, const Result& result, VipsBandFormat format,
                                bool hasAllPages) {
     std::string text = page.bytesOf(TIFFTAG_IMAGEDESCRIPTION);

@@ -65,7 +65,8 @@ VImage imageOfRows(cv::Size size, int bands, VipsBandFormat format,
         vips_image_generate(image.get_image(), nullptr, generate, nullptr, owned, nullptr) != 0) {
         throw vips::VError();
     }
-    // As behind libvips' own decoders: its threads then ask for whole rows, in turn and in order.
+    // libvips does this after its own decoders too. Its threads then ask for whole rows, in turn
+    // and in order.
     return image.sequential(VImage::option()->set("tile_height", 16)).copy();
 }
 

@@ -15,12 +15,12 @@ int fieldOr(const vips::VImage& image, const char* field, int ifAbsent);
 /// Empty if it is absent.
 std::string blobOf(const vips::VImage& image, const char* field);
 
-/// An empty one removes the field.
+/// Empty bytes remove the field.
 void setBlob(vips::VImage& image, const char* field, const std::string& bytes);
 
 std::vector<std::string> fieldsOf(const vips::VImage& image);
 
-/// Such as "tiffload". A file in libvips' own format may name any, or none.
+/// Returns a name such as "tiffload". A file in libvips' own format may name any loader, or none.
 std::string loaderOf(const vips::VImage& image);
 
 vips::VImage labelled(const vips::VImage& image, VipsInterpretation interpretation);

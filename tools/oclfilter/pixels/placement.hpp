@@ -4,8 +4,8 @@
 
 namespace oclfilter {
 
-/// Where a result lies in its input. Its point p is the input's `origin + step * p`, where the
-/// top left pixel covers the square from 0 to 1.
+/// Where a result lies in its input. The result's point p is the input's `origin + step * p`, where
+/// the top left pixel covers the square from 0 to 1.
 struct Placement {
     cv::Point2d origin{0, 0};
     cv::Point2d step{1, 1};

@@ -10,8 +10,9 @@ struct Result {
     cv::Size size;
     Samples samples;
     Placement placement;
-    double gain = 1;              ///< By which a change of depth has multiplied the samples.
-    bool hasChosenDepth = false;  ///< Otherwise it is saved in the input's, if the format has that.
+    double gain = 1;  ///< The factor by which a change of depth has multiplied the samples.
+    /// If false, it is saved in the input's depth, provided that the format has that depth.
+    bool hasChosenDepth = false;
 };
 
 }  // namespace oclfilter

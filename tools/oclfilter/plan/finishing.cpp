@@ -23,8 +23,8 @@ int Finishing::ownDepthOf(const Expr& value) const {
     if (const int depth = shapes.depthOf(value); depth != CV_32F) {
         return depth == CV_16F ? CV_32F : depth;
     }
-    // Arithmetic gives floats too. But a pipeline of one result takes the input's depth for that,
-    // and floats only for f32.
+    // Arithmetic gives floats too, so f32 must be told apart from it. A pipeline of one result does
+    // that: it takes the input's depth after arithmetic, and floats only after f32.
     const int alone = cv::oclfilters::Pipeline(value).outputType(shapes.types, shapes.sizes);
     return CV_MAT_DEPTH(alone) == CV_32F ? CV_32F : -1;
 }
@@ -32,7 +32,7 @@ int Finishing::ownDepthOf(const Expr& value) const {
 void Finishing::convert(Expr& value, int chosen, bool isAlone, Result& result) const {
     Samples& samples = result.samples;
     int own = ownDepthOf(value);
-    // On an 8-bit file, a last u16 would make a picture that looks black.
+    // On an 8-bit file, a final u16 would make a picture that looks black.
     if (own == input.depth || (isAlone && chosen < 0 && own == CV_16U && input.depth == CV_8U)) {
         own = -1;
     }
@@ -64,7 +64,8 @@ void Finishing::addHoles(Expr& value, const Expr& mask, Samples& samples) const 
         hole = samples.depth == CV_32F ? -9999 : largestIn(samples.depth);
     }
     samples.noData = hole;
-    // Another result that happens to be that value moves aside, unless the steps name the value.
+    // A pixel that happens to equal the no-data value is changed slightly, unless the steps name
+    // that value.
     const bool isMeant = hole < 0 && steps.mentions(literally(cv::format("%.9g", hole)));
     if (!isMeant && !std::isnan(hole)) {
         const double gap =

@@ -11,11 +11,11 @@ struct Finishing {
     const Shapes& shapes;
     Samples input;
 
-    /// Gives the value the depth `chosen`, or with -1 its own or the input's, and says so in the
-    /// result.
+    /// Converts the value to the depth `chosen`, and records that in the result. With -1, the depth
+    /// is the value's own or the input's.
     void convert(Expr& value, int chosen, bool isAlone, Result& result) const;
 
-    /// Gives the value the no-data value where the mask is 0, and nowhere else.
+    /// Puts the no-data value wherever the mask is 0, and nowhere else.
     void addHoles(Expr& value, const Expr& mask, Samples& samples) const;
 
 private:

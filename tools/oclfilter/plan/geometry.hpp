@@ -6,7 +6,8 @@
 /// The steps that move pixels.
 namespace oclfilter {
 
-/// Whether it is a short step that moves pixels, and so can move their alpha alike.
+/// Whether it is a step in a short form that moves pixels, and so can move their alpha in the same
+/// way.
 bool moves(const Step& step);
 
 /// Whether it is the short step `crop` or `pad`.

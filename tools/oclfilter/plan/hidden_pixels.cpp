@@ -5,7 +5,7 @@ namespace oclfilter {
 using cv::oclfilters::Expr;
 
 Expr withoutHiddenColours(const Expr& colour, const Expr& opacity, cv::Size reach) {
-    constexpr int LARGEST_RADIUS = 4000;  // Twice the Gaussian's limit.
+    constexpr int LARGEST_RADIUS = 4000;  // This is twice the largest sigma.
     // Steps such as clahe and canny have no bound to their reach.
     constexpr int USUAL_RADIUS = 256;
     const int furthest = std::max(reach.width, reach.height);

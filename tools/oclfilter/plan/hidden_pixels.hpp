@@ -2,7 +2,7 @@
 
 #include <opencv2/oclfilters.hpp>
 
-/// Keeps pixels that are transparent, or holes, from having a say in the others.
+/// Keeps pixels that are transparent, or are holes, from affecting the others.
 namespace oclfilter {
 
 /// Gives such pixels the colours of visible ones, as far out as `reach`. `opacity` is from 0 to 1.
@@ -11,7 +11,8 @@ cv::oclfilters::Expr withoutHiddenColours(const cv::oclfilters::Expr& colour,
 
 constexpr const char* STATISTICS = "minOf|maxOf|meanOf|stdOf|percentile|otsu|triangle";
 
-/// Before a formula, these definitions leave it the reach of its filters alone.
+/// Put before a formula, these definitions make its statistics constants, so that its reach is that
+/// of its filters alone.
 constexpr const char* STATISTICS_AS_CONSTANTS =
     "minOf(x) = 0; maxOf(x) = 1; meanOf(x) = 1; stdOf(x) = 1; percentile(x, p) = p; otsu(x) = 1;"
     "triangle(x) = 1;";
@@ -19,7 +20,8 @@ constexpr const char* STATISTICS_AS_CONSTANTS =
 /// The name of the opacity in the definitions below.
 constexpr const char* SHOWN = "shown_";
 
-/// Before a formula, these make its statistics skip hidden pixels, as they skip NaN.
+/// Put before a formula, these definitions make its statistics skip hidden pixels, as they skip
+/// NaN.
 constexpr const char* STATISTICS_OF_WHAT_SHOWS =
     "only_(x) = select(resizeLike(shown_, x, INTER_NEAREST) > 0, x, sqrt(-1 - abs(x)));"
     "minOf(x) = minOf(only_(x)); maxOf(x) = maxOf(only_(x)); meanOf(x) = meanOf(only_(x));"

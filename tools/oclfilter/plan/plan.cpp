@@ -169,7 +169,7 @@ private:
             // Whatever its colour, padding is opaque.
             alpha_ = opaque_ - moved(opaque_ - alpha_) + moved(0 * alpha_);
         } else {
-            // Each colour counts as much as it shows.
+            // Each colour is weighted by its opacity.
             const Expr shown = moved(alpha_);
             values = {select(shown > 0, moved(select(alpha_ > 0, colour_ * alpha_, 0)) / shown, 0)};
             alpha_ = first_.hasAlpha ? shown : shown >= 0.5;
@@ -178,7 +178,7 @@ private:
         return values;
     }
 
-    /// Makes a value what is saved, with its alpha or its holes.
+    /// Turns a value into what is saved, with its alpha or its holes.
     void finish(Expr& value, int depth, bool isAlone, Result& result) const {
         const Finishing finishing{steps_, shapes_, first_};
         Samples& samples = result.samples;
@@ -221,7 +221,7 @@ private:
     Shapes shapes_;
     Samples first_;
     Names names_;
-    Names withHoles_;  ///< For each further input that has holes, where it has data.
+    Names withHoles_;  ///< For each further input that has holes, a mask of where it has data.
 
     // The picture so far.
     Expr colour_;

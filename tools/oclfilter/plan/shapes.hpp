@@ -29,7 +29,7 @@ struct Shapes {
         return pipelineOf({value}).outputSize(sizes);
     }
 
-    /// One channel that is 1 where all of the mask's are.
+    /// One channel that is 1 where all of the mask's channels are 1.
     [[nodiscard]] Expr inEveryChannel(const Expr& mask) const {
         Expr least = mask[0];
         for (int channel = 1, count = channelsOf(mask); channel < count; ++channel) {

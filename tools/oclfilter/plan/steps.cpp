@@ -18,7 +18,9 @@ std::string withPlainSpaces(const std::string& typed) {
     return replaced(typed, "\u00a0", " ");
 }
 
-/// No formula starts with a quote, with a name and a colon, or with two words but for these.
+/// Whether the text is a list of steps. A formula never starts with a quote, or with a name and a
+/// colon. It starts with two words only if the first is `param` or `not`, or the second is `and` or
+/// `or`.
 bool isList(const std::string& text) {
     return matches(text, R"(^\s*(['"]|(?!(param|not)\b)\w+(\s*:|\s+(?!(and|or)\b)[\w'"])))");
 }
@@ -199,7 +201,8 @@ void Steps::add(const std::string& typed, const std::string& place) {
 
 void Steps::addFile(const std::string& file) {
     std::istringstream lines(inContext("cannot read " + file, [&] { return textOf(file); }));
-    // It starts with as many line ends as came before it, so that messages give the file's lines.
+    // The formula starts with as many line ends as came before it, so that messages give the file's
+    // line numbers.
     std::string formula;
     int number = 0;
     const auto endFormula = [&] {
@@ -269,7 +272,8 @@ void Steps::check(size_t inputCount) {
             throw std::runtime_error(step.label +
                                      " has several results, so it must be the last step");
         }
-        // Otherwise they become constants, so that two steps may each have a `param k`.
+        // Parameters are kept only where they are needed. Otherwise they become constants, so that
+        // two steps may each have a `param k`.
         const std::vector<std::string> own = pipeline.parameters();
         step.keepsParameters =
             resultCount > 1 || std::any_of(own.begin(), own.end(), [&](const auto& name) {

@@ -20,13 +20,13 @@ struct Step {
     std::string label;  ///< What messages call it.
     std::string formula;
     std::string name;   ///< Empty unless it was typed in one of the two short forms.
-    cv::Size fitsInto;  ///< Of `fit`.
+    cv::Size fitsInto;  ///< The size that a `fit` step asks for.
     bool keepsParameters = false;
 
     /// Whether a word of the formula, outside its comments, matches the pattern.
     [[nodiscard]] bool mentions(const std::string& pattern) const;
 
-    /// These take names between bars.
+    /// These two take names that are separated by |.
     [[nodiscard]] bool calls(const std::string& functions) const;
     [[nodiscard]] bool isOneOf(const std::string& names) const;
 

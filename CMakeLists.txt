@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(oclfilters VERSION 0.1.0 LANGUAGES CXX
+project(oclfilters VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Image filters for OpenCV that give the same bytes on every device")
 
 option(OCLFILTERS_BUILD_TESTS "Build opencv_test_oclfilters" ${PROJECT_IS_TOP_LEVEL})

@@ -15,6 +15,12 @@ if(PROJECT_NAME STREQUAL oclfilters)
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/check" "${PROJECT_BINARY_DIR}")
 endif()
 
+add_executable(released_program released/program.cpp)
+target_link_libraries(released_program PRIVATE oclfilters::oclfilters)
+add_test(NAME Released.ProgramGivesTheResultsOfItsVersion
+  COMMAND sh -c "\"$0\" | diff \"$1\" -" $<TARGET_FILE:released_program>
+    "${CMAKE_CURRENT_SOURCE_DIR}/released/hashes.txt")
+
 # Every build compiles the fuzz target. Only scripts/fuzz links it, since that takes Clang.
 add_library(fuzz_parser_code OBJECT fuzz/fuzz_parser.cpp)
 target_link_libraries(fuzz_parser_code PUBLIC oclfilters::oclfilters)

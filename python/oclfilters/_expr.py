@@ -94,7 +94,7 @@ class Expr:
 
     @staticmethod
     def parseAll(text: str, names: Mapping[str, Operand] | None = None) -> list[Expr]:
-        """The same for text that may have several results. Its params stay parameters."""
+        """Parses text that may have several results. Its params stay parameters."""
         given = _named(names)
         results = []
         for index, native in enumerate(

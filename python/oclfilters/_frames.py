@@ -73,7 +73,7 @@ class FrameQueue:
         return results if len(results) > 1 else results[0]
 
     def popAll(self) -> tuple[Any, ...]:
-        """The same, but a single result is in a tuple too."""
+        """Works like pop, but a single result is in a tuple too."""
         return self._native.pop()
 
     def set(self, parameter: str, value: float) -> None:

@@ -143,7 +143,7 @@ class Pipeline:
         return self._native.reach(self._described([], type))
 
     def alignment(self, type: Type | Sequence[Type]) -> tuple[int, int]:
-        """A piece cut at multiples of this, with margins of reach(), gives the whole's bytes."""
+        """A tile cut at multiples of this, with reach() more on each side, gives the same bytes."""
         return self._native.alignment(self._described([], type))
 
     def describe(self, type: Type | Sequence[Type], size: Size | Sequence[Size] = ()) -> str:

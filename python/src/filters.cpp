@@ -139,7 +139,7 @@ void defineEdges(nb::module_& module) {
             });
         },
         "dx"_a, "dy"_a, "threshold1"_a, "threshold2"_a, "edges"_a = nb::none(),
-        "L2gradient"_a = false, "The same from derivatives of int16.");
+        "L2gradient"_a = false, "Finds edges from derivatives of int16, as cv2.Canny.");
     module.def(
         "bilateralFilter",
         [](Src src, int d, double sigmaColor, double sigmaSpace, Dst dst, int border) {
@@ -328,7 +328,7 @@ void defineTone(nb::module_& module) {
             return std::pair(level, std::move(result));
         },
         "src"_a.none(), "thresh"_a, "maxval"_a, "type"_a, DST,
-        "Compares with a level, as cv2.threshold. Returns the level that it used, and the image.");
+        "Works as cv2.threshold. Returns the threshold that it used, and the image.");
     module.def(
         "adaptiveThreshold",
         [](Src src, double maxValue, int method, int type, int side, double offset, Dst dst) {

@@ -101,7 +101,7 @@ void defineUMat(nb::module_& module) {
         .def("__init__", allocate, "rows"_a, "cols"_a, "type"_a, "s"_a = nb::none(),
              "device"_a = nb::none(), "An image whose pixels are s, or have no values yet.")
         .def("__init__", allocateSize, "size"_a, "type"_a, "s"_a = nb::none(),
-             "device"_a = nb::none(), "The same with a size, (width, height).")
+             "device"_a = nb::none(), "Allocates an image of a size, which is (width, height).")
         .def("__init__", cropRanges, "m"_a, "rowRange"_a, "colRange"_a,
              "These rows and columns of m, each (start, end). They share their pixels.")
         .def("__init__", crop, "m"_a, "roi"_a,

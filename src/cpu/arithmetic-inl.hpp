@@ -1,4 +1,4 @@
-// The arithmetic of formulas, with the same bits on every Highway target and in the twin,
+// The arithmetic of formulas, with the same bits on every Highway target and in
 // opencl/pipeline/arithmetic.cl. Included once per target.
 #if defined(OCLFILTERS_CPU_ARITHMETIC_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef OCLFILTERS_CPU_ARITHMETIC_INL

@@ -11,8 +11,9 @@
 
 namespace cv::oclfilters::cpu {
 
-/// The floats in the widest vector of any target.
-constexpr int MOST_LANES = 16;
+/// The size of the widest vector of any target, and the floats that it holds.
+constexpr int VECTOR_BYTES = 64;
+constexpr int MOST_LANES = VECTOR_BYTES / sizeof(float);
 
 /// A row length for at least `samples` floats: whole cache lines, and an odd number of them, so
 /// that the rows of a window do not compete for the same cache sets.
@@ -75,7 +76,8 @@ private:
     std::vector<Run> copied_;
 };
 
-/// The source's row at these whole-image coordinates, for outputs with this many channels.
+/// Describes the source row to prefetch, from the whole-image position `start` on. `channels` is
+/// the output's channel count. A row outside the buffer is not prefetched.
 inline Upcoming upcomingAt(const Source<Mat>& source, Point start, int channels) {
     const Point at = start - source.origin;
     if (at.y < 0 || at.y >= source.pixels.rows) {

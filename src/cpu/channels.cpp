@@ -14,14 +14,12 @@ HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
 namespace {
 
-/// Callers work on short runs between these loops, which keeps the processor from reading ahead.
+/// Prefetches pixels that a later call will need. Callers alternate these loops with other work on
+/// short runs, so the processor's own prefetcher does not keep up.
 template <size_t BYTES>
 HWY_INLINE void prefetchLater(const void* pixels) {
     constexpr size_t AHEAD = 3072;
-    HWY_UNROLL(4)
-    for (size_t line = 0; line < BYTES; line += 64) {
-        cpu::prefetch(pixels, AHEAD + line);
-    }
+    cpu::prefetch(pixels, AHEAD, BYTES);
 }
 
 template <size_t CHANNELS, class Bits>

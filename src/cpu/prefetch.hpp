@@ -6,8 +6,8 @@
 
 namespace cv::oclfilters::cpu {
 
-/// Asks for the cache line that lies `ahead` bytes on. That may be past the end of a buffer, where
-/// a prefetch does no harm but no pointer may point.
+/// Asks for the cache line that lies `ahead` bytes on. The address may be past the end of a buffer.
+/// Prefetching it is harmless, but C++ forbids such a pointer, so we add integers.
 HWY_INLINE void prefetch(const void* from, size_t ahead) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     hwy::Prefetch(reinterpret_cast<const char*>(reinterpret_cast<uintptr_t>(from) + ahead));
@@ -27,7 +27,7 @@ struct Upcoming {
     const void* row = nullptr;
     size_t sampleBytes = 0;
 
-    /// To be called for each run of `count` outputs, from the one numbered `at` on.
+    /// Call this before computing the `count` outputs that start at index `at`.
     template <class Out>
     HWY_INLINE void fetch(const Out* out, size_t at, size_t count) const {
         constexpr size_t OUTPUT_AHEAD = 2048;

@@ -1,4 +1,4 @@
-// Moves quads of floats between memory and the lanes of four vectors. Included once per target.
+// Moves quads of 32-bit words between memory and four vectors. Included once per target.
 #if defined(OCLFILTERS_CPU_QUADS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef OCLFILTERS_CPU_QUADS_INL
 #undef OCLFILTERS_CPU_QUADS_INL
@@ -13,7 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
 
-/// A quad in each lane: vector k has the k-th float of each.
+/// Four vectors that hold one quad for each lane. Lane i of vector k is word k of quad i.
 template <class D>
 using Quads = std::array<hn::Vec<D>, 4>;
 
@@ -21,7 +21,7 @@ using Quads = std::array<hn::Vec<D>, 4>;
 
 template <class D, class PlaceOf>
 HWY_INLINE Quads<D> gatherQuads(D d, const PlaceOf& placeOf) {
-    std::array<float, 4> quad{};
+    std::array<hn::TFromD<D>, 4> quad{};
     std::memcpy(quad.data(), placeOf(0), sizeof quad);
     return {hn::Set(d, quad[0]), hn::Set(d, quad[1]), hn::Set(d, quad[2]), hn::Set(d, quad[3])};
 }
@@ -49,7 +49,7 @@ HWY_INLINE Quads<D> transposedBlocks(D d, const Quads<D>& v) {
             hn::BitCast(d, hn::InterleaveUpper(pairs, ab1, cd1))};
 }
 
-/// The quads of the lane `first` and of every fourth after it, one in each block.
+/// Loads the quads numbered first, first + 4 and so on into the 16-byte blocks of one vector.
 template <class D, class PlaceOf>
 HWY_INLINE hn::Vec<D> loadBlocks(D d, const PlaceOf& placeOf, size_t first) {
     if constexpr (hn::MaxLanes(D()) == 4) {

@@ -11,8 +11,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
 
-/// The bits of the samples that have these keys. Only floats have keys of more than 16 bits.
-/// Negative floats fall as their bits rise, so those bits are flipped, which is its own inverse.
+/// Turns keys back into the bits of their samples. Keys of 8 or 16 bits are integer samples, and
+/// stay as they are. A negative float gets smaller as its magnitude bits grow, so its key has those
+/// bits flipped. Flipping them again restores it.
 template <class D>
 HWY_INLINE hn::Vec<D> samplesOf([[maybe_unused]] D d, hn::Vec<D> keys) {
     using Key = hn::TFromD<D>;

@@ -9,7 +9,7 @@
 #include "cpu/depth.hpp"
 
 /// Rank filters compare integer keys, because no two processors agree on the minimum of a NaN or of
-/// two zeros. An integer sample is its own key. The twin is opencl/common/rank.cl.
+/// two zeros. An integer sample is its own key. This must match opencl/common/rank.cl.
 namespace cv::oclfilters::cpu {
 
 /// Calls `visit` with a value of the key type of this depth, which is as wide as its sample.
@@ -41,7 +41,8 @@ private:
     Mat blanks_;
 };
 
-/// The keys of an area that may run past the image's edges. Only for reading: it may be a view.
+/// The keys of an area that may run past the image's edges. Do not write to the result, since it
+/// may share the source's memory.
 Mat keysOf(const Source<Mat>& source, Rect area);
 
 }  // namespace cv::oclfilters::cpu

@@ -10,7 +10,7 @@ template <class T>
 class RowRing {
 public:
     RowRing(T* first, int count, size_t pitch) : rows_(2 * count), count_(count) {
-        // Each row is listed twice, so that the list runs on from any of them.
+        // Each row is listed twice, so that `count` consecutive entries can start at any row.
         for (int i = 0; i < count; ++i) {
             rows_[i] = rows_[count + i] = first + i * pitch;
         }

@@ -6,8 +6,8 @@ namespace cv::oclfilters::cpu {
 
 constexpr int SHARED_ROWS = 4;
 
-/// What `evaluate` gives for SHARED_ROWS output rows, `pitch` floats apart, in half the time or
-/// less: each sample is loaded once for all of them.
+/// Computes SHARED_ROWS output rows, `pitch` floats apart, with the same results as `evaluate`. It
+/// is about twice as fast, because it loads each sample once for all the rows.
 ///
 /// The weights are those of a kernel, column by column, and a block has whole columns. A column has
 /// at least SHARED_ROWS - 1 taps. Output row i reads its first column from sum.rows[i] on, and each

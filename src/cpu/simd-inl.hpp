@@ -75,7 +75,9 @@ HWY_INLINE hn::Vec<D> loadByteOfWords(D d, const uint8_t* pixels, int channel) {
     return hn::ConvertTo(d, hn::And(shifted, hn::Set(words, 0xff)));
 }
 
-/// Floats from 2^23 to 2^24 are integers. An unsigned sample leaves only the top byte set above it.
+/// Floats from 2^23 to 2^24 have no fraction, so adding this bias rounds a value and leaves the
+/// integer in the low bits. For an unsigned sample, the only other bits that are set are in the top
+/// byte.
 template <class Sample>
 constexpr float ROUNDING_BIAS = std::is_signed_v<Sample> ? 0x1.8p23F : 0x1p23F;
 

@@ -24,10 +24,9 @@ int boundary(int extent, int part, int parts) {
 void forEachStrip(int rows, double rowSamples, int minRows,
                   const std::function<void(Range)>& compute) {
     const auto samples = static_cast<int64_t>(rows * rowSamples);
-    const int threads = getNumThreads();
     const auto strips =
-        static_cast<int>(std::min({threads > 1 ? STRIPS_PER_THREAD * threads : 1,
-                                   samples / MIN_STRIP_SAMPLES, int64_t{rows / minRows}}));
+        static_cast<int>(std::min({STRIPS_PER_THREAD * getNumThreads(), samples / MIN_STRIP_SAMPLES,
+                                   int64_t{rows / minRows}}));
     if (strips <= 1) {
         compute({0, rows});
         return;

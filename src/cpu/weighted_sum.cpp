@@ -81,7 +81,7 @@ HWY_INLINE hn::Vec<D> loadAsShorts(D d, const In* from) {
     }
 }
 
-/// Exact sums have no order to keep, so they ignore the blocks.
+/// Integer sums give the same result in any order, so this ignores `blockEnds`.
 template <class In, class Out>
 void evaluateExactRow(const cpu::WeightedSum<int16_t>& sum, Out* out, size_t count) {
     const void* const* rows = sum.rows.data();
@@ -207,7 +207,7 @@ void cpu::evaluate(const WeightedSum<float>& sum, int rowDepth, void* out, int o
     HWY_DYNAMIC_DISPATCH(evaluateFloats)(sum, rowDepth, out, outDepth, count);
 }
 
-// Doubles have no device twin to agree with, and need no blocks to stay accurate.
+// No device computes in doubles, and they need no blocks to stay accurate.
 void cpu::evaluate(const WeightedSum<double>& sum, int rowDepth, void* out, int outDepth,
                    size_t count) {
     if (outDepth == CV_64F) {

@@ -23,17 +23,18 @@ TEST_P(Medians, AreExactOnEveryBackend) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    , Medians,
-    testing::ValuesIn(std::vector<std::tuple<int, int>>{
-        {1, CV_32FC1},   {3, CV_8UC3},  {3, CV_32FC1},  {3, CV_16SC4}, {3, CV_64FC2}, {5, CV_8UC1},
-        {5, CV_16UC2},   {5, CV_32FC3}, {5, CV_8UC(5)}, {7, CV_8UC2},  {7, CV_16SC1}, {7, CV_32FC1},
-        {7, CV_64FC1},   {9, CV_8UC2},  {9, CV_16UC1},  {9, CV_32FC1}, {9, CV_64FC1}, {15, CV_8UC3},
-        {9, CV_16SC(5)}, {17, CV_8UC1}, {17, CV_16SC2}, {35, CV_32FC1}}),
-    [](const auto& test) {
-        return format("%s_%d", nameOfType(std::get<1>(test.param)).c_str(),
-                      std::get<0>(test.param));
-    });
+INSTANTIATE_TEST_SUITE_P(, Medians,
+                         testing::ValuesIn(std::vector<std::tuple<int, int>>{
+                             {1, CV_32FC1},  {3, CV_8UC3},   {3, CV_32FC1},   {3, CV_16SC4},
+                             {3, CV_64FC2},  {5, CV_8UC1},   {5, CV_16UC2},   {5, CV_32FC3},
+                             {5, CV_8UC(5)}, {7, CV_8UC2},   {7, CV_16SC1},   {7, CV_32FC1},
+                             {7, CV_64FC1},  {9, CV_8UC2},   {9, CV_16UC1},   {9, CV_32FC1},
+                             {9, CV_64FC1},  {15, CV_8UC3},  {9, CV_16SC(5)}, {11, CV_8UC2},
+                             {17, CV_8UC1},  {17, CV_16SC2}, {35, CV_32FC1}}),
+                         [](const auto& test) {
+                             return format("%s_%d", nameOfType(std::get<1>(test.param)).c_str(),
+                                           std::get<0>(test.param));
+                         });
 
 // A network of comparisons that is right for all zeros and ones is right for any values. Its first
 // step sorts the window's rows, so only their counts of ones matter.

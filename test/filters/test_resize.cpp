@@ -132,6 +132,27 @@ TEST(Resize, GivesTheSameBytesOnAPlainDevice) {
     }
 }
 
+TEST(Resize, KeepsOddSamplesUnderWeightsOfOne) {
+    const Mat row = randomImage({256, 1}, CV_8UC1);
+    EXPECT_TRUE(sameBytes(onCpu(resizingTo({256, 3}, INTER_LINEAR_EXACT), row), repeat(row, 3, 1)));
+    for (const int depth : {CV_8U, CV_16U, CV_16S}) {
+        EXPECT_TRUE(sameBytes(onCpu(doublingTo(), Mat(1, 1, depth, Scalar(101))),
+                              Mat(2, 2, depth, Scalar(101))));
+    }
+}
+
+// The CPU picks pixels with shuffles of 16 bytes, which hold many pixels, one, or a part of one.
+TEST(Resize, PicksPixelsOfEverySize) {
+    for (const int channels : {1, 2, 3, 5, 8, 15, 16, 17, 33}) {
+        const Mat image = randomImage({97, 3}, CV_8UC(channels));
+        for (const int width : {1, 5, 16, 48, 96, 131, 400}) {
+            Mat expected;
+            cv::resize(image, expected, {width, 2}, 0, 0, INTER_NEAREST);
+            EXPECT_TRUE(sameBytes(onCpu(resizingTo({width, 2}, INTER_NEAREST), image), expected));
+        }
+    }
+}
+
 TEST(Resize, AntialiasedMethodsDoNotAlias) {
     Mat_<uchar> stripes(73, 730);
     stripes.forEach([](uchar& pixel, const int* at) { pixel = at[1] % 2 * 255; });

@@ -74,6 +74,31 @@ TEST(Separable, IsExactForIntegerKernels) {
                        reference::separable(image, x, y, BORDER_DEFAULT)));
 }
 
+// The CPU sums such kernels of bytes in 16 bits for as long as they fit.
+TEST(Separable, IsExactForWeightsOfFewBitsAroundTheLimitOf16Bits) {
+    Mat image = randomImage({300, 12}, CV_8UC1);
+    image.colRange(100, 120) = 255;
+    const Mat binomial(Matx<float, 5, 1>(1, 4, 6, 4, 1));
+    const Mat signs(Matx<float, 5, 1>(1, -4, 6, -4, 1));
+    for (const Mat& x : {Mat(binomial / 16), Mat(binomial / 32), Mat(binomial / 8), Mat(signs / 16),
+                         Mat(binomial * 8), Mat(binomial * 9), Mat(signs * 8)}) {
+        for (const double delta : {0.0, 127.0, 128.0, 0.5}) {
+            for (const int depth : {CV_8U, CV_16S}) {
+                const Mat y = binomial / 16;
+                const Mat whole(Matx<float, 1, 1>(1));
+                for (const Mat& down : {y, whole}) {
+                    Mat expected;
+                    reference::separable(image, x, down, BORDER_DEFAULT, {-1, -1}, delta)
+                        .convertTo(expected, depth);
+                    EXPECT_TRUE(sameBytes(
+                        onCpu(separableOf(x, down, depth, {-1, -1}, delta), image), expected))
+                        << x << down << delta;
+                }
+            }
+        }
+    }
+}
+
 TEST(Separable, SpreadsANaNOverExactlyItsWindow) {
     Mat_<float> image(81, 81, 1.0F);
     image(40, 40) = NAN;

@@ -155,6 +155,20 @@ TEST(Warps, KeepTheirPositionsOnLargeImages) {
               1.0 / 4096);
 }
 
+// The CPU's offsets into the source are ints. Pages that nothing touches cost no memory.
+TEST(Warps, ReachRowsPastTwoGibibytes) {
+    const Mat compact = randomImage({64, 40}, CV_8UC1);
+    const Mat spread = Mat(compact.rows, (1 << 26) + 1, CV_8U).colRange(1, 65);
+    compact.copyTo(spread);
+    const Mat turn = getRotationMatrix2D({32, 20}, 70, 1);
+    for (const int method : {INTER_NEAREST, INTER_LINEAR, INTER_LANCZOS4}) {
+        Mat result;
+        oclfilters::warpAffine(spread, result, turn, compact.size(), method);
+        EXPECT_TRUE(sameBytes(
+            result, onCpu(warpingBy(turn, compact.size(), method), compact, BORDER_CONSTANT)));
+    }
+}
+
 TEST(Remap, TakesEveryKindOfMap) {
     const Mat image = randomImage({53, 37}, CV_8UC3);
     // Such positions are exact in every kind.

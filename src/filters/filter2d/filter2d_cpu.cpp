@@ -41,7 +41,8 @@ struct BlockRow {
         sum.rows.resize(taps.size());
     }
 
-    /// Computes these rows of `out`. The kernel of the first lies on the rows from `window` on.
+    /// Computes these rows of `out`. `window` lists the source rows, starting with the top row
+    /// under the kernel of the first output row.
     void evaluate(Sum* const* window, Mat& out, Range rows) {
         const int channels = out.channels();
         if constexpr (std::is_same_v<Sum, float>) {
@@ -81,8 +82,10 @@ template <class Sum>
 void Filter2D::computeBand(const Source<Mat>& source, const Target<Mat>& band) const {
     // Integers hold no NaN for a zero weight to spread, so its tap changes no bit of the sum.
     const bool skipsZeros = source.pixels.depth() < CV_32F;
-    // Sharing rows is about as fast as skipping two taps in three.
+    // Shared rows cannot skip zero weights. They are still faster, unless about two thirds of the
+    // weights are zero.
     const bool sharesRows = std::is_same_v<Sum, float> && !isSmall() &&
+                            std::min(size().height, band.pixels.rows) >= cpu::SHARED_ROWS - 1 &&
                             (!skipsZeros || 3 * countNonZero(kernel_.weights) > size().area());
     const int batch = sharesRows ? cpu::SHARED_ROWS : 1;
     std::vector<BlockRow<Sum>> blockRows;
@@ -146,11 +149,12 @@ void Filter2D::compute(const Sources<Mat>& sources, const Target<Mat>& target) c
         size().height * target.pixels.channels() * static_cast<int>(sizeof(float));
     const int bandCols = std::max(RING_BYTES / columnBytes, 4 * size().width);
     const auto computeIn = [&](auto sum) {
-        cpu::forEachStrip(target, 1, [&](const Target<Mat>& strip) {
-            cpu::forEachBand(strip, bandCols, [&](const Target<Mat>& band) {
-                computeBand<decltype(sum)>(source, band);
-            });
-        });
+        cpu::forEachStrip(target, isSmall() ? 1 : 2 * cpu::SHARED_ROWS,
+                          [&](const Target<Mat>& strip) {
+                              cpu::forEachBand(strip, bandCols, [&](const Target<Mat>& band) {
+                                  computeBand<decltype(sum)>(source, band);
+                              });
+                          });
     };
     if (sumsInShorts(source.pixels.depth(), target.pixels.depth())) {
         computeIn(int16_t{});

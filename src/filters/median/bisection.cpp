@@ -14,7 +14,8 @@ namespace {
 
 constexpr size_t MAX_AREA = cpu::MAX_BISECTED_SIDE * cpu::MAX_BISECTED_SIDE;
 
-/// The largest number that no more than half of the `count` vectors lie below. The count is odd.
+/// Finds each lane's median of `count` vectors, from the top bit down. A guess is kept if at most
+/// count / 2 values lie below it. `count` is the square of an odd number.
 template <class D>
 HWY_INLINE hn::Vec<D> medianOf(D d, const hn::TFromD<D>* window, size_t count) {
     using Lane = hn::TFromD<D>;
@@ -26,7 +27,8 @@ HWY_INLINE hn::Vec<D> medianOf(D d, const hn::TFromD<D>* window, size_t count) {
             return hn::VecFromMask(d, hn::Lt(hn::Load(d, window + i * lanes), guess));
         };
         auto spare = hn::Add(hn::Set(d, static_cast<Lane>(count / 2)), minusOneIfBelow(0));
-        // An odd square is one more than a multiple of four.
+        // The square of an odd number is one more than a multiple of four, so the values after the
+        // first come in whole groups of four.
         for (size_t i = 1; i < count; i += 4) {
             spare =
                 hn::Add(spare, hn::Add(hn::Add(minusOneIfBelow(i), minusOneIfBelow(i + 1)),

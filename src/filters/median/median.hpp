@@ -33,7 +33,8 @@ private:
 ///
 /// An 8-bit sample is its own bin. For other depths the tile is sorted and cut into bins of equal
 /// count. The histogram then tells the median's bin, and how many of the window's samples in that
-/// bin come before it, and a scan of the bin finds it.
+/// bin come before it, and a scan of the bin finds it. For the smallest windows of integers, the
+/// CPU uses bisection.hpp instead.
 class SlidingMedian final : public Neighbourhood {
 public:
     static constexpr int BINS = 256;

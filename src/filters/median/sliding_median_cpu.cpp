@@ -158,10 +158,10 @@ HWY_EXPORT(selectSlidingMedians);
 void SlidingMedian::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
     const int depth = CV_MAT_DEPTH(type_);
     // Rows that are shorter than a vector would be bisected one sample at a time.
-    const bool bisects =
-        target.pixels.cols * target.pixels.elemSize() >= cpu::MOST_LANES * sizeof(float) &&
-        depth < CV_32F && side_ <= cpu::MAX_BISECTED_SIDE;
-    // A histogram's larger tile has less halo, but longer bins to scan.
+    const bool bisects = target.pixels.cols * target.pixels.elemSize() >= cpu::VECTOR_BYTES &&
+                         depth < CV_32F && side_ <= cpu::MAX_BISECTED_SIDE;
+    // For the histogram, a larger tile spends less time on its halo, but has more samples in each
+    // bin to scan.
     const int most = depth == CV_8U ? std::max(384, 2 * side_) : std::max(96, side_);
     cpu::forEachTile(
         target, bisects ? Size(1024, 32) : Size(most, most), [&](const Target<Mat>& tile) {

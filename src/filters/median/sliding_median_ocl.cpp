@@ -12,7 +12,7 @@ constexpr int ENTRY_BYTES = 8;
 constexpr int FOUND_BYTES = 4;
 constexpr int GROUP_SIZE = 128;
 
-/// The twin is in opencl/median/median_tiles.cl.
+/// This must match opencl/median/median_tiles.cl.
 struct Batch {
     int side;
     int tileShift;

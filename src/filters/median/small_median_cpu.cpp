@@ -13,7 +13,7 @@ HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
 namespace {
 
-// The twins of these are in opencl/median/median_small.cl. The compiler drops what no result needs.
+// These must match opencl/median/median_small.cl. The compiler drops what no result needs.
 
 template <class V>
 HWY_INLINE void order(V& low, V& high) {
@@ -84,8 +84,7 @@ HWY_INLINE V medianOf(const std::array<std::array<V, SIDE>, SIDE>& m) {
         const auto d = diagonal<7>(m);
         const V e = hn::Min(hn::Min(hn::Min(m[2][6], m[3][5]), hn::Min(m[4][4], m[5][3])), m[6][2]);
         // a to e are the five middle diagonals. Each term below is at most the median, and one of
-        // them
-        // equals it: test_median.cpp tries all 3432 such matrices of zeros and ones.
+        // them equals it: test_median.cpp tries all 3432 such matrices of zeros and ones.
         const V withMiddle = hn::Min(
             c[3], hn::Max(hn::Max(a, d[0]), hn::Max(hn::Min(b[4], e), hn::Min(b[5], d[1]))));
         const V others = hn::Max(hn::Min(hn::Min(a, d[2]), e), hn::Min(hn::Min(b[5], c[4]), d[0]));

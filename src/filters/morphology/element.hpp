@@ -25,11 +25,13 @@ struct Element {
     [[nodiscard]] bool isRectangle() const { return chords.empty(); }
     [[nodiscard]] bool holdsAnchor() const;
 
-    /// Leaves out the part of a rectangle that can only see pixels of this image again.
+    /// Shrinks a rectangle that is far larger than the image. The part that is removed covers only
+    /// repeats of pixels that the rest covers, so the result is the same.
     [[nodiscard]] Element trimmedFor(Size whole) const;
 
     /// Each level holds the extremes of spans four times as long as the one before, so that at most
-    /// four of them cover a chord of any length. Offsets count from the element's top left.
+    /// four of them cover a chord of any length. The last fold along a rectangle's side may take up
+    /// to seven. Offsets count from the element's top left.
     [[nodiscard]] std::vector<Level> levels() const;
 };
 

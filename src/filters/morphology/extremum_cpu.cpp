@@ -66,9 +66,9 @@ HWY_EXPORT(foldRows);
 
 namespace {
 
-/// The rows that a band keeps should stay in the second-level cache.
+/// The rows that a tile keeps should stay in the second-level cache.
 constexpr int KEPT_BYTES = 384 << 10;
-constexpr int VECTOR_BYTES = 64;
+using cpu::VECTOR_BYTES;
 
 /// The source's keys are the first layer, and each fold that grows them makes another. All layers
 /// advance by one row for each row of the source, and keep only the rows that are still needed.
@@ -108,7 +108,8 @@ struct Layers {
     std::vector<Tap> result;
 
 private:
-    /// The taps read the last layer, whose newest row is the one at the offset `newest`.
+    /// Adds a tap into the last layer for each offset, and makes that layer keep enough rows. An
+    /// offset whose y equals `newest` reads the layer's newest row.
     void addTaps(const std::vector<Point>& offsets, int newest, std::vector<Tap>& taps) {
         for (const Point offset : offsets) {
             taps.push_back({all.size() - 1, newest - offset.y, offset.x});
@@ -117,12 +118,13 @@ private:
     }
 };
 
-void computeBand(Extreme extreme, const Layers& layers, const Source<Mat>& source, const Mat& blank,
+void computeTile(Extreme extreme, const Layers& layers, const Source<Mat>& source, const Mat& blank,
                  Rect area, Mat output) {
     const size_t pixelBytes = output.elemSize();
-    // The spare vector lets a layer's fold run on to a whole vector.
-    const size_t pitch = ((divUp(area.width * pixelBytes, VECTOR_BYTES) + 1) | 1) * VECTOR_BYTES;
-    const Mat storage(layers.keptRows(), static_cast<int>(pitch / 4), CV_32S);
+    // Each row has a spare vector, so that a fold can round its length up to whole vectors.
+    const int words = static_cast<int>(divUp(area.width * pixelBytes + VECTOR_BYTES, sizeof(int)));
+    const Mat storage(layers.keptRows(), cpu::cacheFriendlyPitch(words), CV_32S);
+    const size_t pitch = storage.step;
     std::vector<cpu::RowRing<uchar>> rings;
     uchar* unused = storage.data;
     for (const Layers::Layer& layer : layers.all) {
@@ -133,12 +135,13 @@ void computeBand(Extreme extreme, const Layers& layers, const Source<Mat>& sourc
     const cpu::KeyLines lines(source, area.x, area.width, blank);
     cpu::Upcoming upcoming;
     std::vector<const uchar*> rows;
-    const auto fold = [&](const std::vector<Layers::Tap>& taps, uchar* out, size_t bytes) {
+    const auto fold = [&](const std::vector<Layers::Tap>& taps, uchar* out, size_t bytes,
+                          bool isResult) {
         rows.resize(taps.size());
         std::transform(taps.begin(), taps.end(), rows.begin(), [&](const Layers::Tap& tap) {
             return rings[tap.layer].aged(tap.age) + tap.x * pixelBytes;
         });
-        const bool isResult = &taps == &layers.result;
+
         HWY_DYNAMIC_DISPATCH(foldRows)
         (extreme, output.depth(), rows, out, bytes, isResult, upcoming);
     };
@@ -146,11 +149,11 @@ void computeBand(Extreme extreme, const Layers& layers, const Source<Mat>& sourc
         lines.read(area.y + y, rings.front().advance());
         for (size_t i = 1; i < rings.size() && y >= layers.all[i].lost.height; ++i) {
             const size_t bytes = (area.width - layers.all[i].lost.width) * pixelBytes;
-            fold(layers.all[i].taps, rings[i].advance(), alignSize(bytes, VECTOR_BYTES));
+            fold(layers.all[i].taps, rings[i].advance(), alignSize(bytes, VECTOR_BYTES), false);
         }
         if (const int row = y - (area.height - output.rows); row >= 0) {
             upcoming = cpu::upcomingAt(source, area.tl() + Point(0, y + 1), output.channels());
-            fold(layers.result, output.ptr(row), output.cols * pixelBytes);
+            fold(layers.result, output.ptr(row), output.cols * pixelBytes, true);
         }
     }
 }
@@ -162,13 +165,19 @@ void Extremum::compute(const Sources<Mat>& sources, const Target<Mat>& target) c
     const Element element = element_.trimmedFor(source.whole);
     const Layers layers(element);
     const Size halo = element.size - Size(1, 1);
-    const int keptCols = KEPT_BYTES / static_cast<int>(blank_.elemSize()) / layers.keptRows();
 
-    cpu::forEachStrip(target, element.size.height, [&](const Target<Mat>& strip) {
-        cpu::forEachBand(strip, std::max(keptCols, 4 * halo.width), [&](const Target<Mat>& band) {
-            const Rect area(band.origin - element.anchor, band.pixels.size() + halo);
-            computeBand(extreme_, layers, source, blank_, area, band.pixels);
-        });
+    // Each tile reads its halo again, so tiles are as large as the cache and the threads allow.
+    const Size size = target.pixels.size();
+    const int threads = std::max(getNumThreads(), 1);
+    const int rows = std::max(ceilDiv(size.height, 2 * threads),
+                              std::clamp(4 * halo.height, 32, std::max(256, halo.height)));
+    const int sharedCols = ceilDiv(size.width, ceilDiv(threads, ceilDiv(size.height, rows)));
+    const int keptCols = KEPT_BYTES / static_cast<int>(blank_.elemSize()) / layers.keptRows();
+    const int cols = std::max({std::min(sharedCols, keptCols), 2 * halo.width, 4 * VECTOR_BYTES});
+
+    cpu::forEachTile(target, {cols, rows}, [&](const Target<Mat>& tile) {
+        const Rect area(tile.origin - element.anchor, tile.pixels.size() + halo);
+        computeTile(extreme_, layers, source, blank_, area, tile.pixels);
     });
 }
 

@@ -28,7 +28,8 @@ void launchRectangle(Extreme extreme, const Element& element, const Vec4i& blank
     const int channels = target.pixels.channels();
     const int depth = target.pixels.depth();
 
-    // Up to 3 samples align the quads. Few widths mean few programs.
+    // The halo includes up to 3 samples that align the quads. It is rounded up to a power of two,
+    // because each width needs its own program.
     int halo = 32;
     while (halo < (taps.width - 1) * channels + 3) {
         halo *= 2;

@@ -15,8 +15,9 @@ constexpr int64_t MAX_TOTAL_SIDE = 1 << 24;
 constexpr int MAX_PASSES = 1 << 16;
 
 Mat blankPixel(Extreme extreme, const Element& element, const Scalar& borderValue, int type) {
-    // Only NaN never wins a minimum. But an element without its anchor may see nothing else, and
-    // must not make a NaN of finite pixels.
+    // NaN has the largest key, so it is the neutral border for a minimum. But an element without
+    // its anchor may cover only border pixels. It gets infinity instead, so that a finite image
+    // never gives NaN.
     const double highest = CV_MAT_DEPTH(type) >= CV_32F && element.holdsAnchor() ? NAN : HUGE_VAL;
     const double neutral = extreme == Extreme::MAXIMUM ? -HUGE_VAL : highest;
     const bool isDefault = borderValue == morphologyDefaultBorderValue();
@@ -99,7 +100,8 @@ private:
             std::min(size.width, size.height) == 1) {
             return sequence_.add(passOf({size, anchor}), {image});
         }
-        // Apart, each axis needs only its own halo.
+        // A large rectangle takes one pass for each axis, so that each pass needs a halo along that
+        // axis only.
         image = sequence_.add(passOf({{size.width, 1}, {anchor.x, 0}}), {image});
         return sequence_.add(passOf({{1, size.height}, {0, anchor.y}}), {image});
     }

@@ -60,7 +60,7 @@ cpu::Picker::Picker(const TapTable& table, Range outputs, int pixelBytes) {
         }
     }
     const auto runsOver = [&](const Move& move) {
-        return move.from + Move::BYTES > span.size() * pixelBytes ||
+        return move.from > int64_t{span.size()} * pixelBytes - Move::BYTES ||
                move.to + Move::BYTES > written;
     };
     wholeMoves_ = std::find_if(moves_.begin(), moves_.end(), runsOver) - moves_.begin();

@@ -27,7 +27,8 @@ public:
 
 private:
     std::vector<Move> moves_;  ///< The last only marks the end of the output.
-    size_t wholeMoves_;        ///< The first so many have room for their vectors in both rows.
+    /// This many moves at the start can load and store a whole vector without leaving either row.
+    size_t wholeMoves_;
 };
 
 }  // namespace cv::oclfilters::cpu

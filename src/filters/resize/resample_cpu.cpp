@@ -100,8 +100,10 @@ public:
         Mat output = band.pixels;
         const Range pixels = start(band, 2 * ROWS + 1);
         const Range rows = y_.needs({band.origin.y, band.origin.y + output.rows});
-        // If floats hold one bit more than these sums have, adding it makes their ties round up.
-        const int fractionBits = x_.fractionBits() + y_.fractionBits() + 1;
+        // The sums are exact multiples of a step that is at most a half. Adding half of that step
+        // makes ties round up and changes no other result, provided that a float has room for the
+        // extra bit.
+        const int fractionBits = std::max(x_.fractionBits() + y_.fractionBits(), 1) + 1;
         const bool addsBit = tiesUp_ && 8 * output.elemSize1() + fractionBits <= FLT_MANT_DIG;
         down_.delta = addsBit ? std::ldexp(Sum{1}, -fractionBits) : 0;
         const auto inRing = [&](int y) { return sums_[(y - rows.start) % (2 * ROWS)]; };
@@ -231,9 +233,10 @@ void Resample::computeStrip(const Source<Mat>& source, const Target<Mat>& strip,
 void Resample::compute(const Sources<Mat>& sources, const Target<Mat>& target) const {
     const Rect needed = needs(0, target.area());
     CV_Assert((needed & Rect(sources.front().origin, sources.front().pixels.size())) == needed);
-    // Strips have whole batches of rows, and in an enlargement enough to share their source rows.
+    // Strips have whole batches of rows. An enlargement needs several to share its source rows, and
+    // picks need several to repay the planning of their shuffles.
     constexpr int BATCH = BandSums<float>::ROWS;
-    const int leastBatches = sumsAcrossFirst() ? 4 : 1;
+    const int leastBatches = sumsAcrossFirst() || arithmetic_ == Arithmetic::PICKS ? 4 : 1;
     forEachRounding(target, [&](const Target<Mat>& part, bool tiesUp) {
         const int rows = part.pixels.rows;
         const double rowSamples =

@@ -9,8 +9,8 @@ using device::Image;
 
 constexpr int GROUP_SIZE = 128;
 
-/// Picks move bits, so a depth that no kernel knows passes for another of its size. Job has
-/// already refused those of 8 bytes.
+/// Nearest-neighbour sampling only copies bits, so any depth can be treated as a native depth of
+/// the same size. Job has already kept 8-byte depths off the device.
 Image asNative(Image image) {
     const int depth = image.elemSize1() == 1 ? CV_8U : image.elemSize1() == 2 ? CV_16U : CV_32F;
     image.pixelType = CV_MAKETYPE(depth, image.channels());

@@ -17,7 +17,8 @@ namespace {
 constexpr size_t VECTORS = 4;
 constexpr int SPARE_BYTES = 16;
 
-/// The taps of one output, with weights in whole units. Those that have none repeat another's row.
+/// The taps of one output, with weights in whole units. Unused taps have a zero weight and point to
+/// the first tap's row, so that they are safe to load.
 template <class Sample, size_t TAPS>
 struct ShortTaps {
     std::array<const Sample*, TAPS> rows{};

@@ -77,8 +77,8 @@ void sumColumns(const Job& job, const float* columns, float* sums, size_t pitch)
     }
 }
 
-/// A pixel of three or four channels is a vector already, so nothing need be transposed. Of three,
-/// the fourth lane is overwritten by the next pixel.
+/// A pixel of three or four channels is a vector already, so nothing need be transposed. With three
+/// channels the fourth lane is unused, and the next pixel's store overwrites it.
 template <bool SKIPS_ZEROS>
 void sumPixels(const Job& job, float* sums, size_t pitch) {
     const hn::CappedTag<float, 4> d;
@@ -163,25 +163,27 @@ bool isPixelAVector(const Job& job) {
 
 void groupSamples(Job& job, size_t count) {
     const auto lanes = static_cast<int>(hn::Lanes(hn::ScalableTag<float>()));
-    // With fewer pixels in a group, the other loops are faster.
+    // These are the measured sizes of a group below which sumPixels or sumColumns is faster.
     const size_t leastPixels = isPixelAVector(job) ? 2 : job.table.taps() <= 4 ? 3 : 5;
-    const size_t mostGroups = count / job.channels / leastPixels + 1;
+    const size_t mostGroups = job.channels > lanes ? 0 : count / job.channels / leastPixels + 1;
     job.groups.clear();
     job.groups.reserve(mostGroups);
-    for (size_t at = 0; at < count;) {
-        if (job.channels > lanes || job.groups.size() == mostGroups) {
-            return job.groups.clear();
-        }
+    size_t at = 0;
+    while (at < count && job.groups.size() < mostGroups) {
         Job::Group& group = job.groups.emplace_back(Job::Group{at, {}, {}});
         const Job::Sample first = job.samples[at];
-        for (int lane = 0;
-             at < count &&
-             std::max(lane, job.samples[at].column - first.column) + job.channels <= lanes;) {
+        const auto nextPixelFits = [&](int lane) {
+            return std::max(lane, job.samples[at].column - first.column) + job.channels <= lanes;
+        };
+        for (int lane = 0; at < count && nextPixelFits(lane);) {
             for (int channel = 0; channel < job.channels; ++channel, ++lane, ++at) {
                 group.columns[lane] = job.samples[at].column - first.column;
                 group.outputs[lane] = job.samples[at].output - first.output;
             }
         }
+    }
+    if (at < count) {
+        job.groups.clear();
     }
 }
 

@@ -33,7 +33,8 @@ struct SumsAcross {
         std::array<int, MOST_LANES> outputs;
     };
 
-    /// `mayHoldNaN` covers infinities too. Either must be kept from a zero weight.
+    /// Set `mayHoldNaN` if the source can hold NaN or infinity. Taps with a zero weight are then
+    /// skipped, since zero times either is NaN.
     SumsAcross(const TapTable& taps, int pixelChannels, bool mayHoldNaN, bool gathered);
 
     /// Chooses the outputs. The rows of `columns` then have room for their span of source pixels.

@@ -40,7 +40,7 @@ public:
         return span(outputs) & Range(0, sourceLength_);
     }
 
-    /// These go by the factor, which the lengths only round.
+    /// These two test the scale factor, not the lengths, which are rounded.
     [[nodiscard]] bool keepsOrGrows() const { return step_ <= 1; }
     [[nodiscard]] bool grows() const { return step_ < 1; }
 

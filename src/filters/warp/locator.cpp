@@ -1,4 +1,4 @@
-// Where each output pixel of a warp lies in the source. The twin is opencl/warp/positions.cl.
+// Where each output pixel of a warp lies in the source. This must match opencl/warp/positions.cl.
 
 #include "filters/warp/locator.hpp"
 
@@ -38,8 +38,9 @@ void inFixedPoint(const BlockMatrix& matrix, Point first, int count, int stepBit
     const hn::RebindToUnsigned<decltype(INTEGERS)> words;
     for (size_t axis = 0; axis < 2; ++axis) {
         const int64_t* row = &matrix.fixed[3 * axis];
-        // The two halves of each position go in lanes of their own. The low half is first summed in
-        // parts of 16 bits, which leaves room for its carry.
+        // Each 64-bit position is kept in two vectors: `high` has the pixel and `low` has the
+        // fraction. To find the first carry from `low` into `high`, we also sum the fraction in
+        // 16-bit parts.
         const uint64_t start = row[0] * first.x + row[1] * first.y + row[2];
         const auto part = [&](int shift, uint32_t mask) HWY_ATTR {
             const auto slope = hn::Set(words, static_cast<uint32_t>(row[0] >> shift) & mask);
@@ -115,7 +116,6 @@ void inMaps(Warp::Positions kind, const uchar* first, const uchar* second, int c
                   0);
         for (int i = 0; i < count; i += LANES) {
             const Value position = hn::LoadU(FLOATS, planes[axis] + i);
-
             storePosition(floor(position), position - floor(position), stepBits, run, axis, i);
         }
     }

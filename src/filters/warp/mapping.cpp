@@ -9,7 +9,8 @@ Matx33d fromCorner(const Matx33d& matrix, Point corner) {
     return matrix * Matx33d(1, 0, corner.x, 0, 1, corner.y, 0, 0, 1);
 }
 
-/// No pixel of this size gets a larger magnitude from the row.
+/// Returns an upper bound on the magnitude that this row of the matrix gives for any pixel of an
+/// image of this size.
 double boundOf(const Matx33d& matrix, int row, Size size) {
     return std::abs(matrix(row, 0)) * size.width + std::abs(matrix(row, 1)) * size.height +
            std::abs(matrix(row, 2));

@@ -8,7 +8,7 @@
 namespace cv::oclfilters {
 
 /// A matrix that takes one block of the output to the source, in a form that is accurate with no
-/// doubles. Its x and y count from the block's corner. The twin is in opencl/warp/positions.cl.
+/// doubles. Its x and y count from the block's corner. It must match opencl/warp/positions.cl.
 struct BlockMatrix {
     /// Blocks are fixed by whole-image coordinates, so that tiles agree on them.
     static constexpr int SIDE = 1 << 14;

@@ -152,12 +152,11 @@ void gatherWindows(cpu::WindowWords& windows, const uchar* first, size_t step, c
             for (size_t word = 0; word < rowWords; word += 4) {
                 const uchar* from = first + row * step + word * sizeof(uint32_t);
                 const auto quads =
-                    gatherQuads(FLOATS, [=](size_t lane) { return from + offsets[i + lane]; });
+                    gatherQuads(INTEGERS, [=](size_t lane) { return from + offsets[i + lane]; });
                 HWY_UNROLL(4)
                 for (size_t k = 0; k < quads.size(); ++k) {
                     if (word + k < rowWords) {
-                        hn::StoreU(hn::BitCast(INTEGERS, quads[k]), INTEGERS,
-                                   to + (row * rowWords + word + k) * LENGTH);
+                        hn::StoreU(quads[k], INTEGERS, to + (row * rowWords + word + k) * LENGTH);
                     }
                 }
             }

@@ -38,8 +38,8 @@ struct WindowWords {
     Mat words;
 };
 
-/// A processor does not foresee a path that crosses rows, and would wait for each line in turn. The
-/// next rows of the output mostly read what lies this far below a window.
+/// We prefetch this many rows below each window, because the next output rows mostly read there.
+/// The processor's own prefetcher cannot follow a path that crosses rows.
 constexpr size_t ROWS_AHEAD = 2;
 
 }  // namespace cv::oclfilters::cpu

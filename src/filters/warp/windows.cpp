@@ -128,7 +128,7 @@ Rect Windows::directArea(int middleRow) const {
     // Offsets are ints, so in a huge image they reach only the rows around the middle one.
     constexpr size_t REACH = 1 << 30;
     const Size size(static_cast<int>(std::min<size_t>(all.width, REACH / pixelBytes)),
-                    static_cast<int>(std::min<size_t>(all.height, divUp(REACH, image.step))));
+                    static_cast<int>(std::min<size_t>(all.height, (REACH - 1) / image.step + 1)));
     const int top =
         std::clamp(middleRow - source_.origin.y - size.height / 2, 0, all.height - size.height);
     return {source_.origin + Point(sampler_.lead(), sampler_.lead() + top), size};
@@ -139,19 +139,20 @@ void Windows::copyNearEdge(PositionRun& run, int i) {
     const Point first =
         Point(run.pixels[0][i], run.pixels[1][i]) - Point(sampler_.lead(), sampler_.lead());
     const size_t pixelBytes = blank_.elemSize();
-    // A window of blanks alone gives exactly the blank, which is then the one tap that counts.
-    const bool isBlank = source_.border == BORDER_CONSTANT &&
-                         (Rect(first, Size(taps, taps)) & Rect(Point(), source_.whole)).empty();
-    if (isBlank) {
+    // A window that lies wholly outside the image must give exactly the border value. Zero steps
+    // put all the weight on one tap, so only that tap's row is filled.
+    if (source_.border == BORDER_CONSTANT &&
+        (Rect(first, Size(taps, taps)) & Rect(Point(), source_.whole)).empty()) {
         run.steps[0][i] = run.steps[1][i] = 0;
+        words_.set(i, sampler_.lead(), blankRow_.data());
+        return;
     }
-    for (int row = isBlank ? sampler_.lead() : 0; row < (isBlank ? sampler_.lead() + 1 : taps);
-         ++row) {
-        for (int tap = 0; tap < taps && !isBlank; ++tap) {
+    for (int row = 0; row < taps; ++row) {
+        for (int tap = 0; tap < taps; ++tap) {
             std::memcpy(reinterpret_cast<uchar*>(oneRow_.data()) + tap * pixelBytes,
                         pixelAt(first.x + tap, first.y + row), pixelBytes);
         }
-        words_.set(i, row, isBlank ? blankRow_.data() : oneRow_.data());
+        words_.set(i, row, oneRow_.data());
     }
 }
 
@@ -185,50 +186,63 @@ void Windows::weighDoubles(const PositionRun& run, int count, double* pixels) co
     }
 }
 
+void Windows::copyDirectly(Rect direct, int count, uchar* pixels) {
+    const Point corner = direct.tl() - Point(sampler_.lead(), sampler_.lead()) - source_.origin;
+    const uchar* first = source_.pixels.ptr(corner.y, corner.x);
+    const size_t step = source_.pixels.step;
+    if (sampler_.taps > 1) {
+        return words_.gather(first, step, offsets_.data(), count);
+    }
+    withConstant<1, 2, 3, 4, 6, 8, 12, 16>(blank_.elemSize(), [&](auto bytes) {
+        copyPixels<bytes()>(first, step, offsets_.data(), count, blank_.elemSize(), pixels);
+    });
+}
+
+void Windows::copyThroughBorder(PositionRun& run, Range range, uchar* pixels) {
+    const size_t pixelBytes = blank_.elemSize();
+    for (int i = range.start; i < range.end; ++i) {
+        // The direct area's first pixel has an offset of zero too. Copying it again does no harm.
+        if (offsets_[i] != 0) {
+            continue;
+        }
+        if (sampler_.taps > 1) {
+            copyNearEdge(run, i);
+        } else {
+            std::memcpy(pixels + i * pixelBytes, pixelAt(run.pixels[0][i], run.pixels[1][i]),
+                        pixelBytes);
+        }
+    }
+}
+
 void Windows::sample(PositionRun& run, int count, uchar* pixels, int outputType) {
     const int taps = sampler_.taps;
     if (taps > 1 && blank_.depth() == CV_64F) {
         return weighDoubles(run, count, reinterpret_cast<double*>(pixels));
     }
     const size_t pixelBytes = blank_.elemSize();
-    const size_t step = source_.pixels.step;
-    const Point lead(sampler_.lead(), sampler_.lead());
     const Rect direct = directArea(run.pixels[1][count / 2]);
-    const Point stride(static_cast<int>(pixelBytes), static_cast<int>(step));
-    alignas(64) std::array<int, LENGTH> offsets;
+    const Point stride(static_cast<int>(pixelBytes), static_cast<int>(source_.pixels.step));
     const bool allDirect =
-        HWY_DYNAMIC_DISPATCH(offsetsWithin)(run, count, direct, stride, offsets.data());
+        HWY_DYNAMIC_DISPATCH(offsetsWithin)(run, count, direct, stride, offsets_.data());
 
     // The corners of a turned picture are often a third of it, and their windows hold only blanks.
     Range seen(0, count);
     if (!allDirect && source_.border == BORDER_CONSTANT && outputType == blank_.type()) {
-        const Size halo(taps - 1, taps - 1);
-        seen = HWY_DYNAMIC_DISPATCH(spanWithin)(run, count,
-                                                {lead - Point(halo), source_.whole + halo});
+        const int start = sampler_.lead() - (taps - 1);
+        const Rect touching(Point(start, start), source_.whole + Size(taps - 1, taps - 1));
+        seen = HWY_DYNAMIC_DISPATCH(spanWithin)(run, count, touching);
     }
-    if (!seen.empty() && !direct.empty()) {
-        const Point corner = direct.tl() - lead - source_.origin;
-        const uchar* first = source_.pixels.ptr(corner.y, corner.x);
+    if (!seen.empty()) {
+        if (!direct.empty()) {
+            copyDirectly(direct, seen.end, pixels);
+        }
+        if (!allDirect) {
+            copyThroughBorder(run, seen, pixels);
+        }
         if (taps > 1) {
-            words_.gather(first, step, offsets.data(), seen.end);
-        } else {
-            withConstant<1, 2, 3, 4, 6, 8, 12, 16>(pixelBytes, [&](auto bytes) {
-                copyPixels<bytes()>(first, step, offsets.data(), seen.end, pixelBytes, pixels);
-            });
+            words_.weigh(sampler_, blank_.depth(), run, seen.end, values_);
+            narrowChannels(channels_.data(), pixels, outputType, seen.end);
         }
-    }
-    // The direct area's first pixel has an offset of zero too, and is merely copied again.
-    for (int i = seen.start; !allDirect && i < seen.end; ++i) {
-        if (offsets[i] == 0 && taps > 1) {
-            copyNearEdge(run, i);
-        } else if (offsets[i] == 0) {
-            std::memcpy(pixels + i * pixelBytes, pixelAt(run.pixels[0][i], run.pixels[1][i]),
-                        pixelBytes);
-        }
-    }
-    if (!seen.empty() && taps > 1) {
-        words_.weigh(sampler_, blank_.depth(), run, seen.end, values_);
-        narrowChannels(channels_.data(), pixels, outputType, seen.end);
     }
     if (seen.size() < count) {
         std::copy_n(blankRun_.data, seen.start * pixelBytes, pixels);

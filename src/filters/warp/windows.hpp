@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "cpu/bordered_line.hpp"
 #include "filters/warp/window_words.hpp"
 
 namespace cv::oclfilters::cpu {
@@ -19,12 +20,18 @@ private:
     /// The positions whose windows can be read straight from the source, with no border.
     [[nodiscard]] Rect directArea(int middleRow) const;
 
+    // These copy windows into `words_`. A window of one pixel goes straight to `pixels`.
+    void copyDirectly(Rect direct, int count, uchar* pixels);
+    void copyThroughBorder(PositionRun& run, Range range, uchar* pixels);
     void copyNearEdge(PositionRun& run, int i);
+
     void weighDoubles(const PositionRun& run, int count, double* pixels) const;
 
     /// The pixel that these whole-image coordinates show.
     [[nodiscard]] const uchar* pixelAt(int x, int y) const;
 
+    /// Where each window starts, in bytes from the first of the direct area. It is zero outside it.
+    alignas(VECTOR_BYTES) std::array<int, PositionRun::LENGTH> offsets_{};
     const Sampler& sampler_;
     const Source<Mat>& source_;
     Axis across_;

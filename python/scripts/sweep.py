@@ -40,6 +40,7 @@ class Series:
 def all_series() -> Iterator[Series]:
     sides = (3, 5, 7, 9, 11, 15, 21, 31, 45, 63, 65, 101, 129, 201)
     sigmas = (0.5, 0.8, 1, 1.5, 2, 3, 3.5, 4, 5, 7, 10, 20, 50, 100, 200)
+    factors = (0.1, 0.15, 0.25, 0.33, 0.5, 0.7, 0.9, 1.3, 2)
     yield Series("GaussianBlur(x, (0, 0), {n})", sigmas)
     yield Series("GaussianBlur(x, ({n}, {n}), 0)", sides[:9], COMMON_TYPES, 1)
     yield Series("blur(x, ({n}, {n}))", sides)
@@ -58,7 +59,7 @@ def all_series() -> Iterator[Series]:
     yield Series("bilateralFilter(x, {n}, 40, 3)", sides[:6], "8UC1 8UC3 32FC1 32FC3", 2)
     for method in ("NEAREST", "LINEAR", "CUBIC", "AREA", "LANCZOS4"):
         call = f"resize(x, None, fx={{n}}, fy={{n}}, interpolation=INTER_{method})"
-        yield Series(call, (0.1, 0.15, 0.25, 0.33, 0.5, 0.7, 0.9, 1.3, 2), COMMON_TYPES, 2)
+        yield Series(call, factors, COMMON_TYPES, 2)
     yield from (Series(call) for call in ("pyrDown(x)", "pyrUp(x)"))
     for method in ("NEAREST", "LINEAR", "CUBIC"):
         turn = f"warpAffine(x, turn({{n}}), size, flags=INTER_{method})"
@@ -80,6 +81,16 @@ def all_series() -> Iterator[Series]:
     yield Series("equalizeHist(x)", types="8UC1")
     yield Series("createCLAHE(2, ({n}, {n})).apply(x)", (4, 8, 16), "8UC1 16UC1")
     yield Series("Canny(x, 50, 150, apertureSize={n})", (3, 5, 7), "8UC1 8UC3", 1)
+
+    # cv2 has none of the rest, so these are compared only with their neighbours.
+    yield from (Series(call) for call in ("toGray(x)", "sharpen(x)"))
+    yield Series("grayFilter2D(x, -1, dense({n}))", sides[:5], COLOUR_TYPES, 2)
+    yield Series("unsharpMask(x, {n})", sigmas, COMMON_TYPES)
+    yield Series("guidedFilter(x, x, {n}, 400)", (1, 2, 4, 8, 16, 32, 100), "8UC1 8UC3 32FC1")
+    yield Series("histogram(x, {n}, 0, 256)", (16, 100, 256, 4096), COMMON_TYPES)
+    for method in ("LINEAR_AA", "CUBIC_AA", "LANCZOS3_AA"):
+        call = f"resize(x, None, fx={{n}}, fy={{n}}, interpolation=INTER_{method})"
+        yield Series(call, factors, COMMON_TYPES, 2)
 
 
 def picture(width: int, height: int, kind: str) -> np.ndarray[Any, Any]:
@@ -125,13 +136,13 @@ class Contender:
         }
 
     def timer(self, call: str) -> Callable[[], float] | None:
-        """Gives the seconds of one call into a result that exists. None if the call is refused."""
+        """Gives the seconds of one call into a result that exists. None if it cannot be made."""
         try:
             result = eval(call, self.names)
-        except self.module.error:
+        except (self.module.error, NameError):
             return None
         result = result[1] if isinstance(result, tuple) else result
-        keyword = "edges" if call.startswith("Canny") else "dst"
+        keyword = {"Canny": "edges", "histogram": "hist"}.get(call.split("(")[0], "dst")
         run = eval(f"lambda: {call[:-1]}, {keyword}=result)", {**self.names, "result": result})
         self.finish()
         count = 1

@@ -4,7 +4,7 @@
 namespace jobs {
 
 constexpr const char* SCANNER = R"(
-# The page's corners, clockwise from the top left, as shares of the photo's sides.
+# The page's corners, clockwise from the top left, as fractions of the photo's sides.
 param x0 = 0.14;  param y0 = 0.06;  param x1 = 0.88;  param y1 = 0.10
 param x2 = 0.95;  param y2 = 0.95;  param x3 = 0.05;  param y3 = 0.90
 w = width(in);  h = height(in)

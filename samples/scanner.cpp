@@ -15,7 +15,7 @@ int main(int argc, char** argv) try {
     if (argc != 3 && argc != 3 + static_cast<int>(corners.size())) {
         std::cerr
             << "usage: " << argv[0] << " PHOTO OUTPUT [X0 Y0 X1 Y1 X2 Y2 X3 Y3]\n"
-            << "The corners go clockwise from the top left, as shares of the photo's sides.\n";
+            << "The corners go clockwise from the top left, as fractions of the photo's sides.\n";
         return 2;
     }
     for (int i = 3; i < argc; ++i) {

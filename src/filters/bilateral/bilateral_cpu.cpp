@@ -1,5 +1,6 @@
 #include "core/portable_math.hpp"
 #include "cpu/bordered_line.hpp"
+#include "cpu/channels.hpp"
 #include "cpu/convert.hpp"
 #include "cpu/depth.hpp"
 #include "cpu/strips.hpp"
@@ -113,11 +114,13 @@ constexpr std::array ROW_FILTERS{filterRow<1, IS_COARSE>, filterRow<2, IS_COARSE
 void filterInFloats(const Bilateral::Weights& weights, bool isCoarse,
                     const std::vector<std::vector<Point>>& disc, const Mat& extended, Mat output) {
     const int channels = extended.channels();
-    std::vector<Mat> samples;
-    split(extended, samples);
     Mat_<float> planes(channels, extended.size().area());
-    for (int c = 0; c < channels; ++c) {
-        cpu::widen(samples[c].data, extended.depth(), planes[c], planes.cols);
+    cpu::ChannelRows samples(extended.type(), extended.cols);
+    for (int y = 0; y < extended.rows; ++y) {
+        samples.split(extended.ptr(y), extended.cols);
+        for (int c = 0; c < channels; ++c) {
+            cpu::widen(samples[c], extended.depth(), &planes(c, y * extended.cols), extended.cols);
+        }
     }
     std::vector<std::vector<Tap>> blocks(disc.size());
     for (size_t i = 0; i < disc.size(); ++i) {
@@ -128,22 +131,17 @@ void filterInFloats(const Bilateral::Weights& weights, bool isCoarse,
     }
 
     const auto filter = (isCoarse ? ROW_FILTERS<true> : ROW_FILTERS<false>)[channels - 1];
-    Mat_<float> results(channels, output.size().area());
+    Mat_<float> results(channels, output.cols);
+    std::array<const float*, 4> rows{};
+    for (int c = 0; c < channels; ++c) {
+        rows[c] = results[c];
+    }
     for (int y = 0; y < output.rows; ++y) {
         filter(blocks, Bilateral::finiteFloat(weights.colourScale),
                &planes(0, (y + weights.radius) * extended.cols + weights.radius), planes.cols,
-               &results(0, y * output.cols), results.cols, output.cols);
+               results[0], results.cols, output.cols);
+        cpu::narrowChannels(rows.data(), output.ptr(y), output.type(), output.cols);
     }
-    for (int c = 0; c < channels; ++c) {
-        samples[c].create(output.size(), output.depth());
-        cpu::withNativeSample(output.depth(), [&](auto sample) HWY_ATTR {
-            auto* out = samples[c].ptr<decltype(sample)>();
-            forEachVector<float>(results.cols, [&](auto d, size_t i) HWY_ATTR {
-                storeAsSamples(d, hn::LoadU(d, results[c] + i), out + i);
-            });
-        });
-    }
-    cv::merge(samples, output);
 }
 
 }  // namespace cv::oclfilters::HWY_NAMESPACE

@@ -28,13 +28,27 @@ HWY_INLINE Out saturated(Value value) {
     return static_cast<Out>(value);
 }
 
+HWY_INLINE float toFloat(int32_t sum) {
+    return static_cast<float>(sum);
+}
+
+/// Before AVX-512, no vector instruction converts 64-bit integers. But a sum has under 51 bits, so
+/// adding it to the bits of this double gives their exact sum.
+HWY_INLINE float toFloat(int64_t sum) {
+    constexpr double BIAS = 0x1.8p52;
+    Cv64suf biased;
+    biased.f = BIAS;
+    biased.i += sum;
+    return static_cast<float>(biased.f - BIAS);
+}
+
 /// The nearest integer to the mean, or one next to it.
 template <class Sum>
 HWY_INLINE int estimateOf(Sum sum, IntegerBox::Divisor divisor) {
     constexpr float ROUNDER = 0x1.8p23F;
     constexpr int ROUNDER_BITS = 0x4b400000;
     Cv32suf rounded;
-    rounded.f = static_cast<float>(sum) * divisor.inverse + ROUNDER;
+    rounded.f = toFloat(sum) * divisor.inverse + ROUNDER;
     return rounded.i - ROUNDER_BITS;
 }
 

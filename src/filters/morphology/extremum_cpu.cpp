@@ -170,7 +170,7 @@ void Extremum::compute(const Sources<Mat>& sources, const Target<Mat>& target) c
     const Size size = target.pixels.size();
     const int threads = std::max(getNumThreads(), 1);
     const int rows = std::max(ceilDiv(size.height, 2 * threads),
-                              std::clamp(4 * halo.height, 32, std::max(256, halo.height)));
+                              std::clamp(4 * halo.height, 64, std::max(256, halo.height)));
     const int sharedCols = ceilDiv(size.width, ceilDiv(threads, ceilDiv(size.height, rows)));
     const int keptCols = KEPT_BYTES / static_cast<int>(blank_.elemSize()) / layers.keptRows();
     const int cols = std::max({std::min(sharedCols, keptCols), 2 * halo.width, 4 * VECTOR_BYTES});

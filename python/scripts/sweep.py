@@ -161,11 +161,12 @@ class Contender:
 
 
 def best_times(timers: list[Callable[[], float]], rounds: int) -> list[float]:
-    """They take turns. One that is far behind the first has no need of more."""
+    """They take turns. One that is slow and far behind the first has no need of more."""
     best = [timer() for timer in timers]
     for _ in range(rounds):
         best = [
-            t if t > 4 * best[0] else min(t, run()) for t, run in zip(best, timers, strict=True)
+            t if t > max(4 * best[0], 0.05) else min(t, run())
+            for t, run in zip(best, timers, strict=True)
         ]
     return best
 

@@ -44,8 +44,7 @@ void narrowFloats(const float* values, void* samples, int depth, size_t count, c
             HWY_UNROLL(4)
             for (size_t v = 0; v < group.size(); ++v) {
                 group[v] = hn::LoadU(d, values + at + v * hn::Lanes(d));
-                group[v] = ties == cpu::Ties::UP ? hn::Floor(hn::Add(group[v], hn::Set(d, 0.5F)))
-                                                 : group[v];
+                group[v] = ties == cpu::Ties::UP ? roundedWithTiesUp(d, group[v]) : group[v];
             }
             storeAsSamples(d, group, to + at);
         });

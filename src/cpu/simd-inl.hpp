@@ -100,6 +100,12 @@ HWY_INLINE auto roundedBits(D d, hn::Vec<D> values) {
                        hn::Add(values, hn::Set(d, ROUNDING_BIAS<Sample>)));
 }
 
+/// For exact sums of integers, to which a half can be added without rounding.
+template <class D>
+HWY_INLINE hn::Vec<D> roundedWithTiesUp(D d, hn::Vec<D> sums) {
+    return hn::Floor(hn::Add(sums, hn::Set(d, 0.5F)));
+}
+
 /// Highway narrows only unsigned lanes without saturating.
 template <class Sample>
 using StoredLane = std::conditional_t<std::is_same_v<Sample, int16_t>, uint16_t, Sample>;

@@ -11,6 +11,7 @@
 #include "filters/resize/resample.hpp"
 #include "filters/resize/short_sums.hpp"
 #include "filters/resize/sums_across.hpp"
+#include "filters/resize/two_taps.hpp"
 
 namespace cv::oclfilters {
 namespace {
@@ -207,7 +208,13 @@ void sumStrip(const TapTable& x, const TapTable& y, const Source<Mat>& source,
         const Target<Mat> band{
             strip.pixels.colRange(left, std::min(left + cols, strip.pixels.cols)),
             strip.origin + Point(left, 0)};
-        acrossFirst ? sums.sumAcrossFirst(band) : sums.sumDownFirst(band);
+        if (acrossFirst) {
+            sums.sumAcrossFirst(band);
+        } else if (std::is_same_v<Sum, float> && cpu::canSumTwoTaps(x, y, band)) {
+            cpu::sumTwoTaps(x, y, source, band, tiesUp);
+        } else {
+            sums.sumDownFirst(band);
+        }
     }
 }
 

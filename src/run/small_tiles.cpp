@@ -41,14 +41,14 @@ public:
         constexpr int TILE_PER_REACH = 12;
         const Rect area = target.area();
         const Job::Grain cost = job_.grain(Areas(job_.resultCount(), area));
-        const Size least = larger(cost.reach * TILE_PER_REACH, cost.covering(SMALLEST_TILE));
+        const Size inCache = cost.covering(SMALLEST_TILE);
+        const Size least = larger(cost.reach * TILE_PER_REACH, inCache);
         // Whole blocks of pixels leave the vector loops no remainder.
         const int cols = roundUp(ceilDiv(area.width, ceilDiv(area.width, least.width)), 128);
         // A narrow image has room in the cache for taller tiles, which start each pass less often.
         // They grow only while every thread still gets several.
-        const Size cached = cost.covering(SMALLEST_TILE);
         const int roomyRows =
-            std::min(cached.height * (cached.width / cols), area.height / (4 * getNumThreads()));
+            std::min(inCache.height * (inCache.width / cols), area.height / (4 * getNumThreads()));
         const int rows = std::max({least.height, roomyRows, FEWEST_ROWS});
         const Size tile(cols, ceilDiv(area.height, std::max(area.height / rows, 1)));
         const int across = ceilDiv(area.width, tile.width);

@@ -114,6 +114,9 @@ INSTANTIATE_TEST_SUITE_P(
         {"Nearest", CV_32FC3, INTER_NEAREST, {1.7, 0.3}},
         {"Linear", CV_8UC3, INTER_LINEAR, {0.25, 0.25}, Layout::ALIGNED},
         {"LinearFarApart", CV_8UC4, INTER_LINEAR, {0.004, 0.1}},
+        {"LinearWithZeroWeights", CV_32FC3, INTER_LINEAR, {0.6, 0.6}},
+        {"LinearBothWays", CV_32FC2, INTER_LINEAR, {1.4, 0.7}},
+        {"Halved", CV_16SC4, INTER_LINEAR, {0.5, 0.5}},
         {"Cubic", CV_16SC2, INTER_CUBIC, {2.3, 1.9}},
         {"Lanczos", CV_32FC1, INTER_LANCZOS4, {1.1, 0.8}},
         {"Area", CV_8UC1, INTER_AREA, {0.334, 0.334}},
@@ -149,6 +152,22 @@ TEST(Resize, PicksPixelsOfEverySize) {
             Mat expected;
             cv::resize(image, expected, {width, 2}, 0, 0, INTER_NEAREST);
             EXPECT_TRUE(sameBytes(onCpu(resizingTo({width, 2}, INTER_NEAREST), image), expected));
+        }
+    }
+}
+
+// The sums of a halving are exact in floats, so rounding those gives the right bytes. The sizes
+// leave rows shorter than a vector, a vector that overlaps, and outputs with a pixel missing.
+TEST(Resize, HalvesIntegersAsFloatsDo) {
+    const Filter half = resizingTo({}, INTER_LINEAR, {0.5, 0.5});
+    for (const int depth : {CV_8U, CV_16U, CV_16S}) {
+        for (const int channels : {1, 2, 3, 4}) {
+            for (const Size size : {Size(6, 4), Size(300, 10), Size(303, 11)}) {
+                const Mat image = randomImage(size, CV_MAKETYPE(depth, channels));
+                EXPECT_TRUE(sameBytes(onEverySimdTarget(half, image),
+                                      converted(onCpu(half, converted(image, CV_32F)), depth)))
+                    << nameOfType(image.type()) << " " << size;
+            }
         }
     }
 }

@@ -58,13 +58,12 @@ Mat onDevice(const Filter& filter, const Mat& image, int border) {
     return downloaded(result);
 }
 
-Mat onEveryBackend(const Filter& filter, const Mat& image, int border, Layout layout) {
+Mat onEverySimdTarget(const Filter& filter, const Mat& image, int border, Layout layout) {
     Mat result = onCpu(filter, image, border | BORDER_ISOLATED);
     const Framed input(image.size(), image.type(), layout);
     const Framed output(result.size(), result.type(), layout);
     const Mat source = input.holding(image);
     const Mat expected = output.holding(result);
-
     for (const String& target : listSimdTargets()) {
         setSimdTarget(target);
         const Mat actual = output.parent.clone();
@@ -72,12 +71,19 @@ Mat onEveryBackend(const Filter& filter, const Mat& image, int border, Layout la
         EXPECT_TRUE(sameBytes(actual, expected)) << "on " << target;
     }
     setSimdTarget(listSimdTargets().front());
+    return result;
+}
 
+Mat onEveryBackend(const Filter& filter, const Mat& image, int border, Layout layout) {
+    Mat result = onEverySimdTarget(filter, image, border, layout);
     if (image.depth() != CV_64F && result.depth() != CV_64F && image.channels() <= 4) {
+        const Framed input(image.size(), image.type(), layout);
+        const Framed output(result.size(), result.type(), layout);
         const UMat actual = uploaded(output.parent);
-        filter(uploaded(source)(input.area), actual(output.area), border | BORDER_ISOLATED);
+        filter(uploaded(input.holding(image))(input.area), actual(output.area),
+               border | BORDER_ISOLATED);
         expectDeviceRan();
-        EXPECT_TRUE(sameBytes(downloaded(actual), expected)) << "on the device";
+        EXPECT_TRUE(sameBytes(downloaded(actual), output.holding(result))) << "on the device";
     }
     return result;
 }

@@ -25,8 +25,12 @@ Mat onCpu(const Filter& filter, const Mat& image, int border = BORDER_DEFAULT);
 /// Fails the test if the device did not run the call.
 Mat onDevice(const Filter& filter, const Mat& image, int border = BORDER_DEFAULT);
 
-/// Filters on every SIMD target and on the device, with guard pixels around the input and the
-/// output. Fails the test unless all give the same bytes, and returns those.
+/// Filters on every SIMD target, with guard pixels around the input and the output. Fails the test
+/// unless all give the same bytes, and returns those.
+Mat onEverySimdTarget(const Filter& filter, const Mat& image, int border = BORDER_DEFAULT,
+                      Layout layout = Layout::SKEWED);
+
+/// The same on the device too.
 Mat onEveryBackend(const Filter& filter, const Mat& image, int border = BORDER_DEFAULT,
                    Layout layout = Layout::SKEWED);
 

@@ -56,19 +56,20 @@ private:
         return taps <= 2 || (taps <= TapTable::FEW_TAPS && y_->mostStep() >= y_->taps());
     }
 
-    /// Calls `visit(part, tiesUp)` for the parts of the target that round alike.
+    /// Calls `visit(part, isWithin)` for the part of the target that lies within `corner` of the
+    /// output's origin, and for the parts beside and below that.
     template <class Image, class Visit>
-    void forEachRounding(const Target<Image>& target, const Visit& visit) const {
+    static void splitAt(Size corner, const Target<Image>& target, const Visit& visit) {
         const Rect area = target.area();
-        const Size up = (area & Rect(Point(), tiesUp_)).size();
-        const auto visitPart = [&](Rect part, bool tiesUp) {
+        const Size within = (area & Rect(Point(), corner)).size();
+        const auto visitPart = [&](Rect part, bool isWithin) {
             if (!part.empty()) {
-                visit(Target<Image>{target.pixels(part), target.origin + part.tl()}, tiesUp);
+                visit(Target<Image>{target.pixels(part), target.origin + part.tl()}, isWithin);
             }
         };
-        visitPart({Point(), up}, true);
-        visitPart({up.width, 0, area.width - up.width, up.height}, false);
-        visitPart({0, up.height, area.width, area.height - up.height}, false);
+        visitPart({Point(), within}, true);
+        visitPart({within.width, 0, area.width - within.width, within.height}, false);
+        visitPart({0, within.height, area.width, area.height - within.height}, false);
     }
 
     void computeStrip(const Source<Mat>& source, const Target<Mat>& strip, bool tiesUp) const;

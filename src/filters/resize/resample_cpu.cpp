@@ -7,6 +7,7 @@
 #include "cpu/convert.hpp"
 #include "cpu/strips.hpp"
 #include "cpu/weighted_sum.hpp"
+#include "filters/resize/halving.hpp"
 #include "filters/resize/picker.hpp"
 #include "filters/resize/resample.hpp"
 #include "filters/resize/short_sums.hpp"
@@ -244,16 +245,24 @@ void Resample::compute(const Sources<Mat>& sources, const Target<Mat>& target) c
     // picks need several to repay the planning of their shuffles.
     constexpr int BATCH = BandSums<float>::ROWS;
     const int leastBatches = sumsAcrossFirst() || arithmetic_ == Arithmetic::PICKS ? 4 : 1;
-    forEachRounding(target, [&](const Target<Mat>& part, bool tiesUp) {
+    const Size halved =
+        cpu::halvedPart(*x_, *y_, sources.front().pixels.type(), target.pixels.type());
+    splitAt(tiesUp_, target, [&](const Target<Mat>& part, bool tiesUp) {
         const int rows = part.pixels.rows;
         const double rowSamples =
             1.0 * part.pixels.cols * part.pixels.channels() * x_->taps() * ceilDiv(y_->taps(), 4);
         cpu::forEachStrip(
             ceilDiv(rows, BATCH), BATCH * rowSamples, leastBatches, [&](Range batches) {
                 const Range strip(batches.start * BATCH, std::min(batches.end * BATCH, rows));
-                computeStrip(sources.front(),
-                             {part.pixels.rowRange(strip), part.origin + Point(0, strip.start)},
-                             tiesUp);
+                const Target<Mat> whole{part.pixels.rowRange(strip),
+                                        part.origin + Point(0, strip.start)};
+                splitAt(halved, whole, [&](const Target<Mat>& piece, bool isHalved) {
+                    if (isHalved) {
+                        cpu::halve(sources.front(), piece, tiesUp);
+                    } else {
+                        computeStrip(sources.front(), piece, tiesUp);
+                    }
+                });
             });
     });
 }

@@ -153,7 +153,7 @@ void Resample::compute(const Sources<Image>& sources, const Target<Image>& targe
         source.pixels = asNative(source.pixels);
         output.pixels = asNative(output.pixels);
     }
-    forEachRounding(output, [&](const Target<Image>& part, bool tiesUp) {
+    splitAt(tiesUp_, output, [&](const Target<Image>& part, bool tiesUp) {
         const Launcher launcher{x_, y_, arithmetic_, tiesUp, source, part};
         if (sumsAcrossFirst()) {
             launcher.enlarge();

@@ -45,13 +45,17 @@ struct Plan {
         groups.reserve(ceilDiv(samples, LANES));
         for (int at = 0; at < samples; at += LANES) {
             Group& group = groups.emplace_back();
+            // The last group overlaps the one before it.
             group.firstSample = std::min(at, samples - LANES);
             int output = outputs.start + group.firstSample / channels;
             int channel = group.firstSample % channels;
             for (int lane = 0; lane < LANES; ++lane) {
                 const int left = (x.first()[output] - pixels.start) * channels + channel;
+                // A tap lies before the load if the load starts in the middle of a pixel, and the
+                // next output reads that pixel again.
                 if (lane == 0 || left < loads.back().from ||
                     left + channels >= loads.back().from + LANES) {
+                    // A load must not pass the end of the band's source pixels.
                     loads.push_back({std::min(left, pixels.size() * channels - LANES), lane});
                 }
                 group.leftTaps[lane] = left - loads.back().from;
@@ -73,7 +77,8 @@ struct Plan {
 using Floats = hn::Vec<decltype(FLOATS)>;
 using Pair = std::array<Floats, 2>;
 
-/// A tap with a zero weight must not count, and only floats can hold a value that would.
+/// Zero times NaN or infinity is NaN, so the taps of a float image are masked where their weight is
+/// zero.
 template <class Sample>
 HWY_INLINE Floats sumOf(const Pair& weights, const Pair& values) {
     auto sum = hn::Zero(FLOATS);
@@ -123,8 +128,8 @@ void sumRows(const Plan& plan, const std::array<Row<In, Out>, ROWS> rows, int ch
     const Plan::Load* load = plan.loads.data();
     for (const Plan::Group& group : plan.groups) {
         const auto leftTaps = hn::LoadU(INTEGERS, group.leftTaps.data());
-        const auto left = hn::IndicesFromVec(FLOATS, leftTaps);
-        const auto right =
+        const auto leftLanes = hn::IndicesFromVec(FLOATS, leftTaps);
+        const auto rightLanes =
             hn::IndicesFromVec(FLOATS, hn::Add(leftTaps, hn::Set(INTEGERS, channels)));
         auto lefts = zeroVectors<ROWS>(FLOATS);
         auto rights = zeroVectors<ROWS>(FLOATS);
@@ -133,8 +138,10 @@ void sumRows(const Plan& plan, const std::array<Row<In, Out>, ROWS> rows, int ch
             HWY_UNROLL(4)
             for (size_t i = 0; i < ROWS; ++i) {
                 const Floats columns = rows[i].sumDown(load->from);
-                lefts[i] = hn::IfThenElse(isDone, lefts[i], hn::TableLookupLanes(columns, left));
-                rights[i] = hn::IfThenElse(isDone, rights[i], hn::TableLookupLanes(columns, right));
+                lefts[i] =
+                    hn::IfThenElse(isDone, lefts[i], hn::TableLookupLanes(columns, leftLanes));
+                rights[i] =
+                    hn::IfThenElse(isDone, rights[i], hn::TableLookupLanes(columns, rightLanes));
             }
         }
         const Pair weights{hn::LoadU(FLOATS, group.weights[0].data()),

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/operation.hpp"
+#include "filters/resize/tap_table.hpp"
+
+/// A reduction of integers by a half is the mean of four samples. That needs no wider lanes than
+/// the samples' own, and gives the bytes that floats do.
+namespace cv::oclfilters::cpu {
+
+/// The part of the output, from its origin on, that `halve` can compute. It is empty for most
+/// tables and types.
+Size halvedPart(const TapTable& x, const TapTable& y, int sourceType, int outputType);
+
+void halve(const Source<Mat>& source, const Target<Mat>& strip, bool tiesUp);
+
+}  // namespace cv::oclfilters::cpu

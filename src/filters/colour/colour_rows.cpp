@@ -114,34 +114,35 @@ HWY_FLATTEN void convertPixels(Conversion conversion, const PixelRow& source, vo
 
 #if HWY_TARGET != HWY_SCALAR
 /// Shuffles the bytes of as many pixels as 16 bytes hold at a time, which is quicker than taking
-/// their channels apart. Returns how many pixels it did; the rest are too near the row's end.
-size_t shuffleBytes(const Conversion& conversion, const PixelRow& source, const void* opaque,
+/// their channels apart. Each step stores a vector of `d`, so the output needs that much room after
+/// `count` pixels. Returns how many pixels it did; the rest are too near the row's end.
+template <class D>
+size_t shuffleBytes(D d, const Conversion& conversion, const PixelRow& source, const void* opaque,
                     uint8_t* pixels, size_t count) {
     constexpr size_t BYTES = 16;
     const size_t sampleBytes = CV_ELEM_SIZE1(conversion.depth);
     const size_t inBytes = source.channels * sampleBytes;
     const size_t outBytes = conversion.channels * sampleBytes;
-    const size_t atOnce = BYTES / std::max(inBytes, outBytes);
+    const size_t atOnce = std::min(BYTES / inBytes, hn::Lanes(d) / outBytes);
     if (atOnce < 2) {
         return 0;
     }
     // An index with its top bit set gives a zero.
-    std::array<uint8_t, BYTES> places{};
-    std::array<uint8_t, BYTES> alphas{};
+    std::array<uint8_t, hn::MaxLanes(D())> places{};
+    std::array<uint8_t, hn::MaxLanes(D())> alphas{};
     for (size_t i = 0; i < atOnce * outBytes; ++i) {
         const int pick = conversion.picks[i % outBytes / sampleBytes];
         const bool isOpaque = pick == Conversion::OPAQUE_ALPHA;
         places[i] = isOpaque ? 0x80 : i / outBytes * inBytes + pick * sampleBytes + i % sampleBytes;
         alphas[i] = isOpaque ? static_cast<const uint8_t*>(opaque)[i % sampleBytes] : 0;
     }
-    const hn::CappedTag<uint8_t, BYTES> d;
     const auto order = hn::LoadU(d, places.data());
     const auto alpha = hn::LoadU(d, alphas.data());
     const auto* from = static_cast<const uint8_t*>(source.starts[0]);
     size_t done = 0;
     HWY_UNROLL(4)
     for (; done + BYTES < count; done += atOnce) {
-        const auto moved = hn::TableLookupBytesOr0(hn::LoadU(d, from + done * inBytes), order);
+        const auto moved = hn::TableLookupBytesOr0(hn::LoadDup128(d, from + done * inBytes), order);
         hn::StoreU(hn::Or(moved, alpha), d, pixels + done * outBytes);
     }
     return done;
@@ -161,8 +162,13 @@ void shufflePixels(const Conversion& conversion, const PixelRow& source, void* p
         const size_t done = 0;
 #else
         // The loop that does the rest needs at least a vector of pixels.
-        const size_t done = shuffleBytes(conversion, source, &opaque, static_cast<uint8_t*>(pixels),
-                                         count - hn::Lanes(hn::ScalableTag<Bits>()));
+        const auto shuffleInto = [&](auto d) HWY_ATTR {
+            return shuffleBytes(d, conversion, source, &opaque, static_cast<uint8_t*>(pixels),
+                                count - hn::Lanes(hn::ScalableTag<Bits>()));
+        };
+        // Only gray grows enough for 16 bytes to fill a wide vector.
+        const size_t done = source.channels == 1 ? shuffleInto(hn::ScalableTag<uint8_t>())
+                                                 : shuffleInto(hn::CappedTag<uint8_t, 16>());
 #endif
         const PixelRow rest{{static_cast<const Bits*>(source.starts[0]) + done * source.channels},
                             source.channels};

@@ -116,6 +116,7 @@ INSTANTIATE_TEST_SUITE_P(
         {"LinearFarApart", CV_8UC4, INTER_LINEAR, {0.004, 0.1}},
         {"LinearWithZeroWeights", CV_32FC3, INTER_LINEAR, {0.6, 0.6}},
         {"LinearBothWays", CV_32FC2, INTER_LINEAR, {1.4, 0.7}},
+        {"CubicFarApart", CV_32FC2, INTER_CUBIC, {0.15, 0.4}},
         {"Halved", CV_16SC4, INTER_LINEAR, {0.5, 0.5}},
         {"Cubic", CV_16SC2, INTER_CUBIC, {2.3, 1.9}},
         {"Lanczos", CV_32FC1, INTER_LANCZOS4, {1.1, 0.8}},

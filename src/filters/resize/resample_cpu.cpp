@@ -7,12 +7,12 @@
 #include "cpu/convert.hpp"
 #include "cpu/strips.hpp"
 #include "cpu/weighted_sum.hpp"
+#include "filters/resize/few_taps.hpp"
 #include "filters/resize/halving.hpp"
 #include "filters/resize/picker.hpp"
 #include "filters/resize/resample.hpp"
 #include "filters/resize/short_sums.hpp"
 #include "filters/resize/sums_across.hpp"
-#include "filters/resize/two_taps.hpp"
 
 namespace cv::oclfilters {
 namespace {
@@ -211,8 +211,8 @@ void sumStrip(const TapTable& x, const TapTable& y, const Source<Mat>& source,
             strip.origin + Point(left, 0)};
         if (acrossFirst) {
             sums.sumAcrossFirst(band);
-        } else if (std::is_same_v<Sum, float> && cpu::canSumTwoTaps(x, y, band)) {
-            cpu::sumTwoTaps(x, y, source, band, tiesUp);
+        } else if (std::is_same_v<Sum, float> && cpu::canSumFewTaps(x, y, band)) {
+            cpu::sumFewTaps(x, y, source, band, tiesUp);
         } else {
             sums.sumDownFirst(band);
         }

@@ -182,7 +182,7 @@ TEST(Colour, ShufflesAndGraysAsImgprocDoes) {
                 const Mat image = randomImage({531, 3}, CV_MAKETYPE(depth, channels));
                 Mat expected;
                 cv::cvtColor(image, expected, code);
-                const Mat result = onCpu(conversionBy(code), image);
+                const Mat result = onEverySimdTarget(conversionBy(code), image);
                 EXPECT_TRUE(within(expected.type() == CV_32FC1 ? 1e-3 : 0, result,
                                    converted(expected, CV_64F)))
                     << code;
@@ -195,6 +195,10 @@ TEST(Colour, ShufflesAndGraysAsImgprocDoes) {
     const Mat doubles = randomImage({9, 4}, CV_64FC3);
     EXPECT_TRUE(sameBytes(
         onCpu(conversionBy(COLOR_BGR2RGB), onCpu(conversionBy(COLOR_BGR2RGB), doubles)), doubles));
+    const Mat gray = randomImage({131, 2}, CV_64FC1);
+    Mat spread;
+    merge(std::vector(3, gray), spread);
+    EXPECT_TRUE(sameBytes(onEverySimdTarget(conversionBy(COLOR_GRAY2BGR), gray), spread));
 }
 
 TEST(Colour, LeavesOtherCodesToImgprocAndSaysSo) {

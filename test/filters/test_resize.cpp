@@ -76,10 +76,11 @@ TEST(Resize, LinearExactGivesImgprocsBytes) {
                                   byImgproc(image, to, INTER_LINEAR_EXACT)))
                 << from;
         }
-        const Mat image = randomImage({99, 83}, type);
+        const Mat image = randomImage({199, 83}, type);
         for (const Size2d factor : {Size2d(0.5, 0.5), {0.5, 0.25}, {1.7, 0.9}, {1.001, 1.001}}) {
-            EXPECT_TRUE(sameBytes(onCpu(resizingTo({}, INTER_LINEAR_EXACT, factor), image),
-                                  byImgproc(image, {}, INTER_LINEAR_EXACT, factor)))
+            EXPECT_TRUE(
+                sameBytes(onEverySimdTarget(resizingTo({}, INTER_LINEAR_EXACT, factor), image),
+                          byImgproc(image, {}, INTER_LINEAR_EXACT, factor)))
                 << factor;
         }
     }
@@ -115,8 +116,8 @@ INSTANTIATE_TEST_SUITE_P(
         {"Linear", CV_8UC3, INTER_LINEAR, {0.25, 0.25}, Layout::ALIGNED},
         {"LinearFarApart", CV_8UC4, INTER_LINEAR, {0.004, 0.1}},
         {"LinearWithZeroWeights", CV_32FC3, INTER_LINEAR, {0.6, 0.6}},
-        {"LinearBothWays", CV_32FC2, INTER_LINEAR, {1.4, 0.7}},
-        {"CubicFarApart", CV_32FC2, INTER_CUBIC, {0.15, 0.4}},
+        {"LinearBothWays", CV_32FC3, INTER_LINEAR, {1.4, 0.7}},
+        {"CubicFarApart", CV_32FC1, INTER_CUBIC, {0.15, 0.4}},
         {"Halved", CV_16SC4, INTER_LINEAR, {0.5, 0.5}},
         {"Cubic", CV_16SC2, INTER_CUBIC, {2.3, 1.9}},
         {"Lanczos", CV_32FC1, INTER_LANCZOS4, {1.1, 0.8}},

@@ -161,7 +161,7 @@ void shufflePixels(const Conversion& conversion, const PixelRow& source, void* p
 #if HWY_TARGET == HWY_SCALAR
         const size_t done = 0;
 #else
-        // The loop that does the rest needs at least a vector of pixels.
+        // The loop that does the rest needs at least a vector of pixels. Those also give the shuffles the room that their stores need.
         const auto shuffleInto = [&](auto d) HWY_ATTR {
             return shuffleBytes(d, conversion, source, &opaque, static_cast<uint8_t*>(pixels),
                                 count - hn::Lanes(hn::ScalableTag<Bits>()));

@@ -180,8 +180,8 @@ void sumBand(const TapTable& x, const TapTable& y, const Source<Mat>& source,
 
 }  // namespace
 
-/// A vector must hold all the taps of a pixel, and must not be longer than the rows that it loads
-/// and stores.
+/// A vector must hold the samples under the taps of one output pixel, and must fit the shorter of a
+/// source row and an output row. Both arguments count samples.
 bool suitsFewTaps(int tapSamples, int shortestRow) {
     return tapSamples <= LANES && shortestRow >= LANES;
 }
@@ -210,11 +210,11 @@ bool cpu::canSumFewTaps(const TapTable& x, const TapTable& y, const Target<Mat>&
     const Range outputs(band.origin.x, band.origin.x + band.pixels.cols);
     const int channels = band.pixels.channels();
     const int shortestRow = std::min(outputs.size(), x.span(outputs).size()) * channels;
+    const bool hasLoop = x.taps() == y.taps() && (x.taps() == 2 || x.taps() == 4);
     // Neighbouring loads overlap by the width of the taps. With four, that pays only if the outputs
     // share few of them.
-    const bool pays = x.taps() == 2 || (x.taps() == 4 && x.mostStep() >= 4);
-    return pays && y.taps() == x.taps() &&
-           HWY_DYNAMIC_DISPATCH(suitsFewTaps)(x.taps() * channels, shortestRow);
+    const bool pays = x.taps() == 2 || x.mostStep() >= 4;
+    return hasLoop && pays && HWY_DYNAMIC_DISPATCH(suitsFewTaps)(x.taps() * channels, shortestRow);
 }
 
 void cpu::sumFewTaps(const TapTable& x, const TapTable& y, const Source<Mat>& source,

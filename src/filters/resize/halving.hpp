@@ -11,6 +11,7 @@ namespace cv::oclfilters::cpu {
 /// tables and types.
 Size halvedPart(const TapTable& x, const TapTable& y, int sourceType, int outputType);
 
+/// The strip must lie within halvedPart.
 void halve(const Source<Mat>& source, const Target<Mat>& strip, bool tiesUp);
 
 }  // namespace cv::oclfilters::cpu

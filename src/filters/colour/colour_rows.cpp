@@ -114,12 +114,13 @@ HWY_FLATTEN void convertPixels(Conversion conversion, const PixelRow& source, vo
 
 #if HWY_TARGET != HWY_SCALAR
 /// Shuffles the bytes of as many pixels as 16 bytes hold at a time, which is quicker than taking
-/// their channels apart. Each step stores a vector of `d`, so the output needs that much room after
-/// `count` pixels. Returns how many pixels it did; the rest are too near the row's end.
-template <class D>
-size_t shuffleBytes(D d, const Conversion& conversion, const PixelRow& source, const void* opaque,
+/// their channels apart. Each step stores up to STORED_BYTES, so the output needs that much room
+/// after `count` pixels. Returns how many pixels it did; the rest are too near the row's end.
+template <size_t STORED_BYTES>
+size_t shuffleBytes(const Conversion& conversion, const PixelRow& source, const void* opaque,
                     uint8_t* pixels, size_t count) {
     constexpr size_t BYTES = 16;
+    const hn::CappedTag<uint8_t, STORED_BYTES> d;
     const size_t sampleBytes = CV_ELEM_SIZE1(conversion.depth);
     const size_t inBytes = source.channels * sampleBytes;
     const size_t outBytes = conversion.channels * sampleBytes;
@@ -128,8 +129,8 @@ size_t shuffleBytes(D d, const Conversion& conversion, const PixelRow& source, c
         return 0;
     }
     // An index with its top bit set gives a zero.
-    std::array<uint8_t, hn::MaxLanes(D())> places{};
-    std::array<uint8_t, hn::MaxLanes(D())> alphas{};
+    std::array<uint8_t, STORED_BYTES> places{};
+    std::array<uint8_t, STORED_BYTES> alphas{};
     for (size_t i = 0; i < atOnce * outBytes; ++i) {
         const int pick = conversion.picks[i % outBytes / sampleBytes];
         const bool isOpaque = pick == Conversion::OPAQUE_ALPHA;
@@ -161,14 +162,12 @@ void shufflePixels(const Conversion& conversion, const PixelRow& source, void* p
 #if HWY_TARGET == HWY_SCALAR
         const size_t done = 0;
 #else
-        // The loop that does the rest needs at least a vector of pixels. Those also give the shuffles the room that their stores need.
-        const auto shuffleInto = [&](auto d) HWY_ATTR {
-            return shuffleBytes(d, conversion, source, &opaque, static_cast<uint8_t*>(pixels),
-                                count - hn::Lanes(hn::ScalableTag<Bits>()));
-        };
         // Only gray grows enough for 16 bytes to fill a wide vector.
-        const size_t done = source.channels == 1 ? shuffleInto(hn::ScalableTag<uint8_t>())
-                                                 : shuffleInto(hn::CappedTag<uint8_t, 16>());
+        const auto shuffle = source.channels == 1 ? shuffleBytes<64> : shuffleBytes<16>;
+        // The loop that does the rest needs at least a vector of pixels. Those also give the
+        // shuffles the room that their stores need.
+        const size_t done = shuffle(conversion, source, &opaque, static_cast<uint8_t*>(pixels),
+                                    count - hn::Lanes(hn::ScalableTag<Bits>()));
 #endif
         const PixelRow rest{{static_cast<const Bits*>(source.starts[0]) + done * source.channels},
                             source.channels};

@@ -29,15 +29,13 @@ HWY_INLINE hn::Vec<D> meanOf(D d, const std::array<hn::Vec<D>, 4>& samples, bool
     return hn::Add(quarters, hn::ShiftRight<2>(hn::Add(remainders, bias)));
 }
 
-/// `Pixel` is an integer as wide as a pixel. As one lane, it takes the same shuffles for any number
-/// of channels.
-template <class Pixel, class Sample>
+/// A whole pixel is one lane of the shuffles, so they are the same for any number of channels.
+template <size_t CHANNELS, class Sample>
 void halveRow(const Sample* top, const Sample* bottom, Sample* out, size_t count, bool tiesUp) {
-    constexpr size_t CHANNELS = sizeof(Pixel) / sizeof(Sample);
 #if HWY_TARGET != HWY_SCALAR
     constexpr size_t PREFETCH_BYTES = 1024;
     const hn::ScalableTag<Sample> d;
-    const hn::ScalableTag<Pixel> pixels;
+    const hn::ScalableTag<hwy::UnsignedFromSize<CHANNELS * sizeof(Sample)>> pixels;
     if (count >= hn::Lanes(d)) {
         return forEachVector<Sample>(count, [=](auto /*d*/, size_t at) HWY_ATTR {
             std::array<hn::Vec<decltype(d)>, 4> samples;
@@ -73,11 +71,9 @@ void halveStrip(const Source<Mat>& source, const Target<Mat>& strip, bool tiesUp
     const Point first = 2 * strip.origin - source.origin;
     cpu::withIntegerSample(output.depth(), [&](auto sample) HWY_ATTR {
         using Sample = decltype(sample);
-        using Pair = hwy::UnsignedFromSize<2 * sizeof(Sample)>;
-        using Quad = hwy::UnsignedFromSize<4 * sizeof(Sample)>;
-        const auto halve = channels == 1   ? halveRow<Sample, Sample>
-                           : channels == 2 ? halveRow<Pair, Sample>
-                                           : halveRow<Quad, Sample>;
+        const auto halve = channels == 1   ? halveRow<1, Sample>
+                           : channels == 2 ? halveRow<2, Sample>
+                                           : halveRow<4, Sample>;
         for (int y = 0; y < output.rows; ++y) {
             halve(source.pixels.ptr<Sample>(first.y + 2 * y, first.x),
                   source.pixels.ptr<Sample>(first.y + 2 * y + 1, first.x), output.ptr<Sample>(y),

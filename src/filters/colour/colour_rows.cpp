@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "cpu/bordered_line.hpp"
 #include "cpu/depth.hpp"
 #include "cpu/prefetch.hpp"
 
@@ -163,7 +164,7 @@ void shufflePixels(const Conversion& conversion, const PixelRow& source, void* p
         const size_t done = 0;
 #else
         // Only gray grows enough for 16 bytes to fill a wide vector.
-        const auto shuffle = source.channels == 1 ? shuffleBytes<64> : shuffleBytes<16>;
+        const auto shuffle = source.channels == 1 ? shuffleBytes<cpu::VECTOR_BYTES> : shuffleBytes<16>;
         // The loop that does the rest needs at least a vector of pixels. Those also give the
         // shuffles the room that their stores need.
         const size_t done = shuffle(conversion, source, &opaque, static_cast<uint8_t*>(pixels),

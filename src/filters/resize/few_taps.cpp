@@ -11,16 +11,17 @@
 #define HWY_TARGET_INCLUDE "filters/resize/few_taps.cpp"
 #include <hwy/foreach_target.h>
 
-#include "cpu/simd-inl.hpp"
+#include "cpu/arithmetic-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
 namespace {
 
-constexpr hn::ScalableTag<float> FLOATS;
-constexpr hn::ScalableTag<int32_t> INTEGERS;
+using arithmetic::FLOATS;
+using arithmetic::Floats;
+using arithmetic::INTEGERS;
+
 constexpr int LANES = hn::MaxLanes(FLOATS);
-using Floats = hn::Vec<decltype(FLOATS)>;
 
 /// Where the output samples of a band read, which is the same in every row.
 template <size_t TAPS>

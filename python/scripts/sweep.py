@@ -182,6 +182,7 @@ class Sweep:
     def findings(self, series: Series) -> Iterator[tuple[str, float, list[str]]]:
         before: tuple[Any, float] | None = None
         stock_is_far_behind = False
+        long_call = 0.01 if self.on_device else 0.1
         for n in series.values:
             call = series.call.format(n=n)
             ours = self.ours.timer(call)
@@ -205,7 +206,7 @@ class Sweep:
             if remarks or self.prints_all:
                 yield call, times["ours"], remarks
             before = n, times["ours"]
-            stock_is_far_behind |= times.get("stock", 0) > max(10 * times["ours"], 0.1)
+            stock_is_far_behind |= times.get("stock", 0) > max(10 * times["ours"], long_call)
 
     @staticmethod
     def remarks(

@@ -4,6 +4,18 @@
 #include "programs.hpp"
 
 namespace cv::oclfilters {
+namespace {
+
+/// How many rows a work-group walks down. It starts by summing a whole window, so it should walk at
+/// least as far, unless that leaves too few groups to fill the device.
+int rowsOfStrip(int windowRows, int imageRows, int groupsAcross) {
+    constexpr int GROUPS_PER_UNIT = 8;
+    const int groups = GROUPS_PER_UNIT * device::Stream::current().limits().computeUnits;
+    return std::clamp(ceilDiv(imageRows, ceilDiv(groups, groupsAcross)), windowRows / 4,
+                      std::max(windowRows, 64));
+}
+
+}  // namespace
 
 bool IntegerBox::takesOnePass(int depth) const {
     // Each run of opencl/box/box.cl starts by summing a whole window. Past this width, that costs
@@ -59,8 +71,9 @@ void IntegerBox::launchFused(const Source<device::Image>& source,
         const int sums = rows * (columns + 4) + (RUN + 1) * channels + 4;
         return sums * static_cast<int>(sizeof(int)) + device::tileBytes(depth, rows, capacity);
     });
-    // A group starts by summing a whole window, so it should walk down at least as many rows.
-    const int stripRows = roundUp(std::max(window_.size.height, 64), tile.height);
+    const int stripRows = roundUp(rowsOfStrip(window_.size.height, target.pixels.rows,
+                                              ceilDiv(target.pixels.cols * channels, tile.width)),
+                                  tile.height);
 
     device::Variant variant(programs::BOX, "box");
     variant.groupSize(128)

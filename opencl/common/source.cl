@@ -183,6 +183,20 @@ INLINE void gatherColumn(Source src, int x, __local const long* rows, Quad* quad
     }
 }
 
+// Which tile this group takes, if those at the left and right edges come first. They gather columns
+// and so are slower. Where tiles take long, the launch would otherwise end waiting for them.
+INLINE int2 edgesFirst(void) {
+    const uint across = get_num_groups(0);
+    const uint edgeTiles = 2 * get_num_groups(1);
+    const uint index = get_group_id(1) * across + get_group_id(0);
+    if (across <= 2) {
+        return (int2)(get_group_id(0), get_group_id(1));
+    }
+    const uint inner = index - edgeTiles;
+    return index < edgeTiles ? (int2)(index % 2 * (across - 1), index / 2)
+                             : (int2)(1 + inner % (across - 2), inner / (across - 2));
+}
+
 // Reads `count` neighbouring columns of quads, from sample `x` on. They are stored one after the
 // other in `quads`.
 INLINE void readColumns(Source src, int x, int count, __local const long* rows, Quad* quads) {

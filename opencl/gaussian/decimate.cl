@@ -39,20 +39,6 @@ INLINE void shrinkRows(__local const float* columns, int factor, const float4* s
     }
 }
 
-// Which tile this group takes. Tiles at the left and right edges come first. They are slower, and
-// there are so few tiles that the launch would otherwise end waiting for them.
-INLINE int2 edgesFirst(void) {
-    const uint across = get_num_groups(0);
-    const uint edgeTiles = 2 * get_num_groups(1);
-    const uint index = get_group_id(1) * across + get_group_id(0);
-    if (across <= 2) {
-        return (int2)(get_group_id(0), get_group_id(1));
-    }
-    const uint inner = index - edgeTiles;
-    return index < edgeTiles ? (int2)(index % 2 * (across - 1), index / 2)
-                             : (int2)(1 + inner % (across - 2), inner / (across - 2));
-}
-
 // `cells` is a whole scratch buffer, so its rows need no staging.
 KERNEL void decimate(SOURCE_PARAMETERS(src), __global float* restrict cells, int cellStep, int2 cellCount,
                      int tileCells, int2 factor, Spline splineX, Spline splineY) {

@@ -1,10 +1,9 @@
 // Both passes of a separable filter in one kernel.
 //
 // The vertical pass reads the image and leaves floats in local memory. There a work-item owns a
-// quad in each of the tile's rows. In the horizontal pass it owns RUN pixels of one channel:
-//
-//     columns  B G R B G R B G R B G R B G R ...
-//     run        ^     ^     ^     ^     ^
+// quad in each of the tile's rows. In the horizontal pass it owns a run of RUN neighbouring samples,
+// and reads them as quads too. The first tap lies SKEW samples into a quad. That must be a constant,
+// because it decides which register holds which sample.
 //
 // Each pass takes its taps in unrolled groups of GROUP_TAPS_*. The first SURE_TAPS_* of a group
 // are known to exist. The rest are skipped when they do not, for a zero weight would spread a NaN.
@@ -19,12 +18,11 @@
 #include "common/source.cl"
 #include "common/target.cl"
 
-// The pitch is 4 modulo 32 and RUN is 1 modulo 4. So 32 work-items, which cover 8 rows by 4 runs,
-// read 32 different banks of local memory.
-#define COLUMN_PITCH (COLUMNS + 4)
+// With a pitch that is odd, the quads of 8 rows lie in different banks of local memory.
+#define QUAD_PITCH (COLUMNS / 4 + 1)
 #define LOCATED_ROWS (TILE_ROWS - 1 + CEIL_DIV(MAX_TAPS_Y, GROUP_TAPS_Y) * GROUP_TAPS_Y)
-#define RUNS(samples) (CEIL_DIV(samples, RUN * SRC_CHANNELS) * SRC_CHANNELS)
-#define SPARE_COLUMNS ((RUN + GROUP_TAPS_X) * SRC_CHANNELS)  // The last run reads past the tile.
+// How many quads a run reads for one group of taps.
+#define RUN_QUADS CEIL_DIV(SKEW + RUN + (GROUP_TAPS_X - 1) * SRC_CHANNELS, 4)
 
 // The weights are padded, so that the last group can be loaded whole.
 typedef WEIGHTS(CEIL_DIV(MAX_TAPS_X, GROUP_TAPS_X) * GROUP_TAPS_X) WeightsX;
@@ -64,20 +62,20 @@ INLINE void sumColumn(Source src, int x, __local const long* rows, const float4*
     }
 }
 
-INLINE void sumRun(__local const float* columns, const float4* table, int taps, float* sums) {
+INLINE void sumRun(__local const float4* columns, const float4* table, int taps, float* sums) {
     ROLLED for (int first = 0; first < (MAX_TAPS_X > GROUP_TAPS_X ? taps : 1); first += GROUP_TAPS_X) {
         float weights[GROUP_TAPS_X + 3];
         loadWeights(table, first, GROUP_TAPS_X, weights);
-        float values[RUN + GROUP_TAPS_X - 1];
-        UNROLL for (int i = 0; i < RUN + GROUP_TAPS_X - 1; ++i) {
-            values[i] = columns[(first + i) * SRC_CHANNELS];
+        float values[4 * RUN_QUADS];
+        UNROLL for (int i = 0; i < RUN_QUADS; ++i) {
+            spread(columns[first / 4 * SRC_CHANNELS + i], values + 4 * i);
         }
         UNROLL for (int tap = 0; tap < GROUP_TAPS_X; ++tap) {
             if (tap >= SURE_TAPS_X && first + tap >= taps) {
                 return;
             }
             UNROLL for (int i = 0; i < RUN; ++i) {
-                sums[i] = fma(weights[tap], values[tap + i], sums[i]);
+                sums[i] = fma(weights[tap], values[SKEW + tap * SRC_CHANNELS + i], sums[i]);
             }
         }
     }
@@ -87,31 +85,33 @@ KERNEL void separable(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), WeightsX w
                       WeightsY weightsY, int2 taps, int2 anchor, float delta) {
     const Source src = SOURCE(src);
     DECLARE_TILE(tile, dst);
-    __local float4 columns[(TILE_ROWS * COLUMN_PITCH + SPARE_COLUMNS) / 4 + 1];
+    if (MAX_TAPS_Y > 15) {
+        const int2 corner = edgesFirst() * (int2)(TILE_WIDTH, TILE_ROWS);
+        tile = tileAt(dstBuffer, dstLayout, tile.staged, corner.x, corner.y);
+    }
+    __local float4 columns[TILE_ROWS * QUAD_PITCH + RUN / 4 + 1];  // The last run reads past the tile.
     __local long rows[LOCATED_ROWS];
     locateRows(src, tile.y - anchor.y, LOCATED_ROWS, rows);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const int left = tile.x - anchor.x * SRC_CHANNELS;
-    const int skew = quadSkew(src, left);
-
-    FOR_EACH_TASK(quad, CEIL_DIV(skew + tile.width + (taps.x - 1) * SRC_CHANNELS, 4), COLUMNS / 4) {
+    const int left = tile.x - anchor.x * SRC_CHANNELS - SKEW;
+    FOR_EACH_TASK(quad, CEIL_DIV(SKEW + tile.width + (taps.x - 1) * SRC_CHANNELS, 4), COLUMNS / 4) {
         float4 sums[TILE_ROWS] = {0.0f};
-        sumColumn(src, left - skew + 4 * quad, rows, weightsY.quads, taps.y, sums);
+        sumColumn(src, left + 4 * quad, rows, weightsY.quads, taps.y, sums);
         UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
-            columns[row * (COLUMN_PITCH / 4) + quad] = sums[row];
+            columns[row * QUAD_PITCH + quad] = sums[row];
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    FOR_EACH_TASK(task, RUNS(tile.width) * TILE_ROWS, RUNS(TILE_WIDTH) * TILE_ROWS) {
-        const uint run = (uint)task / TILE_ROWS;
+    FOR_EACH_TASK(task, CEIL_DIV(tile.width, RUN) * TILE_ROWS, CEIL_DIV(TILE_WIDTH, RUN) * TILE_ROWS) {
+        const int firstQuad = (uint)task / TILE_ROWS * (RUN / 4);
         const int row = (uint)task % TILE_ROWS;
-        const int x = run / SRC_CHANNELS * (RUN * SRC_CHANNELS) + run % SRC_CHANNELS;
         float sums[RUN] = {0.0f};
-        sumRun((__local const float*)columns + row * COLUMN_PITCH + skew + x, weightsX.quads, taps.x, sums);
-        UNROLL for (int i = 0; i < RUN; ++i) {
-            stageSample(tile, x + i * SRC_CHANNELS, row, ADDS_DELTA ? delta + sums[i] : sums[i]);
+        sumRun(columns + row * QUAD_PITCH + firstQuad, weightsX.quads, taps.x, sums);
+        UNROLL for (int i = 0; i < RUN / 4; ++i) {
+            const float4 four = gather(sums + 4 * i, 1);
+            stageQuad(tile, firstQuad + i, row, ADDS_DELTA ? delta + four : four);
         }
     }
     storeTile(tile);

@@ -43,6 +43,7 @@ TEST_P(SeparableCase, MatchesTheFormula) {
 INSTANTIATE_TEST_SUITE_P(, SeparableCase,
                          testing::Values(Case{CV_8UC3, -1, {7, 7}, {-1, -1}, Layout::ALIGNED},
                                          Case{CV_8UC1, CV_16S, {1, 3}, {-1, -1}, Layout::SKEWED},
+                                         Case{CV_8UC4, CV_32F, {20, 17}, {1, 16}, Layout::ALIGNED},
                                          Case{CV_16UC2, -1, {4, 11}, {0, 10}, Layout::ALIGNED},
                                          Case{CV_16SC3, CV_32F, {21, 2}, {20, 0}, Layout::SKEWED},
                                          Case{CV_8UC3, -1, {61, 61}, {-1, -1}, Layout::SKEWED},
@@ -96,6 +97,20 @@ TEST(Separable, IsExactForWeightsOfFewBitsAroundTheLimitOf16Bits) {
                 }
             }
         }
+    }
+}
+
+// Each column that a region starts at puts its first tap at another place in a quad.
+TEST(Separable, GivesTheSameBytesFromEveryColumnOfAnAlignedImage) {
+    const Mat image = randomImage({400, 21}, CV_8UC3);
+    const Filter filter = separableOf(randomKernel({9, 1}), randomKernel({1, 9}));
+    const Mat whole = onCpu(filter, image);
+    const UMat parent = uploaded(image);
+    for (int left = 0; left < 4; ++left) {
+        UMat result;
+        filter(parent.colRange(left, image.cols), result, BORDER_DEFAULT);
+        EXPECT_EQ(lastRun().backend, backendOfUMats());
+        EXPECT_TRUE(sameBytes(downloaded(result), whole.colRange(left, image.cols))) << left;
     }
 }
 

@@ -8,24 +8,48 @@
 namespace cv::oclfilters {
 namespace {
 
+constexpr int GROUP_SIZE = 128;
+
 /// The kernel lengths that one program serves along one axis. See opencl/separable/separable.cl.
 struct TapClass {
     int maxTaps;
     int groupTaps;
     int sureTaps;
-    int run;  ///< The fastest of those tried on an H100, for gaussian_sigma1, sigma3 and 61taps.
+
+    [[nodiscard]] bool isOneGroup() const { return groupTaps == maxTaps; }
 };
 
-/// Few classes, so that a slider over sigma soon stops building programs.
-TapClass classOf(int taps) {
+/// Few classes, so that a slider over sigma soon stops building programs. Bytes get one more, since
+/// their time goes to arithmetic and not to memory.
+TapClass classOf(int taps, int depth) {
     if (taps <= 9) {
-        return {taps, taps, taps, 41};
+        return {taps, taps, taps};
     }
     if (taps <= 21) {
-        const int maxTaps = roundUp(taps - 1, 4) + 1;
-        return {maxTaps, maxTaps, maxTaps - 3, 17};
+        const int maxTaps = depth == CV_8U ? roundUp(taps + 1, 4) - 1 : roundUp(taps - 1, 4) + 1;
+        return {std::min(maxTaps, 21), std::min(maxTaps, 21), std::max(maxTaps - 3, 10)};
     }
-    return {taps <= 63 ? 63 : Separable::MAX_FUSED_TAPS, device::hasFewRegisters() ? 8 : 16, 1, 29};
+    return {taps <= 63 ? 63 : Separable::MAX_FUSED_TAPS, device::hasFewRegisters() ? 8 : 16, 1};
+}
+
+/// How many rows a tile should have. A work-item keeps sums for all of them in registers.
+int rowsFor(const TapClass& down, const device::Image& source) {
+    if (device::hasFewRegisters()) {
+        // A long kernel also carries that many rows from one group of taps to the next.
+        return !down.isOneGroup() && source.depth() == CV_32F ? 4 : 8;
+    }
+    // A taller tile reads and converts each byte fewer times.
+    const bool readsPlainBytes = source.depth() == CV_8U && source.joint == nullptr;
+    return readsPlainBytes && down.isOneGroup() && down.maxTaps >= 7 ? 16 : 8;
+}
+
+/// How many samples a work-item sums across at a time. These are the fastest of the lengths tried
+/// on an H100, for gaussian_sigma1, sigma3 and 61taps. With few taps each work-item takes one run.
+int runOf(const TapClass& across, Size tile) {
+    if (across.maxTaps <= 9) {
+        return roundUp(ceilDiv(tile.area(), GROUP_SIZE), 4);
+    }
+    return across.isOneGroup() ? 20 : 28;
 }
 
 }  // namespace
@@ -53,37 +77,41 @@ void Separable::compute(const Sources<device::Image>& sources,
 
 void Separable::launchFused(const Source<device::Image>& source,
                             const Target<device::Image>& target) const {
-    const TapClass across = classOf(kernel_.size().width);
-    const TapClass down = classOf(kernel_.size().height);
+    const TapClass across = classOf(kernel_.size().width, source.pixels.depth());
+    TapClass down = classOf(kernel_.size().height, source.pixels.depth());
+    // A byte times zero adds nothing, and a few such taps cost less than asking for each.
+    if (source.pixels.depth() == CV_8U && down.isOneGroup()) {
+        down.sureTaps = down.maxTaps;
+    }
     const int channels = target.pixels.channels();
     const int depth = target.pixels.depth();
+    const std::optional<int> skew = device::quadSkew(source, target.origin.x - kernel_.anchor.x);
 
     // The vertical pass also computes the halo, and up to 3 samples that align its quads.
     const int halo = (across.maxTaps - 1) * channels + 3;
-    const int columns = halo < 64 ? 512 : 1024;
-    const int run = across.run;
-    // A long kernel carries a tile's rows from one group of taps to the next, in registers.
-    const bool isTight = device::hasFewRegisters() && down.maxTaps > down.groupTaps &&
-                         source.pixels.depth() == CV_32F;
-    Size tile(roundDown(columns - halo, 32), isTight ? 4 : 8);
-    const int capacity = roundUp(tile.width, run * channels);
+    const int columns = across.isOneGroup() ? 512 : 1024;
+    Size tile(roundDown(columns - halo, 32), rowsFor(down, source.pixels));
+    const auto runFor = [&](int rows) { return runOf(across, {tile.width, rows}); };
     tile.height = device::rowsThatFit(tile.height, [&](int rows) {
-        const int floats = rows * (columns + 4) + (run + across.groupTaps) * channels + 4;
-        return floats * static_cast<int>(sizeof(float)) + device::tileBytes(depth, rows, capacity);
+        const int floats = rows * (columns + 4) + runFor(rows) + 4;
+        return floats * static_cast<int>(sizeof(float)) +
+               device::tileBytes(depth, rows, roundUp(tile.width, runFor(rows)));
     });
+    const int run = runFor(tile.height);
 
     device::Variant variant(programs::SEPARABLE, "separable");
-    variant.groupSize(128)
+    variant.groupSize(GROUP_SIZE)
         .define("COLUMNS", columns)
         .define("RUN", run)
+        .define("SKEW", skew.value_or(0))
         .define("MAX_TAPS_X", across.maxTaps)
         .define("MAX_TAPS_Y", down.maxTaps)
         .define("GROUP_TAPS_X", across.groupTaps)
         .define("GROUP_TAPS_Y", down.groupTaps)
         .define("SURE_TAPS_X", across.sureTaps)
         .define("SURE_TAPS_Y", down.sureTaps);
-    device::describeSource(variant, source, device::hasAlignedRows(source.pixels));
-    device::describeTile(variant, target.pixels, tile, capacity);
+    device::describeSource(variant, source, skew.has_value());
+    device::describeTile(variant, target.pixels, tile, roundUp(tile.width, run));
     device::describeDelta(variant, kernel_.delta, CV_MAT_DEPTH(outputType_));
 
     device::Launch(variant)

@@ -3,8 +3,6 @@
 // The group copies its window of the image into local memory. A work-item then walks down a column
 // of samples, and sorts each line that it meets once, for SIDE outputs.
 
-#define COLUMN_ROWS (TILE_ROWS + SIDE - 1)
-
 #include "common/prelude.cl"
 #include "common/source.cl"
 #include "common/target.cl"
@@ -81,11 +79,14 @@ INLINE void readLine(__local const uint4* window, int first, int* line) {
     sort(line, SIDE);
 }
 
-// Written out for every row, the widest window would take many seconds to compile.
+// Written out for every row, the widest window would take many seconds to compile. A few rows at a
+// time still spare a GPU most of the moves of `lines`.
 #if SIDE < 7
 #define OVER_ROWS UNROLL
-#else
+#elif ON_PROCESSOR
 #define OVER_ROWS ROLLED
+#else
+#define OVER_ROWS _Pragma("unroll 6")
 #endif
 
 // The source's coordinates count from the first window's top left.
@@ -93,7 +94,7 @@ KERNEL void median(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst)) {
     const Source src = SOURCE(src);
     DECLARE_TILE(tile, dst);
     __local uint4 window[WINDOW_CHUNKS];
-    __local long rows[COLUMN_ROWS];
+    __local long rows[LOCATED_ROWS];
     const int skew = fillWindow(src, tile, SIDE, rows, window);
 
     FOR_EACH_TASK(x, tile.width, TILE_WIDTH) {

@@ -44,13 +44,16 @@ INSTANTIATE_TEST_SUITE_P(
         {"Square31", MORPH_DILATE, CV_8UC1, rectangleOf(31, 31), {-1, -1}, {}, Layout::ALIGNED},
         {"Even", MORPH_ERODE, CV_16SC3, rectangleOf(8, 2), {-1, -1}, Scalar(-20000, 5, 20000)},
         {"ShortestCores", MORPH_ERODE, CV_32FC2, rectangleOf(9, 8), {8, 0}},
-        {"WidestRow", MORPH_DILATE, CV_8UC4, rectangleOf(64, 1), {-1, -1}, Scalar(1, 254, 255, 4)},
-        {"TallestColumn", MORPH_ERODE, CV_16UC1, rectangleOf(1, 64), {0, 60}},
+        {"WidestRow", MORPH_DILATE, CV_8UC4, rectangleOf(128, 1), {-1, -1}, Scalar(1, 254, 255, 4)},
+        {"TallestColumn", MORPH_ERODE, CV_16UC1, rectangleOf(1, 128), {0, 120}},
         {"Wide", MORPH_ERODE, CV_16UC1, rectangleOf(150, 3), {149, 1}},
-        {"Tall", MORPH_ERODE, CV_16UC1, rectangleOf(2, 90), {0, 2}, Scalar(300)},
-        {"Disc", MORPH_DILATE, CV_8UC3, discOf(21)},
+        {"Tall", MORPH_ERODE, CV_16UC1, rectangleOf(2, 130), {0, 2}, Scalar(300)},
+        {"Disc", MORPH_DILATE, CV_8UC3, discOf(33)},
+        {"WidestDiscOfOneKernel", MORPH_ERODE, CV_8UC4, discOf(31), {-1, -1}, {}, Layout::ALIGNED},
+        {"DiscReadInParts", MORPH_DILATE, CV_32FC1, discOf(19), {3, 15}, Scalar(0.25)},
+        {"DiscTooDeepForOneKernel", MORPH_ERODE, CV_32FC1, discOf(25)},
         {"SmallDisc", MORPH_DILATE, CV_8UC3, discOf(11), {2, 9}, Scalar(3, 250, 9)},
-        {"WidestSmallDisc", MORPH_ERODE, CV_32FC4, discOf(15)},
+        {"WidestUnrolledDisc", MORPH_ERODE, CV_32FC4, discOf(15)},
         {"Cross", MORPH_ERODE, CV_16SC1, getStructuringElement(MORPH_CROSS, {3, 7})},
         {"Speckles", MORPH_ERODE, CV_32FC1, speckles({19, 6})},
         {"Ring", MORPH_ERODE, CV_32FC1, discOf(7) == 0, {0, 6}, Scalar(-3.5)},
@@ -59,9 +62,9 @@ INSTANTIATE_TEST_SUITE_P(
     [](const auto& test) { return test.param.name; });
 
 TEST(Morphology, RectanglesOfEverySideAreExact) {
-    const Mat image = randomImage({90, 80}, CV_16UC1);
-    for (int side = 9; side <= 70; ++side) {
-        const Mat element = rectangleOf(side, 79 - side);
+    const Mat image = randomImage({190, 170}, CV_16UC1);
+    for (int side = 9; side <= 134; ++side) {
+        const Mat element = rectangleOf(side, 150 - side);
         Mat expected;
         cv::erode(image, expected, element);
         EXPECT_TRUE(sameBytes(

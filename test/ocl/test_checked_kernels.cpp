@@ -57,6 +57,7 @@ INSTANTIATE_TEST_SUITE_P(
          }},
         {"Rectangle", CV_8UC3, morphologyOf(MORPH_DILATE, rectangleOf(11, 19))},
         {"Gradient", CV_16SC1, morphologyOf(MORPH_GRADIENT, discOf(5))},
+        {"DiscReadInParts", CV_32FC1, morphologyOf(MORPH_ERODE, discOf(19))},
         {"EvenDisc", CV_8UC1, morphologyOf(MORPH_ERODE, discOf(6))},
         {"FewTaps", CV_8UC3, resizingTo({5, 2}, INTER_LINEAR)},
         {"ManyTaps", CV_8UC3, resizingTo({5, 2}, INTER_CUBIC_AA)},

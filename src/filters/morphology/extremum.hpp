@@ -14,7 +14,7 @@ enum class Extreme { MINIMUM, MAXIMUM };
 class Extremum final : public Neighbourhood {
 public:
     /// The largest rectangle that a device does in one kernel.
-    static constexpr int MAX_FUSED_SIDE = 64;
+    static constexpr int MAX_FUSED_SIDE = 128;
 
     /// `blank` is the pixel beyond a constant border, and has the image's type.
     Extremum(Extreme extreme, Element element, Mat blank)

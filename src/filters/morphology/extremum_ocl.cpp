@@ -22,7 +22,6 @@ Vec4i bitsOfChannels(const Mat& pixel) {
 
 void launchRectangle(Extreme extreme, const Element& element, const Vec4i& blank,
                      const Source<Image>& source, const Target<Image>& target) {
-    constexpr int COLUMNS = 512;
     constexpr int RUN = 9;
     const Size taps = element.size;
     const int channels = target.pixels.channels();
@@ -34,17 +33,18 @@ void launchRectangle(Extreme extreme, const Element& element, const Vec4i& blank
     while (halo < (taps.width - 1) * channels + 3) {
         halo *= 2;
     }
-    Size tile(COLUMNS - halo, 16);
+    const int columns = std::max(512, 2 * halo);
+    Size tile(columns - halo, 16);
     const int capacity = roundUp(tile.width, RUN * channels);
     tile.height = device::rowsThatFit(tile.height, [&](int rows) {
-        const int keys = rows * (COLUMNS + 4) + RUN * channels + 4;
+        const int keys = rows * (columns + 4) + RUN * channels + 4;
         return keys * static_cast<int>(sizeof(int)) + device::tileBytes(depth, rows, capacity);
     });
 
     device::Variant variant(programs::EXTREMUM_RECTANGLE, "extremum");
     variant.groupSize(128)
         .define("DILATES", static_cast<int>(extreme == Extreme::MAXIMUM))
-        .define("COLUMNS", COLUMNS)
+        .define("COLUMNS", columns)
         .define("RUN", RUN)
         .define("MAX_SIDE", Extremum::MAX_FUSED_SIDE)
         .define("SHORT_TAPS_X", taps.width < RUN ? taps.width : 0)
@@ -60,35 +60,43 @@ void launchRectangle(Extreme extreme, const Element& element, const Vec4i& blank
         .overTiles(tile);
 }
 
-/// For a small element that is symmetric both ways and has one run in each row, an octal digit for
-/// the radius of each row from the middle one outwards.
-std::optional<int> radiiOf(const Element& element) {
-    constexpr int MAX_SIDE = 15;
+/// For a small element that is symmetric both ways and has one run in each row, a hexadecimal digit
+/// for the radius of each row from the middle one outwards.
+std::optional<uint64_t> radiiOf(const Element& element, int type) {
+    constexpr int MAX_SIDE = 31;
     const auto [width, height] = element.size;
     if (std::max(width, height) > MAX_SIDE || width * height % 2 == 0 ||
+        !device::fitsKeyWindow(type, element.size) ||
         static_cast<int>(element.chords.size()) != height) {
         return std::nullopt;
     }
-    int radii = 0;
+    uint64_t radii = 0;
     for (int y = 0; y < height; ++y) {
         const Rect chord = element.chords[y];
         if (chord.y != y || 2 * chord.x + chord.width != width ||
             chord.x != element.chords[height - 1 - y].x) {
             return std::nullopt;
         }
-        radii |= chord.width / 2 << 3 * std::abs(y - height / 2);
+        radii |= static_cast<uint64_t>(chord.width / 2) << 4 * std::abs(y - height / 2);
     }
     return radii;
 }
 
-void launchDisc(Extreme extreme, const Element& element, int radii, const Vec4i& blank,
+void launchDisc(Extreme extreme, const Element& element, uint64_t radii, const Vec4i& blank,
                 const Source<Image>& source, const Target<Image>& target) {
+    // With the rows written out, the compiler drops the work for outputs above and below the tile.
+    // For a larger element that takes it seconds, so a taller tile makes up for the loop instead.
+    const bool unrollsRows = std::max(element.size.width, element.size.height) <= 15;
+    const int rows = unrollsRows ? device::keyWindowRows(source.pixels) : 32;
+
     device::Variant variant(programs::EXTREMUM_DISC, "extremum");
     variant.define("DILATES", static_cast<int>(extreme == Extreme::MAXIMUM))
         .define("TAPS_X", element.size.width)
         .define("TAPS_Y", element.size.height)
-        .define("RADII", radii);
-    const Size tile = device::describeKeyWindow(variant, source, target.pixels, element.size);
+        .define("NEAR_RADII", static_cast<int>(radii))
+        .define("FAR_RADII", static_cast<int>(radii >> 32))
+        .define("UNROLLS_ROWS", static_cast<int>(unrollsRows));
+    const Size tile = device::describeKeyWindow(variant, source, target.pixels, element.size, rows);
     device::Launch(variant)
         .source(source, target.origin - element.anchor)
         .target(target.pixels)
@@ -134,7 +142,7 @@ bool isFused(const Element& element) {
 
 Leases Extremum::scratch(Size target) const {
     const int atOnce = element_.isRectangle() ? 2 : 3;
-    return isFused(element_) || radiiOf(element_)
+    return isFused(element_) || radiiOf(element_, outputType())
                ? Leases()
                : Leases::of(target + element_.size, outputType(), atOnce);
 }
@@ -146,7 +154,7 @@ void Extremum::compute(const Sources<Image>& sources, const Target<Image>& targe
         launchRectangle(extreme_, element_, blank, source, target);
         return;
     }
-    if (const std::optional<int> radii = radiiOf(element_)) {
+    if (const std::optional<uint64_t> radii = radiiOf(element_, outputType())) {
         launchDisc(extreme_, element_, *radii, blank, source, target);
         return;
     }

@@ -90,6 +90,7 @@ std::vector<Job> familyJobs() {
             dilation(MORPH_ELLIPSE, 15),
             dilation(MORPH_ELLIPSE, 17),
             dilation(MORPH_ELLIPSE, 31),
+            dilation(MORPH_ELLIPSE, 33),
             dilation(MORPH_ELLIPSE, 101),
             edgeKeepingBlur()};
 }

@@ -88,8 +88,13 @@ Job grayAndSharpen() {
 }
 
 std::vector<Job> jobs() {
-    std::vector<Job> all{gray(), sharpening(), correlation("filter2D_3x3", denseKernel(3)),
-                         correlation("filter2D_15x15", denseKernel(15)), gaussianOf61Taps()};
+    std::vector<Job> all{gray(),
+                         sharpening(),
+                         correlation("filter2D_3x3", denseKernel(3)),
+                         correlation("filter2D_15x15", denseKernel(15)),
+                         correlation("filter2D_63x63", denseKernel(63)),
+                         correlation("filter2D_diagonal63", Mat::eye(63, 63, CV_32F) / 63),
+                         gaussianOf61Taps()};
     for (const double sigma :
          {0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 3.2, 4.0, 5.0, 7.0, 10.0, 20.0, 50.0, 100.0, 200.0}) {
         all.push_back(gaussian(CV_8UC3, sigma));

@@ -1,4 +1,6 @@
 // A kernel of any size, taken in blocks of BLOCK_SIDE by BLOCK_SIDE taps, each column by column.
+// The host lists the blocks in a table, and may leave out those of zeros. Each has a quad with its
+// left, top, width and height, and then BLOCK_SIDE weights for each of its columns.
 //
 // A work-item owns one sample in each of the tile's rows. Every value that it reads from the window
 // then serves up to BLOCK_ROWS of its sums.
@@ -31,7 +33,6 @@ INLINE void fillWindow(__local float4* window, Source src, float4 grayWeights, i
     }
 }
 
-// The host stores each column of a block as BLOCK_SIDE weights, of which the first `rows` are used.
 INLINE void sumBlock(__local const float* window, __global const float4* weights, int columns,
                      int rows, float* sums) {
     ROLLED for (int column = 0; column < columns; ++column) {
@@ -53,8 +54,8 @@ INLINE void sumBlock(__local const float* window, __global const float4* weights
     }
 }
 
-KERNEL void filter2D(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global const float4* weights,
-                     int2 taps, int2 anchor, float delta, float4 grayWeights) {
+KERNEL void filter2D(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global const float4* table,
+                     int blockCount, int2 anchor, float delta, float4 grayWeights) {
     const Source src = SOURCE(src);
     DECLARE_TILE(tile, dst);
     __local float4 window[WINDOW_ROWS * WINDOW_QUADS];
@@ -66,10 +67,17 @@ KERNEL void filter2D(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global co
     UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
         totals[row] = ONE_BLOCK_ROW ? delta : 0.0f;
     }
-    const int blocksX = CEIL_DIV(taps.x, BLOCK_SIDE);
-    for (int block = 0; block < blocksX * CEIL_DIV(taps.y, BLOCK_SIDE); ++block) {
-        const int2 corner = (int2)(block % blocksX, block / blocksX) * BLOCK_SIDE;
-        const int2 extent = min(taps - corner, BLOCK_SIDE);
+    int top = 0;
+    for (int block = 0; block < blockCount; ++block) {
+        const int4 place = convert_int4(*table++);
+        const int2 corner = place.lo, extent = place.hi;
+        if (!ONE_BLOCK_ROW && corner.y != top) {
+            top = corner.y;
+            UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
+                earlierTotals[row] += totals[row];
+                totals[row] = 0.0f;
+            }
+        }
         locateRows(src, tile.y + corner.y - anchor.y, LOCATED_ROWS, rows);
         barrier(CLK_LOCAL_MEM_FENCE);
         fillWindow(window, src, grayWeights, tile.x + (corner.x - anchor.x) * TAP_STRIDE,
@@ -79,22 +87,18 @@ KERNEL void filter2D(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global co
         float sums[TILE_ROWS] = {0.0f};
         __local const float* first = (__local const float*)window + x;
         if (ONE_BLOCK_ROW || extent.y == BLOCK_ROWS) {
-            sumBlock(first, weights, extent.x, BLOCK_ROWS, sums);
+            sumBlock(first, table, extent.x, BLOCK_ROWS, sums);
         } else {
-            sumBlock(first, weights, extent.x, extent.y, sums);
+            sumBlock(first, table, extent.x, extent.y, sums);
         }
         UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
             totals[row] += sums[row];
-            if (!ONE_BLOCK_ROW && block % blocksX == blocksX - 1) {
-                earlierTotals[row] += totals[row];
-                totals[row] = 0.0f;
-            }
         }
-        weights += extent.x * (BLOCK_SIDE / 4);
+        table += extent.x * (BLOCK_SIDE / 4);
     }
 
     UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
-        stageSample(tile, x, row, ONE_BLOCK_ROW ? totals[row] : delta + earlierTotals[row]);
+        stageSample(tile, x, row, ONE_BLOCK_ROW ? totals[row] : delta + (earlierTotals[row] + totals[row]));
     }
     storeTile(tile);
 }

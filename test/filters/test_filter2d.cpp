@@ -140,6 +140,21 @@ TEST(Filter2D, SaturatesAndTurnsNaNIntoZero) {
     expectSamples(CV_16S, -32768, 32767, -2);
 }
 
+TEST(Filter2D, GivesTheSameBytesWhereItSkipsZeros) {
+    const Mat image = randomImage({150, 40}, CV_8UC1);
+    const Mat_<float> dense = randomKernel({50, 50});
+    Mat_<float> islands = Mat_<float>::zeros(50, 50);
+    for (const Rect island : {Rect(20, 17, 3, 2), Rect(30, 20, 5, 1), Rect(49, 49, 1, 1)}) {
+        dense(island).copyTo(islands(island));
+    }
+    for (const Mat& kernel : {Mat(dense.mul(Mat_<float>::eye(50, 50))), Mat(islands),
+                              Mat(Mat_<float>::zeros(50, 50))}) {
+        const Filter filter = correlationWith(kernel, CV_32F);
+        EXPECT_TRUE(
+            sameBytes(onEveryBackend(filter, image), onCpu(filter, converted(image, CV_32F))));
+    }
+}
+
 TEST(Filter2D, SpreadsANaNOverExactlyItsWindow) {
     Mat_<float> image(50, 50, 1.0F);
     image(25, 25) = NAN;

@@ -47,6 +47,9 @@ public:
     }
 
 private:
+    /// Integers hold no NaN for a zero weight to spread, so its tap changes no bit of the sum.
+    static bool maySkipZeros(int sourceDepth) { return sourceDepth < CV_32F; }
+
     /// The blocks from this row of the kernel on, left to right.
     [[nodiscard]] std::vector<Rect> blocksFrom(int top) const;
 

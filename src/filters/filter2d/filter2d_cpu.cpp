@@ -80,8 +80,7 @@ bool Filter2D::sumsInShorts(int sourceDepth, int targetDepth) const {
 
 template <class Sum>
 void Filter2D::computeBand(const Source<Mat>& source, const Target<Mat>& band) const {
-    // Integers hold no NaN for a zero weight to spread, so its tap changes no bit of the sum.
-    const bool skipsZeros = source.pixels.depth() < CV_32F;
+    const bool skipsZeros = maySkipZeros(source.pixels.depth());
     // Shared rows cannot skip zero weights. They are still faster, unless about two thirds of the
     // weights are zero.
     const bool sharesRows = std::is_same_v<Sum, float> && !isSmall() &&

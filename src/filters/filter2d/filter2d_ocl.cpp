@@ -3,6 +3,39 @@
 #include "programs.hpp"
 
 namespace cv::oclfilters {
+namespace {
+
+/// Takes the columns that hold only zeros off both sides of a block.
+Rect withoutZeroColumns(const Mat_<double>& weights, Rect block) {
+    const auto isZero = [&](int x) {
+        for (int y = block.y; y < block.br().y; ++y) {
+            if (weights(y, x) != 0) {
+                return false;
+            }
+        }
+        return true;
+    };
+    for (; block.width > 0 && isZero(block.x); --block.width) {
+        ++block.x;
+    }
+    while (block.width > 0 && isZero(block.br().x - 1)) {
+        --block.width;
+    }
+    return block;
+}
+
+/// opencl/filter2d/filter2d_large.cl describes the table.
+void appendBlock(const Mat_<double>& weights, Rect block, std::vector<float>& table) {
+    const Rect2f place = block;
+    table.insert(table.end(), {place.x, place.y, place.width, place.height});
+    for (int x = block.x; x < block.br().x; ++x) {
+        for (int y = block.y; y < block.y + Filter2D::BLOCK_SIDE; ++y) {
+            table.push_back(y < block.br().y ? static_cast<float>(weights(y, x)) : 0);
+        }
+    }
+}
+
+}  // namespace
 
 void Filter2D::compute(const Sources<device::Image>& sources,
                        const Target<device::Image>& target) const {
@@ -53,14 +86,17 @@ void Filter2D::launchSmall(const Source<device::Image>& source,
 
 void Filter2D::launchLarge(const Source<device::Image>& source,
                            const Target<device::Image>& target) const {
-    std::vector<float> weights;
+    // A kernel of nothing but zeros keeps them, so that there is a block to sum.
+    const bool skipsZeros =
+        maySkipZeros(source.pixels.depth()) && countNonZero(kernel_.weights) > 0;
+    std::vector<float> table;
+    int blockCount = 0;
     for (int top = 0; top < size().height; top += BLOCK_SIDE) {
-        for (const Rect block : blocksFrom(top)) {
-            for (int x = block.x; x < block.br().x; ++x) {
-                for (int y = block.y; y < block.br().y; ++y) {
-                    weights.push_back(static_cast<float>(kernel_.weights(y, x)));
-                }
-                weights.resize(alignSize(weights.size(), BLOCK_SIDE));
+        for (const Rect whole : blocksFrom(top)) {
+            const Rect block = skipsZeros ? withoutZeroColumns(kernel_.weights, whole) : whole;
+            if (!block.empty()) {
+                appendBlock(kernel_.weights, block, table);
+                ++blockCount;
             }
         }
     }
@@ -84,8 +120,8 @@ void Filter2D::launchLarge(const Source<device::Image>& source,
     device::Launch(variant)
         .source(source, target.origin)
         .target(target.pixels)
-        .table(weights)
-        .value(size())
+        .table(table)
+        .value(blockCount)
         .value(kernel_.anchor)
         .value(static_cast<float>(kernel_.delta))
         .value(gray_ ? gray_->floats() : Vec4f())

@@ -2,11 +2,10 @@
 //
 // The vertical pass reads the image and leaves floats in local memory. There a work-item owns a
 // quad in each of the tile's rows. In the horizontal pass it owns a run of RUN neighbouring samples,
-// and reads them as quads too. The first tap lies SKEW samples into a quad. That must be a constant,
-// because it decides which register holds which sample.
+// and reads them as quads too.
 //
-// Each pass takes its taps in unrolled groups of GROUP_TAPS_*. The first SURE_TAPS_* of a group
-// are known to exist. The rest are skipped when they do not, for a zero weight would spread a NaN.
+// Each pass takes its taps in unrolled groups of GROUP_TAPS_*. It always sums the first SURE_TAPS_*
+// of a group. The rest are skipped past the kernel's end, for a zero weight would spread a NaN.
 
 // If the taps down make one group, all their rows are read at once. With more taps they are read
 // group by group, and the last rows are carried over unconverted, which takes a quarter of the
@@ -21,8 +20,13 @@
 // With a pitch that is odd, the quads of 8 rows lie in different banks of local memory.
 #define QUAD_PITCH (COLUMNS / 4 + 1)
 #define LOCATED_ROWS (TILE_ROWS - 1 + CEIL_DIV(MAX_TAPS_Y, GROUP_TAPS_Y) * GROUP_TAPS_Y)
+// How far into a quad of local memory a run's first tap lies. It must be a constant, since it decides
+// which register holds which sample. The usual call has the same skew in the image, and so can store
+// its quads whole.
+#define SKEW (SRC_ALIGNED ? -(MAX_TAPS_X / 2 * SRC_CHANNELS) & 3 : 0)
 // How many quads a run reads for one group of taps.
 #define RUN_QUADS CEIL_DIV(SKEW + RUN + (GROUP_TAPS_X - 1) * SRC_CHANNELS, 4)
+#define TILES_TAKE_LONG (MAX_TAPS_Y > 15)
 
 // The weights are padded, so that the last group can be loaded whole.
 typedef WEIGHTS(CEIL_DIV(MAX_TAPS_X, GROUP_TAPS_X) * GROUP_TAPS_X) WeightsX;
@@ -62,6 +66,18 @@ INLINE void sumColumn(Source src, int x, __local const long* rows, const float4*
     }
 }
 
+INLINE void storeColumn(const float4* sums, int shift, __local float4* column) {
+    if (shift == 0) {
+        UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
+            column[row * QUAD_PITCH] = sums[row];
+        }
+        return;
+    }
+    UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
+        vstore4(sums[row], row * QUAD_PITCH, (__local float*)column + shift);
+    }
+}
+
 INLINE void sumRun(__local const float4* columns, const float4* table, int taps, float* sums) {
     ROLLED for (int first = 0; first < (MAX_TAPS_X > GROUP_TAPS_X ? taps : 1); first += GROUP_TAPS_X) {
         float weights[GROUP_TAPS_X + 3];
@@ -85,22 +101,23 @@ KERNEL void separable(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), WeightsX w
                       WeightsY weightsY, int2 taps, int2 anchor, float delta) {
     const Source src = SOURCE(src);
     DECLARE_TILE(tile, dst);
-    if (MAX_TAPS_Y > 15) {
+    if (TILES_TAKE_LONG) {
         const int2 corner = edgesFirst() * (int2)(TILE_WIDTH, TILE_ROWS);
         tile = tileAt(dstBuffer, dstLayout, tile.staged, corner.x, corner.y);
     }
-    __local float4 columns[TILE_ROWS * QUAD_PITCH + RUN / 4 + 1];  // The last run reads past the tile.
+    // A shifted quad may start before the first row, and the last run reads past the last.
+    __local float4 padded[1 + TILE_ROWS * QUAD_PITCH + RUN / 4 + 1];
+    __local float4* columns = padded + 1;
     __local long rows[LOCATED_ROWS];
     locateRows(src, tile.y - anchor.y, LOCATED_ROWS, rows);
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    const int left = tile.x - anchor.x * SRC_CHANNELS - SKEW;
-    FOR_EACH_TASK(quad, CEIL_DIV(SKEW + tile.width + (taps.x - 1) * SRC_CHANNELS, 4), COLUMNS / 4) {
+    const int left = tile.x - anchor.x * SRC_CHANNELS;
+    const int skew = quadSkew(src, left);
+    FOR_EACH_TASK(quad, CEIL_DIV(skew + tile.width + (taps.x - 1) * SRC_CHANNELS, 4), COLUMNS / 4) {
         float4 sums[TILE_ROWS] = {0.0f};
-        sumColumn(src, left + 4 * quad, rows, weightsY.quads, taps.y, sums);
-        UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
-            columns[row * QUAD_PITCH + quad] = sums[row];
-        }
+        sumColumn(src, left - skew + 4 * quad, rows, weightsY.quads, taps.y, sums);
+        storeColumn(sums, SKEW - skew, columns + quad);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -47,12 +47,6 @@ TargetLayout layoutOf(const Image& image) {
             image.cols * image.channels(), image.rows};
 }
 
-/// Where a whole-image column lies in the buffer's first row. Unsigned wrap-around keeps the low
-/// bits right for a column left of the buffer.
-size_t offsetOf(const Source<Image>& source, int x) {
-    return source.pixels.offset + (x - source.origin.x) * source.pixels.elemSize();
-}
-
 constexpr int CHUNK_BYTES = 16;
 
 /// A tile for a 64F image holds floats.
@@ -73,17 +67,11 @@ bool hasAlignedRows(const Image& image) {
 
 bool isAligned(const Source<Image>& source, int x, int quads) {
     const Image& image = source.pixels;
+    // Unsigned wrap-around keeps the low bits right for a column left of the buffer.
+    const size_t offset = image.offset + (x - source.origin.x) * image.elemSize();
     // A buffer that wraps host memory starts either at that address or, as a copy, aligned.
     const size_t alignment = std::gcd(4 * image.elemSize1() * quads, size_t{CHUNK_BYTES});
-    return (image.hostAddress | offsetOf(source, x) | image.step) % alignment == 0;
-}
-
-std::optional<int> quadSkew(const Source<Image>& source, int x) {
-    const Image& image = source.pixels;
-    if (image.joint != nullptr || (image.hostAddress | image.step) % (4 * image.elemSize1()) != 0) {
-        return std::nullopt;
-    }
-    return static_cast<int>(offsetOf(source, x) / image.elemSize1() % 4);
+    return (image.hostAddress | offset | image.step) % alignment == 0;
 }
 
 void describeSource(Variant& variant, const Source<Image>& source, bool aligned) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <type_traits>
 #include <vector>
 
@@ -18,9 +17,6 @@ bool hasAlignedRows(const Image& image);
 
 /// Whether every row is aligned, at this whole-image column, for reading `quads` quads at a time.
 bool isAligned(const Source<Image>& source, int x, int quads);
-
-/// How many samples this whole-image column lies past a quad boundary, if all rows agree on that.
-std::optional<int> quadSkew(const Source<Image>& source, int x);
 
 /// Defines SRC_DEPTH, SRC_CHANNELS and SRC_ALIGNED, which opencl/common/source.cl reads.
 void describeSource(Variant& variant, const Source<Image>& source, bool aligned);

@@ -36,9 +36,11 @@ TEST_F(Resources, NewWeightsBuildAndAllocateNothingOnceWarm) {
 TEST_F(Resources, ASweepOfSigmaBuildsAtMost16Programs) {
     const ocl::OpenCLExecutionContextScope scope(freshContext());
     const Intercept<clBuildProgram_pfn> builds;
+    // Its rows are aligned, so each radius starts at another place in a quad.
+    const Mat image = randomImage({400, 60}, CV_8UC3);
     for (int step = 0; step <= 200; ++step) {
         const Filter blur = gaussianOf(0.5 * std::pow(200, step / 200.0));
-        ASSERT_TRUE(sameBytes(onDevice(blur, image_), onCpu(blur, image_))) << "step " << step;
+        ASSERT_TRUE(sameBytes(onDevice(blur, image), onCpu(blur, image))) << "step " << step;
     }
     EXPECT_GT(builds.calls(), 0);
     EXPECT_LE(builds.calls(), 16);

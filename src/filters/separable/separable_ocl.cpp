@@ -19,15 +19,17 @@ struct TapClass {
     [[nodiscard]] bool isOneGroup() const { return groupTaps == maxTaps; }
 };
 
-/// Few classes, so that a slider over sigma soon stops building programs. Bytes get one more, since
-/// their time goes to arithmetic and not to memory.
+/// Few classes, so that a slider over sigma soon stops building programs. Those in the middle end
+/// at 13, 17 and 21 taps. For bytes they end at 11, 15, 19 and 21: there the time goes to
+/// arithmetic and not to memory, so a close fit pays for another program.
 TapClass classOf(int taps, int depth) {
     if (taps <= 9) {
         return {taps, taps, taps};
     }
     if (taps <= 21) {
-        const int maxTaps = depth == CV_8U ? roundUp(taps + 1, 4) - 1 : roundUp(taps - 1, 4) + 1;
-        return {std::min(maxTaps, 21), std::min(maxTaps, 21), std::max(maxTaps - 3, 10)};
+        const int end = depth == CV_8U ? roundUp(taps + 1, 4) - 1 : roundUp(taps - 1, 4) + 1;
+        const int maxTaps = std::min(end, 21);
+        return {maxTaps, maxTaps, std::max(end - 3, 10)};
     }
     return {taps <= 63 ? 63 : Separable::MAX_FUSED_TAPS, device::hasFewRegisters() ? 8 : 16, 1};
 }
@@ -79,13 +81,13 @@ void Separable::launchFused(const Source<device::Image>& source,
                             const Target<device::Image>& target) const {
     const TapClass across = classOf(kernel_.size().width, source.pixels.depth());
     TapClass down = classOf(kernel_.size().height, source.pixels.depth());
-    // A byte times zero adds nothing, and a few such taps cost less than asking for each.
+    // The weights are padded with zeros. Bytes hold no NaN for those to spread, and summing them costs
+    // less than skipping them.
     if (source.pixels.depth() == CV_8U && down.isOneGroup()) {
         down.sureTaps = down.maxTaps;
     }
     const int channels = target.pixels.channels();
     const int depth = target.pixels.depth();
-    const std::optional<int> skew = device::quadSkew(source, target.origin.x - kernel_.anchor.x);
 
     // The vertical pass also computes the halo, and up to 3 samples that align its quads.
     const int halo = (across.maxTaps - 1) * channels + 3;
@@ -93,7 +95,7 @@ void Separable::launchFused(const Source<device::Image>& source,
     Size tile(roundDown(columns - halo, 32), rowsFor(down, source.pixels));
     const auto runFor = [&](int rows) { return runOf(across, {tile.width, rows}); };
     tile.height = device::rowsThatFit(tile.height, [&](int rows) {
-        const int floats = rows * (columns + 4) + runFor(rows) + 4;
+        const int floats = rows * (columns + 4) + runFor(rows) + 8;
         return floats * static_cast<int>(sizeof(float)) +
                device::tileBytes(depth, rows, roundUp(tile.width, runFor(rows)));
     });
@@ -103,14 +105,13 @@ void Separable::launchFused(const Source<device::Image>& source,
     variant.groupSize(GROUP_SIZE)
         .define("COLUMNS", columns)
         .define("RUN", run)
-        .define("SKEW", skew.value_or(0))
         .define("MAX_TAPS_X", across.maxTaps)
         .define("MAX_TAPS_Y", down.maxTaps)
         .define("GROUP_TAPS_X", across.groupTaps)
         .define("GROUP_TAPS_Y", down.groupTaps)
         .define("SURE_TAPS_X", across.sureTaps)
         .define("SURE_TAPS_Y", down.sureTaps);
-    device::describeSource(variant, source, skew.has_value());
+    device::describeSource(variant, source, device::hasAlignedRows(source.pixels));
     device::describeTile(variant, target.pixels, tile, roundUp(tile.width, run));
     device::describeDelta(variant, kernel_.delta, CV_MAT_DEPTH(outputType_));
 

@@ -68,6 +68,7 @@ std::vector<Job> warpJobs() {
             turning("cubic", INTER_CUBIC),
             turning("lanczos4", INTER_LANCZOS4),
             turning("linear_45", INTER_LINEAR, CV_8UC3, 45),
+            turning("linear_90", INTER_LINEAR, CV_8UC3, 90),
             turning("linear", INTER_LINEAR, CV_8UC1),
             turning("linear", INTER_LINEAR, CV_8UC4),
             turning("linear", INTER_LINEAR, CV_32FC1),

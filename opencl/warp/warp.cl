@@ -10,6 +10,7 @@
 #include "warp/positions.cl"
 
 #define TILE_PIXELS (TILE_WIDTH / SRC_CHANNELS)
+#define BAND_LINES (TILE_ROWS / ITEM_ROWS)
 #define LEAD ((TAPS - 1) / 2)
 #define BYTES SAMPLE_BYTES(SRC_DEPTH)
 #define ROW_WORDS CEIL_DIV(TAPS * SRC_CHANNELS * BYTES, 4)
@@ -136,7 +137,8 @@ INLINE void sampleNearEdge(Source src, SourceLayout frame, __global const float*
 }
 
 // With a matrix, `start` is where the output starts in the matrix's block. With relative maps, it
-// is where the output starts in the whole image.
+// is where the output starts in the whole image. Work-items take the tile in upright bands of
+// BAND_PIXELS.
 KERNEL void warp(SOURCE_PARAMETERS(src), SourceLayout frame, PLAIN_PARAMETERS(first), PLAIN_PARAMETERS(second),
                  PLAIN_PARAMETERS(old), __global const float* weights, TARGET_PARAMETERS(dst), BlockMatrix matrix,
                  int2 start, uint4 blank) {
@@ -146,7 +148,9 @@ KERNEL void warp(SOURCE_PARAMETERS(src), SourceLayout frame, PLAIN_PARAMETERS(fi
     const int2 last = (int2)(dstLayout.samples / SRC_CHANNELS, dstLayout.rows) - 1;
 
     FOR_EACH_TASK(task, TILE_PIXELS * TILE_ROWS / ITEM_ROWS, TILE_PIXELS * TILE_ROWS / ITEM_ROWS) {
-        const int2 inTile = (int2)((uint)task % TILE_PIXELS, (uint)task / TILE_PIXELS * ITEM_ROWS);
+        const uint line = (uint)task / BAND_PIXELS;
+        const uint band = BAND_PIXELS < TILE_PIXELS ? line / BAND_LINES : 0;
+        const int2 inTile = (int2)(band * BAND_PIXELS + (uint)task % BAND_PIXELS, (line - band * BAND_LINES) * ITEM_ROWS);
         const int2 top = (int2)(get_group_id(0) * TILE_PIXELS, tile.y) + inTile;
 #define POSITION(row) positionAt(&matrix, PLAIN(first), PLAIN(second), start, top, row, last)
         Position positions[ITEM_ROWS];

@@ -99,6 +99,17 @@ TEST(Warps, GiveTheSameBytesOnEveryBackend) {
     }
 }
 
+// A device takes these in narrow bands, and the three have tiles of different shapes.
+TEST(Warps, GiveTheSameBytesInASteepTurn) {
+    const Mat turn = getRotationMatrix2D({70, 60}, 80, 1);
+    for (const auto& [type, method] :
+         {std::pair(CV_8UC3, INTER_LINEAR), {CV_32FC3, INTER_NEAREST}, {CV_8UC1, INTER_CUBIC}}) {
+        const Mat image = randomImage({141, 119}, type);
+        const Filter warp = warpingBy(turn, {}, method);
+        EXPECT_TRUE(sameBytes(onDevice(warp, image), onCpu(warp, image))) << nameOfType(type);
+    }
+}
+
 TEST(Warps, AgreeWithImgprocOnWhichWayTheyGo) {
     const Mat image = onCpu(gaussianOf(3), randomImage({90, 70}, CV_8UC3));
     for (const int flags : {+INTER_NEAREST, +INTER_AREA, INTER_CUBIC | WARP_INVERSE_MAP,

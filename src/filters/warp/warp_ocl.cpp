@@ -5,6 +5,16 @@
 #include "programs.hpp"
 
 namespace cv::oclfilters {
+namespace {
+
+/// Whether the pixels along a row of the output mostly come from different rows of the source.
+bool isSteep(const Matx33d& matrix, Size output) {
+    const Vec3d middle = matrix * Vec3d(output.width / 2.0, output.height / 2.0, 1);
+    const double rowsPerPixel = (matrix(1, 0) - matrix(2, 0) * middle[1] / middle[2]) / middle[2];
+    return std::abs(rowsPerPixel) > 0.6;
+}
+
+}  // namespace
 
 void Warp::compute(const Sources<device::Image>& sources,
                    const Target<device::Image>& target) const {
@@ -13,6 +23,9 @@ void Warp::compute(const Sources<device::Image>& sources,
     device::checkNativeDepth(source.pixels.depth());
     const int itemRows = sampler_.taps > 2 ? 1 : 4;
     const Size tile(64 * channels, sampler_.taps > 2 || target.pixels.elemSize() > 8 ? 8 : 16);
+    // Where a column of the source falls into one bank of the cache, its loads wait for each other.
+    // In a narrow band, the work-items that run together read fewer rows.
+    const int bandPixels = hasMatrix() && isSteep(matrix_, output_.size) ? 8 : 64;
 
     device::Variant variant(programs::WARP, "warp");
     variant.groupSize(128)
@@ -22,6 +35,7 @@ void Warp::compute(const Sources<device::Image>& sources,
         .define("TAPS", sampler_.taps)
         .define("STEP_BITS", sampler_.stepBits())
         .define("TRANSPARENT", static_cast<int>(sampler_.isTransparent))
+        .define("BAND_PIXELS", bandPixels)
         .define("ITEM_ROWS", itemRows);
     device::describeSource(variant, source, false);
     device::describeTile(variant, target.pixels, tile, tile.width);

@@ -54,21 +54,69 @@ INLINE uint markAt(Source marks, int2 pixel) {
     return isInside ? marks.pixels[pixel.y * marks.layout.step + pixel.x] : 0;
 }
 
-// A weak edge beside a strong one starts out in the strong set. Any other is a set of its own.
-INLINE void plant(Source marks, Parents parents, int2 pixel) {
-    uint strongest = 0;
-    UNROLL for (int i = 0; i < 9; ++i) {
-        strongest |= markAt(marks, pixel + (int2)(i % 3 - 1, i / 3 - 1));
-    }
-    parents[numberOf(marks, pixel) - 1] = strongest == STRONG_EDGE ? STRONG_SET : numberOf(marks, pixel);
+// A link names what a weak edge is joined with: the strong set, or a place in the 3x3 pixels around
+// it, counted row by row. So a lower link has a lower number.
+#define TO_STRONG (-1)
+#define TO_ITSELF 4
+
+INLINE int2 stepOf(int link) {
+    return (int2)(link % 3 - 1, link / 3 - 1);
 }
 
-// Each pair of neighbours is joined by the later of the two.
-INLINE void joinEarlier(Source marks, Parents parents, int2 pixel) {
-    ROLLED for (int i = 0; i < 4; ++i) {
-        const int2 neighbour = pixel + (int2)(i % 3 - 1, i / 3 - 1);
-        if (markAt(marks, neighbour) == WEAK_EDGE) {
-            join(parents, numberOf(marks, pixel), numberOf(marks, neighbour));
+INLINE uint numberOfLink(Source marks, int2 pixel, int link) {
+    return link == TO_STRONG ? STRONG_SET : numberOf(marks, pixel + stepOf(link));
+}
+
+// Each pair of neighbours is joined by the later of the two. The one above touches the other three
+// earlier ones, and the left one touches the top left one, so two such links are always enough.
+// The first link is the lowest, and any that is not needed is TO_ITSELF.
+INLINE int3 linksOf(Source marks, int2 pixel) {
+    uint strongest = 0;
+    int weak[9];
+    UNROLL for (int link = 0; link < 9; ++link) {
+        const uint mark = markAt(marks, pixel + stepOf(link));
+        strongest |= mark;
+        weak[link] = mark == WEAK_EDGE ? link : TO_ITSELF;
+    }
+    const int2 two = weak[1] != TO_ITSELF ? (int2)(weak[1], TO_ITSELF) : (int2)(min(weak[0], weak[3]), weak[2]);
+    return strongest == STRONG_EDGE ? (int3)(TO_STRONG, two) : (int3)(min(two.x, two.y), max(two.x, two.y), TO_ITSELF);
+}
+
+INLINE int2 placeInTile(uint index) {
+    return (int2)(index % TILE_WIDTH, index / TILE_WIDTH);
+}
+
+// The lowest links form trees with no atomic operation, and along a thin edge they are mostly the
+// only ones. `next` holds those within the tile, where following them is cheap.
+INLINE void plant(Source marks, Parents parents, int2 corner, __local const ushort* listed, uint count, __local ushort* next) {
+    for (uint i = get_local_id(0); i < count; i += GROUP_SIZE) {
+        const int2 inTile = placeInTile(listed[i]);
+        const int link = linksOf(marks, corner + inTile).x;
+        const int2 linked = inTile + stepOf(link);
+        const bool isLast = link == TO_STRONG || link == TO_ITSELF || linked.y < 0 || (uint)linked.x >= TILE_WIDTH;
+        next[listed[i]] = isLast ? listed[i] : linked.y * TILE_WIDTH + linked.x;
+        if (isLast) {
+            parents[numberOf(marks, corner + inTile) - 1] = numberOfLink(marks, corner + inTile, link);
+        }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint i = get_local_id(0); i < count; i += GROUP_SIZE) {
+        uint last = listed[i];
+        while (next[last] != last) {
+            last = next[last];
+        }
+        if (last != listed[i]) {
+            parents[numberOf(marks, corner + placeInTile(listed[i])) - 1] = numberOf(marks, corner + placeInTile(last));
+        }
+    }
+}
+
+INLINE void joinOtherLinks(Source marks, Parents parents, int2 pixel) {
+    const int3 links = linksOf(marks, pixel);
+    ROLLED for (int i = 0; i < 2; ++i) {
+        const int link = i == 0 ? links.y : links.z;
+        if (link != TO_ITSELF) {
+            join(parents, numberOfLink(marks, pixel, links.x), numberOfLink(marks, pixel, link));
         }
     }
 }
@@ -81,6 +129,7 @@ KERNEL void hysteresis(SOURCE_PARAMETERS(marks), __global uint* parents, TARGET_
     __local long rows[TILE_ROWS];
     // Weak edges lie close together, so the group lists them and then shares them out evenly.
     __local ushort listed[TILE_WIDTH * TILE_ROWS];
+    __local ushort next[STAGE == PLANT ? TILE_WIDTH * TILE_ROWS : 1];
     __local uint count;
     locateRows(marks, tile.y, TILE_ROWS, rows);
     if (get_local_id(0) == 0) {
@@ -107,13 +156,16 @@ KERNEL void hysteresis(SOURCE_PARAMETERS(marks), __global uint* parents, TARGET_
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
+    const int2 corner = (int2)(marks.layout.startX + tile.x, marks.layout.startY + tile.y);
+    if (STAGE == PLANT) {
+        plant(marks, parents, corner, listed, count, next);
+        return;
+    }
     for (uint i = get_local_id(0); i < count; i += GROUP_SIZE) {
-        const int2 inTile = (int2)(listed[i] % TILE_WIDTH, listed[i] / TILE_WIDTH);
-        const int2 pixel = (int2)(marks.layout.startX + tile.x, marks.layout.startY + tile.y) + inTile;
-        if (STAGE == PLANT) {
-            plant(marks, parents, pixel);
-        } else if (STAGE == JOIN) {
-            joinEarlier(marks, parents, pixel);
+        const int2 inTile = placeInTile(listed[i]);
+        const int2 pixel = corner + inTile;
+        if (STAGE == JOIN) {
+            joinOtherLinks(marks, parents, pixel);
         } else if (rootOf(parents, numberOf(marks, pixel)) == STRONG_SET) {
             stageBits(tile, inTile.x, inTile.y, STRONG_EDGE);
         }

@@ -38,7 +38,7 @@ void Hysteresis::compute(const Sources<device::Image>& sources,
     }
     const Source<device::Image> marks = sources.front().withBorder(BORDER_CONSTANT);
     const device::Scratch parents(size_, CV_32S);
-    const Size tile(512, 8);
+    const Size tile(256, 8);
     for (const Stage stage : {PLANT, JOIN, KEEP}) {
         const Target<device::Image> own =
             stage == KEEP ? target : Target<device::Image>{marks.pixels, {}};

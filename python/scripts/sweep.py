@@ -113,6 +113,7 @@ class Contender:
         self.module = module
         self.finish = finish or (lambda: None)
         self.upload = module.UMat if finish else (lambda pixels: pixels)
+        self.speck = module.UMat(np.zeros((1, 16), np.uint8)) if finish else None
         self.names: dict[str, Any] = {}
 
     def take(self, image: np.ndarray[Any, Any]) -> None:
@@ -135,6 +136,12 @@ class Contender:
             "disc": cache(lambda n: element(self.module.MORPH_ELLIPSE, (n, n))),
         }
 
+    def settle(self) -> None:
+        """Each module has an OpenCL context of its own, and a GPU takes a while to change over."""
+        if self.speck is not None:
+            self.module.threshold(self.speck, 0, 1, self.module.THRESH_BINARY, dst=self.speck)
+            self.finish()
+
     def timer(self, call: str) -> Callable[[], float] | None:
         """Gives the seconds of one call into a result that exists. None if it cannot be made."""
         try:
@@ -149,6 +156,7 @@ class Contender:
 
         def seconds() -> float:
             nonlocal count
+            self.settle()
             start = time.perf_counter()
             for _ in range(count):
                 run()

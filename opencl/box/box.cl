@@ -1,7 +1,13 @@
-// The sum of a box of integers, in the two passes of separable.cl.
+// The sum of a box of integers: down into local memory, and then across.
 //
 // A group walks down `stripRows` rows, a tile at a time. Each column's sum gains one row and loses
-// one. The sum along a row is kept in the same way, within each run of RUN pixels.
+// one. The sum along a row is kept in the same way, within each run of RUN pixels of one channel:
+//
+//     columns  B G R B G R B G R B G R B G R ...
+//     run        ^     ^     ^     ^     ^
+//
+// Rows of local memory are 4 modulo 32 words apart, and RUN is 1 modulo 4. So 32 work-items, which
+// cover 8 rows by 4 runs, read 32 different banks.
 
 #define COLUMN_ROWS TILE_ROWS
 

@@ -1,6 +1,6 @@
 // A kernel of any size, taken in blocks of BLOCK_SIDE by BLOCK_SIDE taps, each column by column.
-// The host lists the blocks in a table, and may leave out those of zeros. Each has a quad with its
-// left, top, width and height, and then BLOCK_SIDE weights for each of its columns.
+// The host lists the blocks in a table, row by row, and may trim or leave out those with zeros. Each
+// has a float4 with its left, top, width and height, and then BLOCK_SIDE weights for each column.
 //
 // A work-item owns one sample in each of the tile's rows. Every value that it reads from the window
 // then serves up to BLOCK_ROWS of its sums.

@@ -1,4 +1,4 @@
-// The minimum or maximum of a rectangle, in the two passes of separable.cl.
+// The minimum or maximum of a rectangle, in the two passes of box/box.cl.
 //
 // Neighbouring windows share most of their taps. For four windows of seven taps:
 //

@@ -15,6 +15,9 @@ TEST(PlainDevice, RunsTheKernelsThatShareMuchLocalMemory) {
     const PlainDevice plain;
     const auto imageOf = [](int type) { return randomImage({301, 90}, type); };
     expectTheCpusBytes(boxOf({33, 18}), imageOf(CV_32FC4));
+    expectTheCpusBytes(morphologyOf(MORPH_DILATE, discOf(31)), imageOf(CV_16UC1));
+    expectTheCpusBytes(morphologyOf(MORPH_ERODE, rectangleOf(128, 128)), imageOf(CV_32FC4));
+    expectTheCpusBytes(medianOf(7), imageOf(CV_16UC1));
     expectTheCpusBytes(equalizing(), imageOf(CV_8UC4));
     expectTheCpusBytes(claheOf(2, {2, 3}), imageOf(CV_8UC1));
     expectTheCpusBytes(thresholdOf(0, 255, THRESH_OTSU), imageOf(CV_16UC1));

@@ -7,12 +7,14 @@ namespace cv::oclfilters {
 namespace {
 
 /// How many rows a work-group walks down. It starts by summing a whole window, so it should walk at
-/// least as far, unless that leaves too few groups to fill the device.
+/// least as far. Strips are shorter where they would be too few to fill the device, but below a
+/// quarter of the window that first sum takes more time than they save.
 int rowsOfStrip(int windowRows, int imageRows, int groupsAcross) {
     constexpr int GROUPS_PER_UNIT = 8;
+    constexpr int USUAL_ROWS = 64;
     const int groups = GROUPS_PER_UNIT * device::Stream::current().limits().computeUnits;
     return std::clamp(ceilDiv(imageRows, ceilDiv(groups, groupsAcross)), windowRows / 4,
-                      std::max(windowRows, 64));
+                      std::max(windowRows, USUAL_ROWS));
 }
 
 }  // namespace

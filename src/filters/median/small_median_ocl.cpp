@@ -9,8 +9,9 @@ void SmallMedian::compute(const Sources<device::Image>& sources,
     const Source<device::Image>& source = sources.front();
     device::Variant variant(programs::MEDIAN_SMALL, "median");
     variant.define("SIDE", side_);
-    // The widest window takes its rows six at a time.
-    const int rows = device::keyWindowRows(source.pixels) * (side_ < 7 ? 2 : 3) / 2;
+    // The widest window's loop takes six rows at a time, so its tile has a multiple of six.
+    const int usualRows = device::keyWindowRows(source.pixels);
+    const int rows = side_ < 7 ? usualRows : 6 * (usualRows / 4);
     const Size tile =
         device::describeKeyWindow(variant, source, target.pixels, {side_, side_}, rows);
     device::Launch(variant)

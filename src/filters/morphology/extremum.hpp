@@ -13,7 +13,7 @@ enum class Extreme { MINIMUM, MAXIMUM };
 /// One erosion or dilation.
 class Extremum final : public Neighbourhood {
 public:
-    /// The largest rectangle that a device does in one kernel.
+    /// The largest rectangle that both backends do in one pass, which on a device is one kernel.
     static constexpr int MAX_FUSED_SIDE = 128;
 
     /// `blank` is the pixel beyond a constant border, and has the image's type.
@@ -26,7 +26,9 @@ public:
         return windowReach(element_.size, element_.anchor);
     }
     [[nodiscard]] Leases scratch(Size target) const override;
-    [[nodiscard]] double stepsPerSample() const override { return 32.0 * element_.chords.size(); }
+    [[nodiscard]] double stepsPerSample() const override {
+        return element_.isRectangle() ? 2.0 * MAX_FUSED_SIDE : 32.0 * element_.chords.size();
+    }
     void compute(const Sources<Mat>& sources, const Target<Mat>& target) const override;
     void compute(const Sources<device::Image>& sources,
                  const Target<device::Image>& target) const override;

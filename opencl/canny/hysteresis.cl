@@ -14,9 +14,9 @@
 #define STRONG_EDGE 255
 #define STRONG_SET 0
 
-#define PLANT 0
-#define JOIN 1
-#define KEEP 2
+#define PLANT 0  // Gives each weak edge its first parent.
+#define JOIN 1   // Joins the trees that touch.
+#define KEEP 2   // Writes the strong edges, and the weak ones in the strong set.
 
 typedef volatile __global uint* Parents;
 
@@ -55,7 +55,7 @@ INLINE uint markAt(Source marks, int2 pixel) {
 }
 
 // A link names what a weak edge is joined with: the strong set, or a place in the 3x3 pixels around
-// it, counted row by row. So a lower link has a lower number.
+// it, counted row by row. So a lower link leads to a lower number.
 #define TO_STRONG (-1)
 #define TO_ITSELF 4
 
@@ -68,8 +68,9 @@ INLINE uint numberOfLink(Source marks, int2 pixel, int link) {
 }
 
 // Each pair of neighbours is joined by the later of the two. The one above touches the other three
-// earlier ones, and the left one touches the top left one, so two such links are always enough.
-// The first link is the lowest, and any that is not needed is TO_ITSELF.
+// earlier ones, and the left one touches the top left one, so links to two weak edges are enough.
+// There may also be one to the strong set. The lowest comes first and gives the parent, the others
+// are left to JOIN, and any that is not needed is TO_ITSELF.
 INLINE int3 linksOf(Source marks, int2 pixel) {
     uint strongest = 0;
     int weak[9];
@@ -78,8 +79,10 @@ INLINE int3 linksOf(Source marks, int2 pixel) {
         strongest |= mark;
         weak[link] = mark == WEAK_EDGE ? link : TO_ITSELF;
     }
-    const int2 two = weak[1] != TO_ITSELF ? (int2)(weak[1], TO_ITSELF) : (int2)(min(weak[0], weak[3]), weak[2]);
-    return strongest == STRONG_EDGE ? (int3)(TO_STRONG, two) : (int3)(min(two.x, two.y), max(two.x, two.y), TO_ITSELF);
+    const int topLeft = weak[0], above = weak[1], topRight = weak[2], left = weak[3];
+    const int one = above != TO_ITSELF ? above : min(topLeft, left);
+    const int other = above != TO_ITSELF ? TO_ITSELF : topRight;
+    return strongest == STRONG_EDGE ? (int3)(TO_STRONG, one, other) : (int3)(min(one, other), max(one, other), TO_ITSELF);
 }
 
 INLINE int2 placeInTile(uint index) {
@@ -87,26 +90,27 @@ INLINE int2 placeInTile(uint index) {
 }
 
 // The lowest links form trees with no atomic operation, and along a thin edge they are mostly the
-// only ones. `next` holds those within the tile, where following them is cheap.
+// only ones. `next` holds those within the tile, where following them is cheap. The whole group
+// calls this.
 INLINE void plant(Source marks, Parents parents, int2 corner, __local const ushort* listed, uint count, __local ushort* next) {
     for (uint i = get_local_id(0); i < count; i += GROUP_SIZE) {
         const int2 inTile = placeInTile(listed[i]);
         const int link = linksOf(marks, corner + inTile).x;
         const int2 linked = inTile + stepOf(link);
-        const bool isLast = link == TO_STRONG || link == TO_ITSELF || linked.y < 0 || (uint)linked.x >= TILE_WIDTH;
-        next[listed[i]] = isLast ? listed[i] : linked.y * TILE_WIDTH + linked.x;
-        if (isLast) {
+        const bool isTileRoot = link == TO_STRONG || link == TO_ITSELF || linked.y < 0 || (uint)linked.x >= TILE_WIDTH;
+        next[listed[i]] = isTileRoot ? listed[i] : linked.y * TILE_WIDTH + linked.x;
+        if (isTileRoot) {
             parents[numberOf(marks, corner + inTile) - 1] = numberOfLink(marks, corner + inTile, link);
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint i = get_local_id(0); i < count; i += GROUP_SIZE) {
-        uint last = listed[i];
-        while (next[last] != last) {
-            last = next[last];
+        uint tileRoot = listed[i];
+        while (next[tileRoot] != tileRoot) {
+            tileRoot = next[tileRoot];
         }
-        if (last != listed[i]) {
-            parents[numberOf(marks, corner + placeInTile(listed[i])) - 1] = numberOf(marks, corner + placeInTile(last));
+        if (tileRoot != listed[i]) {
+            parents[numberOf(marks, corner + placeInTile(listed[i])) - 1] = numberOf(marks, corner + placeInTile(tileRoot));
         }
     }
 }

@@ -4,8 +4,8 @@
 // quad in each of the tile's rows. In the horizontal pass it owns a run of RUN neighbouring samples,
 // and reads them as quads too.
 //
-// Each pass takes its taps in unrolled groups of GROUP_TAPS_*. It always sums the first SURE_TAPS_*
-// of a group. The rest are skipped past the kernel's end, for a zero weight would spread a NaN.
+// Each pass takes its taps in unrolled groups of GROUP_TAPS_*. The first SURE_TAPS_* of a group
+// are known to exist. The rest are skipped when they do not, for a zero weight would spread a NaN.
 
 // If the taps down make one group, all their rows are read at once. With more taps they are read
 // group by group, and the last rows are carried over unconverted, which takes a quarter of the
@@ -21,12 +21,12 @@
 #define QUAD_PITCH (COLUMNS / 4 + 1)
 #define LOCATED_ROWS (TILE_ROWS - 1 + CEIL_DIV(MAX_TAPS_Y, GROUP_TAPS_Y) * GROUP_TAPS_Y)
 // How far into a quad of local memory a run's first tap lies. It must be a constant, since it decides
-// which register holds which sample. The usual call has the same skew in the image, and so can store
-// its quads whole.
-#define SKEW (SRC_ALIGNED ? -(MAX_TAPS_X / 2 * SRC_CHANNELS) & 3 : 0)
+// which register holds which sample. A centred kernel of MAX_TAPS_X taps has the same skew in a whole
+// image, and so can store its quads with no shift.
+#define LOCAL_SKEW (SRC_ALIGNED ? -(MAX_TAPS_X / 2 * SRC_CHANNELS) & 3 : 0)
 // How many quads a run reads for one group of taps.
-#define RUN_QUADS CEIL_DIV(SKEW + RUN + (GROUP_TAPS_X - 1) * SRC_CHANNELS, 4)
-#define TILES_TAKE_LONG (MAX_TAPS_Y > 15)
+#define RUN_QUADS CEIL_DIV(LOCAL_SKEW + RUN + (GROUP_TAPS_X - 1) * SRC_CHANNELS, 4)
+#define EDGES_FIRST (MAX_TAPS_Y > 15)  // With fewer taps, finding the tile costs more than it saves.
 
 // The weights are padded, so that the last group can be loaded whole.
 typedef WEIGHTS(CEIL_DIV(MAX_TAPS_X, GROUP_TAPS_X) * GROUP_TAPS_X) WeightsX;
@@ -66,6 +66,8 @@ INLINE void sumColumn(Source src, int x, __local const long* rows, const float4*
     }
 }
 
+// The shift is at most 3 either way, and the same for the whole group. The spare quad between two rows
+// takes what hangs over.
 INLINE void storeColumn(const float4* sums, int shift, __local float4* column) {
     if (shift == 0) {
         UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
@@ -91,7 +93,7 @@ INLINE void sumRun(__local const float4* columns, const float4* table, int taps,
                 return;
             }
             UNROLL for (int i = 0; i < RUN; ++i) {
-                sums[i] = fma(weights[tap], values[SKEW + tap * SRC_CHANNELS + i], sums[i]);
+                sums[i] = fma(weights[tap], values[LOCAL_SKEW + tap * SRC_CHANNELS + i], sums[i]);
             }
         }
     }
@@ -101,7 +103,7 @@ KERNEL void separable(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), WeightsX w
                       WeightsY weightsY, int2 taps, int2 anchor, float delta) {
     const Source src = SOURCE(src);
     DECLARE_TILE(tile, dst);
-    if (TILES_TAKE_LONG) {
+    if (EDGES_FIRST) {
         const int2 corner = edgesFirst() * (int2)(TILE_WIDTH, TILE_ROWS);
         tile = tileAt(dstBuffer, dstLayout, tile.staged, corner.x, corner.y);
     }
@@ -113,11 +115,11 @@ KERNEL void separable(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), WeightsX w
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const int left = tile.x - anchor.x * SRC_CHANNELS;
-    const int skew = quadSkew(src, left);
-    FOR_EACH_TASK(quad, CEIL_DIV(skew + tile.width + (taps.x - 1) * SRC_CHANNELS, 4), COLUMNS / 4) {
+    const int imageSkew = quadSkew(src, left);
+    FOR_EACH_TASK(quad, CEIL_DIV(imageSkew + tile.width + (taps.x - 1) * SRC_CHANNELS, 4), COLUMNS / 4) {
         float4 sums[TILE_ROWS] = {0.0f};
-        sumColumn(src, left - skew + 4 * quad, rows, weightsY.quads, taps.y, sums);
-        storeColumn(sums, SKEW - skew, columns + quad);
+        sumColumn(src, left - imageSkew + 4 * quad, rows, weightsY.quads, taps.y, sums);
+        storeColumn(sums, LOCAL_SKEW - imageSkew, columns + quad);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 

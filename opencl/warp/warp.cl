@@ -10,7 +10,7 @@
 #include "warp/positions.cl"
 
 #define TILE_PIXELS (TILE_WIDTH / SRC_CHANNELS)
-#define BAND_LINES (TILE_ROWS / ITEM_ROWS)
+#define ITEMS_DOWN (TILE_ROWS / ITEM_ROWS)
 #define LEAD ((TAPS - 1) / 2)
 #define BYTES SAMPLE_BYTES(SRC_DEPTH)
 #define ROW_WORDS CEIL_DIV(TAPS * SRC_CHANNELS * BYTES, 4)
@@ -149,8 +149,8 @@ KERNEL void warp(SOURCE_PARAMETERS(src), SourceLayout frame, PLAIN_PARAMETERS(fi
 
     FOR_EACH_TASK(task, TILE_PIXELS * TILE_ROWS / ITEM_ROWS, TILE_PIXELS * TILE_ROWS / ITEM_ROWS) {
         const uint line = (uint)task / BAND_PIXELS;
-        const uint band = BAND_PIXELS < TILE_PIXELS ? line / BAND_LINES : 0;
-        const int2 inTile = (int2)(band * BAND_PIXELS + (uint)task % BAND_PIXELS, (line - band * BAND_LINES) * ITEM_ROWS);
+        const uint band = BAND_PIXELS < TILE_PIXELS ? line / ITEMS_DOWN : 0;
+        const int2 inTile = (int2)(band * BAND_PIXELS + (uint)task % BAND_PIXELS, (line - band * ITEMS_DOWN) * ITEM_ROWS);
         const int2 top = (int2)(get_group_id(0) * TILE_PIXELS, tile.y) + inTile;
 #define POSITION(row) positionAt(&matrix, PLAIN(first), PLAIN(second), start, top, row, last)
         Position positions[ITEM_ROWS];

@@ -124,6 +124,17 @@ TEST(Separable, SpreadsANaNOverExactlyItsWindow) {
     }
 }
 
+// A device pads a kernel of this length with zeros, which must not meet an infinite sum.
+TEST(Separable, SpreadsAnOverflowOfBytesOverExactlyItsWindow) {
+    Mat image = Mat::zeros(1, 40, CV_8U);
+    image.at<uchar>(20) = 255;
+    const Filter huge =
+        separableOf(Mat::ones(1, 13, CV_32F), Mat(Matx<float, 1, 1>(1e37F)), CV_32F);
+    const Mat result = onEveryBackend(huge, image);
+    EXPECT_EQ(countNonZero(result == INFINITY), 13);
+    EXPECT_EQ(countNaNs(result), 0);
+}
+
 TEST(Separable, KeepsAFlatImageFlatUnderALongKernel) {
     const Mat image(3, 70, CV_16UC1, Scalar(65535));
     for (const int taps : {95, 1001, 6001}) {

@@ -39,6 +39,11 @@ INSTANTIATE_TEST_SUITE_P(
         {"SmallKernel", CV_8UC3, sharpeningBy(1)},
         {"LargeKernel", CV_16UC1, correlationWith(randomKernel({17, 6}))},
         {"Separable", CV_8UC3, gaussianOf(1)},
+        {"ShiftedSeparable", CV_8UC1,
+         [](InputArray src, OutputArray dst, int border) {
+             const Mat taps = randomKernel({9, 1});
+             oclfilters::sepFilter2D(src, dst, -1, taps, taps, {1, 4}, 0, border);
+         }},
         {"LongSeparable", CV_32FC1, gaussianOf(5, 0, {25, 25})},
         {"Multirate", CV_8UC1, gaussianOf(7)},
         {"JoinedSamples", CV_8UC3, formulaOf("in - gaussian(sqrt(in), 1)")},
@@ -72,6 +77,7 @@ INSTANTIATE_TEST_SUITE_P(
         {"AtomicOtsu", CV_8UC1, thresholdOf(0, 255, THRESH_OTSU)},
         {"AtomicClahe", CV_8UC1, claheOf(2, {2, 3})},
         {"Warp", CV_8UC3, warpingBy(Mat(Matx23d(1, 0.1, 0, 0, 1, 0.5)), {}, INTER_LINEAR)},
+        {"SteepWarp", CV_8UC1, warpingBy(Mat(Matx23d(0.1, 1, 0, -1, 0.1, 12)), {}, INTER_LINEAR)},
         {"AtomicCanny", CV_8UC1, cannyOf(100, 900)},
         {"Bilateral", CV_8UC3, bilateralOf(3, 50, 2)}}),
     [](const auto& test) { return test.param.name; });

@@ -38,6 +38,7 @@ void Hysteresis::compute(const Sources<device::Image>& sources,
     }
     const Source<device::Image> marks = sources.front().withBorder(BORDER_CONSTANT);
     const device::Scratch parents(size_, CV_32S);
+    // The kernel packs a column's rows into a byte, and its lists must fit 16 KB of local memory.
     const Size tile(256, 8);
     for (const Stage stage : {PLANT, JOIN, KEEP}) {
         const Target<device::Image> own =

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cfloat>
+#include <climits>
 
 #include "filters/filter2d/filter2d.hpp"
 #include "filters/separable/separable.hpp"
@@ -9,6 +11,8 @@ namespace cv::oclfilters {
 namespace {
 
 constexpr int GROUP_SIZE = 128;
+constexpr int MAX_FEW_TAPS = 9;
+constexpr int MAX_GROUP_TAPS = 21;
 
 /// The kernel lengths that one program serves along one axis. See opencl/separable/separable.cl.
 struct TapClass {
@@ -19,19 +23,36 @@ struct TapClass {
     [[nodiscard]] bool isOneGroup() const { return groupTaps == maxTaps; }
 };
 
-/// Few classes, so that a slider over sigma soon stops building programs. Those in the middle end
-/// at 13, 17 and 21 taps. For bytes they end at 11, 15, 19 and 21: there the time goes to
-/// arithmetic and not to memory, so a close fit pays for another program.
-TapClass classOf(int taps, int depth) {
-    if (taps <= 9) {
+/// Few classes, so that a slider over sigma soon stops building programs. A kernel that is padded
+/// already has one of few lengths.
+TapClass classOf(int taps, bool isPadded) {
+    if (taps <= (isPadded ? MAX_GROUP_TAPS : MAX_FEW_TAPS)) {
         return {taps, taps, taps};
     }
-    if (taps <= 21) {
-        const int end = depth == CV_8U ? roundUp(taps + 1, 4) - 1 : roundUp(taps - 1, 4) + 1;
-        const int maxTaps = std::min(end, 21);
-        return {maxTaps, maxTaps, std::max(end - 3, 10)};
+    if (taps <= MAX_GROUP_TAPS) {
+        const int maxTaps = roundUp(taps - 1, 4) + 1;
+        return {maxTaps, maxTaps, maxTaps - 3};
     }
     return {taps <= 63 ? 63 : Separable::MAX_FUSED_TAPS, device::hasFewRegisters() ? 8 : 16, 1};
+}
+
+/// A weight of zero changes no sum of finite values. Bytes are finite, and so are their sums down
+/// unless the weights are huge. For them a few more taps cost less than asking at each tap whether
+/// it exists. Without those branches, though, a device with few registers runs out of them.
+bool suitsPadding(const Separable::Kernel& kernel, int depth) {
+    return depth == CV_8U && !device::hasFewRegisters() &&
+           2 * UCHAR_MAX * norm(kernel.y, NORM_L1) < FLT_MAX;
+}
+
+/// Adds zeros on both sides of a kernel of middling length, up to 11, 15, 19 or 21 taps.
+void pad(std::vector<double>& weights, int& anchor) {
+    const auto taps = static_cast<int>(weights.size());
+    if (taps > MAX_FEW_TAPS && taps < MAX_GROUP_TAPS) {
+        const int padded = std::min(roundUp(taps + 1, 4) - 1, MAX_GROUP_TAPS);
+        weights.insert(weights.begin(), (padded - taps) / 2, 0);
+        weights.resize(padded);
+        anchor += (padded - taps) / 2;
+    }
 }
 
 /// How many rows a tile should have. A work-item keeps sums for all of them in registers.
@@ -48,7 +69,7 @@ int rowsFor(const TapClass& down, const device::Image& source) {
 /// How many samples a work-item sums across at a time. These are the fastest of the lengths tried
 /// on an H100, for gaussian_sigma1, sigma3 and 61taps. With few taps each work-item takes one run.
 int runOf(const TapClass& across, Size tile) {
-    if (across.maxTaps <= 9) {
+    if (across.maxTaps <= MAX_FEW_TAPS) {
         return roundUp(ceilDiv(tile.area(), GROUP_SIZE), 4);
     }
     return across.isOneGroup() ? 20 : 28;
@@ -79,13 +100,14 @@ void Separable::compute(const Sources<device::Image>& sources,
 
 void Separable::launchFused(const Source<device::Image>& source,
                             const Target<device::Image>& target) const {
-    const TapClass across = classOf(kernel_.size().width, source.pixels.depth());
-    TapClass down = classOf(kernel_.size().height, source.pixels.depth());
-    // The weights are padded with zeros. Bytes hold no NaN for those to spread, and summing them costs
-    // less than skipping them.
-    if (source.pixels.depth() == CV_8U && down.isOneGroup()) {
-        down.sureTaps = down.maxTaps;
+    Kernel kernel = kernel_;
+    const bool isPadded = suitsPadding(kernel, source.pixels.depth());
+    if (isPadded) {
+        pad(kernel.x, kernel.anchor.x);
+        pad(kernel.y, kernel.anchor.y);
     }
+    const TapClass across = classOf(kernel.size().width, isPadded);
+    const TapClass down = classOf(kernel.size().height, isPadded);
     const int channels = target.pixels.channels();
     const int depth = target.pixels.depth();
 
@@ -113,16 +135,16 @@ void Separable::launchFused(const Source<device::Image>& source,
         .define("SURE_TAPS_Y", down.sureTaps);
     device::describeSource(variant, source, device::hasAlignedRows(source.pixels));
     device::describeTile(variant, target.pixels, tile, roundUp(tile.width, run));
-    device::describeDelta(variant, kernel_.delta, CV_MAT_DEPTH(outputType_));
+    device::describeDelta(variant, kernel.delta, CV_MAT_DEPTH(outputType_));
 
     device::Launch(variant)
         .source(source, target.origin)
         .target(target.pixels)
-        .weights(kernel_.x.data(), kernel_.x.size(), roundUp(across.maxTaps, across.groupTaps))
-        .weights(kernel_.y.data(), kernel_.y.size(), roundUp(down.maxTaps, down.groupTaps))
-        .value(kernel_.size())
-        .value(kernel_.anchor)
-        .value(static_cast<float>(kernel_.delta))
+        .weights(kernel.x.data(), kernel.x.size(), roundUp(across.maxTaps, across.groupTaps))
+        .weights(kernel.y.data(), kernel.y.size(), roundUp(down.maxTaps, down.groupTaps))
+        .value(kernel.size())
+        .value(kernel.anchor)
+        .value(static_cast<float>(kernel.delta))
         .overTiles(tile);
 }
 

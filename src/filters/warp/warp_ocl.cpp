@@ -7,7 +7,10 @@
 namespace cv::oclfilters {
 namespace {
 
-/// Whether the pixels along a row of the output mostly come from different rows of the source.
+constexpr int TILE_PIXELS = 64;
+
+/// Whether a row through the middle of the output crosses the source's rows at more than about 35
+/// degrees, from where narrow bands pay on an H100. Either answer gives the same bytes.
 bool isSteep(const Matx33d& matrix, Size output) {
     const Vec3d middle = matrix * Vec3d(output.width / 2.0, output.height / 2.0, 1);
     const double rowsPerPixel = (matrix(1, 0) - matrix(2, 0) * middle[1] / middle[2]) / middle[2];
@@ -22,10 +25,11 @@ void Warp::compute(const Sources<device::Image>& sources,
     const int channels = source.pixels.channels();
     device::checkNativeDepth(source.pixels.depth());
     const int itemRows = sampler_.taps > 2 ? 1 : 4;
-    const Size tile(64 * channels, sampler_.taps > 2 || target.pixels.elemSize() > 8 ? 8 : 16);
-    // Where a column of the source falls into one bank of the cache, its loads wait for each other.
-    // In a narrow band, the work-items that run together read fewer rows.
-    const int bandPixels = hasMatrix() && isSteep(matrix_, output_.size) ? 8 : 64;
+    const Size tile(TILE_PIXELS * channels,
+                    sampler_.taps > 2 || target.pixels.elemSize() > 8 ? 8 : 16);
+    // With a step that is a multiple of 512 bytes, a column of the source lies in one bank of the
+    // cache, and its loads wait for each other. A narrow band reads fewer rows at once.
+    const int bandPixels = hasMatrix() && isSteep(matrix_, output_.size) ? 8 : TILE_PIXELS;
 
     device::Variant variant(programs::WARP, "warp");
     variant.groupSize(128)

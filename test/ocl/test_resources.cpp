@@ -34,6 +34,8 @@ TEST_F(Resources, NewWeightsBuildAndAllocateNothingOnceWarm) {
 }
 
 TEST_F(Resources, ASweepOfSigmaBuildsAtMost16Programs) {
+    // The first call on a device also builds the program that checks its driver.
+    useTheDeviceOnce();
     const ocl::OpenCLExecutionContextScope scope(freshContext());
     const Intercept<clBuildProgram_pfn> builds;
     // Its rows are aligned, so each radius starts at another place in a quad.

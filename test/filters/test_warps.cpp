@@ -101,7 +101,7 @@ TEST(Warps, GiveTheSameBytesOnEveryBackend) {
 
 // A device takes these in narrow bands, and the three have tiles of different shapes.
 TEST(Warps, GiveTheSameBytesInASteepTurn) {
-    const Mat turn = getRotationMatrix2D({70, 60}, 80, 1);
+    const Mat turn(Matx23d(0.174, 0.985, -1.2, -0.985, 0.174, 118.5));
     for (const auto& [type, method] :
          {std::pair(CV_8UC3, INTER_LINEAR), {CV_32FC3, INTER_NEAREST}, {CV_8UC1, INTER_CUBIC}}) {
         const Mat image = randomImage({141, 119}, type);
@@ -171,7 +171,7 @@ TEST(Warps, ReachRowsPastTwoGibibytes) {
     const Mat compact = randomImage({64, 40}, CV_8UC1);
     const Mat spread = Mat(compact.rows, (1 << 26) + 1, CV_8U).colRange(1, 65);
     compact.copyTo(spread);
-    const Mat turn = getRotationMatrix2D({32, 20}, 70, 1);
+    const Mat turn(Matx23d(0.342, 0.94, 2.3, -0.94, 0.342, 43.2));
     for (const int method : {INTER_NEAREST, INTER_LINEAR, INTER_LANCZOS4}) {
         Mat result;
         oclfilters::warpAffine(spread, result, turn, compact.size(), method);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <climits>
+#include <optional>
 
 #include "filters/filter2d/filter2d.hpp"
 #include "filters/separable/separable.hpp"
@@ -36,23 +37,33 @@ TapClass classOf(int taps, bool isPadded) {
     return {taps <= 63 ? 63 : Separable::MAX_FUSED_TAPS, device::hasFewRegisters() ? 8 : 16, 1};
 }
 
-/// A weight of zero changes no sum of finite values. Bytes are finite, and so are their sums down
-/// unless the weights are huge. For them a few more taps cost less than asking at each tap whether
-/// it exists. Without those branches, though, a device with few registers runs out of them.
-bool suitsPadding(const Separable::Kernel& kernel, int depth) {
-    return depth == CV_8U && !device::hasFewRegisters() &&
-           2 * UCHAR_MAX * norm(kernel.y, NORM_L1) < FLT_MAX;
+bool isMiddling(const std::vector<double>& weights) {
+    return weights.size() > MAX_FEW_TAPS && weights.size() <= MAX_GROUP_TAPS;
 }
 
 /// Adds zeros on both sides of a kernel of middling length, up to 11, 15, 19 or 21 taps.
 void pad(std::vector<double>& weights, int& anchor) {
-    const auto taps = static_cast<int>(weights.size());
-    if (taps > MAX_FEW_TAPS && taps < MAX_GROUP_TAPS) {
+    if (isMiddling(weights)) {
+        const auto taps = static_cast<int>(weights.size());
         const int padded = std::min(roundUp(taps + 1, 4) - 1, MAX_GROUP_TAPS);
         weights.insert(weights.begin(), (padded - taps) / 2, 0);
         weights.resize(padded);
         anchor += (padded - taps) / 2;
     }
+}
+
+/// A weight of zero changes no sum of finite values. Bytes are finite, and so are their sums down
+/// unless the weights are huge. For them a few more taps cost less than asking at each tap whether
+/// it exists. Without those branches, though, a device with few registers runs out of them.
+std::optional<Separable::Kernel> paddedIfItPays(const Separable::Kernel& kernel, int depth) {
+    if (depth != CV_8U || !(isMiddling(kernel.x) || isMiddling(kernel.y)) ||
+        device::hasFewRegisters() || 2 * UCHAR_MAX * norm(kernel.y, NORM_L1) >= FLT_MAX) {
+        return std::nullopt;
+    }
+    Separable::Kernel padded = kernel;
+    pad(padded.x, padded.anchor.x);
+    pad(padded.y, padded.anchor.y);
+    return padded;
 }
 
 /// How many rows a tile should have. A work-item keeps sums for all of them in registers.
@@ -100,14 +111,10 @@ void Separable::compute(const Sources<device::Image>& sources,
 
 void Separable::launchFused(const Source<device::Image>& source,
                             const Target<device::Image>& target) const {
-    Kernel kernel = kernel_;
-    const bool isPadded = suitsPadding(kernel, source.pixels.depth());
-    if (isPadded) {
-        pad(kernel.x, kernel.anchor.x);
-        pad(kernel.y, kernel.anchor.y);
-    }
-    const TapClass across = classOf(kernel.size().width, isPadded);
-    const TapClass down = classOf(kernel.size().height, isPadded);
+    const std::optional<Kernel> padded = paddedIfItPays(kernel_, source.pixels.depth());
+    const Kernel& kernel = padded ? *padded : kernel_;
+    const TapClass across = classOf(kernel.size().width, padded.has_value());
+    const TapClass down = classOf(kernel.size().height, padded.has_value());
     const int channels = target.pixels.channels();
     const int depth = target.pixels.depth();
 

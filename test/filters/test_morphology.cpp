@@ -64,7 +64,7 @@ INSTANTIATE_TEST_SUITE_P(
 TEST(Morphology, RectanglesOfEverySideAreExact) {
     const Mat image = randomImage({190, 170}, CV_16UC1);
     for (int side = 9; side <= 134; ++side) {
-        const Mat element = rectangleOf(side, 150 - side);
+        const Mat element = rectangleOf(side, 143 - side);
         Mat expected;
         cv::erode(image, expected, element);
         EXPECT_TRUE(sameBytes(

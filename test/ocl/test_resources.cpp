@@ -36,16 +36,18 @@ TEST_F(Resources, NewWeightsBuildAndAllocateNothingOnceWarm) {
 TEST_F(Resources, ASweepOfSigmaBuildsAtMost16Programs) {
     // The first call on a device also builds the program that checks its driver.
     useTheDeviceOnce();
-    const ocl::OpenCLExecutionContextScope scope(freshContext());
-    const Intercept<clBuildProgram_pfn> builds;
-    // Its rows are aligned, so each radius starts at another place in a quad.
-    const Mat image = randomImage({400, 60}, CV_8UC3);
-    for (int step = 0; step <= 200; ++step) {
-        const Filter blur = gaussianOf(0.5 * std::pow(200, step / 200.0));
-        ASSERT_TRUE(sameBytes(onDevice(blur, image), onCpu(blur, image))) << "step " << step;
+    // In aligned rows, each radius starts at another place in a quad.
+    for (const Mat& image : {image_, randomImage({400, 60}, CV_8UC3)}) {
+        SCOPED_TRACE(format("%d columns", image.cols));
+        const ocl::OpenCLExecutionContextScope scope(freshContext());
+        const Intercept<clBuildProgram_pfn> builds;
+        for (int step = 0; step <= 200; ++step) {
+            const Filter blur = gaussianOf(0.5 * std::pow(200, step / 200.0));
+            ASSERT_TRUE(sameBytes(onDevice(blur, image), onCpu(blur, image))) << "step " << step;
+        }
+        EXPECT_GT(builds.calls(), 0);
+        EXPECT_LE(builds.calls(), 16);
     }
-    EXPECT_GT(builds.calls(), 0);
-    EXPECT_LE(builds.calls(), 16);
 }
 
 // A context's reference count would not do, since a driver's threads hold on to it for a while.

@@ -104,9 +104,8 @@ TEST(Warps, GiveTheSameBytesInASteepTurn) {
     const Mat turn(Matx23d(0.174, 0.985, -1.2, -0.985, 0.174, 118.5));
     for (const auto& [type, method] :
          {std::pair(CV_8UC3, INTER_LINEAR), {CV_32FC3, INTER_NEAREST}, {CV_8UC1, INTER_CUBIC}}) {
-        const Mat image = randomImage({141, 119}, type);
-        const Filter warp = warpingBy(turn, {}, method);
-        EXPECT_TRUE(sameBytes(onDevice(warp, image), onCpu(warp, image))) << nameOfType(type);
+        SCOPED_TRACE(nameOfType(type));
+        onEveryBackend(warpingBy(turn, {}, method), randomImage({141, 119}, type));
     }
 }
 

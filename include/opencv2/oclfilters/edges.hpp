@@ -13,8 +13,8 @@ namespace oclfilters {
 /** @brief Smooths src and keeps the edges of a guide, with the arguments of ximgproc's
 guidedFilter.
 
-Its cost hardly depends on the radius. On 8U it is within 1 level of the formula if eps is at least
-1. On other depths it is within 1e-3 M if eps is at least 1e-4 M^2, where M is the largest
+Its cost grows only slowly with the radius. On 8U it is within 1 level of the formula if eps is at
+least 1. On other depths it is within 1e-3 M if eps is at least 1e-4 M^2, where M is the largest
 magnitude. A region is treated as a whole image, and the border is BORDER_REFLECT.
 
 @param guide An image of the same size as src, with 1 to 4 channels.

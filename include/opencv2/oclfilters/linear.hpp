@@ -51,8 +51,9 @@ void GaussianBlur(InputArray src, OutputArray dst, Size ksize, double sigmaX, do
 
 /** @brief Sums or averages a window, with the arguments of cv::boxFilter.
 
-The cost hardly depends on the window. An integer image is summed and divided exactly, and may also
-have a ddepth of CV_32S. On floats, a NaN or a huge value reaches only the windows that hold it.
+The cost grows only slowly with the window. An integer image is summed and divided exactly, and may
+also have a ddepth of CV_32S. On floats, a NaN or a huge value reaches only the windows that hold
+it.
 */
 CV_EXPORTS_W void boxFilter(InputArray src, OutputArray dst, int ddepth, Size ksize,
                             Point anchor = Point(-1, -1), bool normalize = true,

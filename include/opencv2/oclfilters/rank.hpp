@@ -24,7 +24,7 @@ CV_EXPORTS_W void medianBlur(InputArray src, OutputArray dst, int ksize,
 
 /** @brief Takes the minimum under an element, with the arguments of cv::erode.
 
-A rectangle's cost hardly depends on its size, and a disc's grows with its diameter.
+A rectangle's cost grows only slowly with its size, and a disc's in step with its diameter.
 
 @param kernel Its non-zero entries are the element. Empty means 3x3.
 @param borderValue The pixel beyond a constant border. With the default, such pixels never affect

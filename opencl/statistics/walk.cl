@@ -1,4 +1,5 @@
-// Shares the pixels of a rectangle among a row of work-groups, 16 bytes of each channel at a time.
+// Deals the pixels of a rectangle out to a row of work-groups. Most go in runs of 16 bytes of each
+// channel, and those that are left over go one at a time.
 // The including program defines the type Tally, and `take`, which adds one sample to it.
 
 #define RUN_QUADS (4 / SAMPLE_BYTES(SRC_DEPTH))
@@ -37,33 +38,49 @@ INLINE bool isCounted(Axis whole, int start, int counted, int coordinate) {
     return (uint)(axisIndex(whole, start + coordinate) - start) < (uint)counted;
 }
 
+// The place that lies `steps` further on in a grid of this width, whose rows go from the bottom up.
+// Going upwards leaves the top of the image in the device's cache for the next pass.
+INLINE int2 placeAfter(int2 place, int steps, int width) {
+    const int x = place.x + steps % width;
+    return (int2)(x < width ? x : x - width, place.y - steps / width - (x >= width));
+}
+
+// Deals the places of a grid out to the work-items. The grid may be empty.
+#define FOR_EACH_PLACE(place, size)                                                               \
+    if ((size).x > 0 && (size).y > 0)                                                             \
+        ROLLED for (int2 place = placeAfter((int2)(0, (size).y - 1), get_global_id(0), (size).x); \
+                    place.y >= 0; place = placeAfter(place, get_global_size(0), (size).x))
+
+INLINE void takePixel(Tally* tally, Source src, SourceLayout frame, int2 counted, int2 pixel) {
+    if (isCounted(frame.x, frame.startX, counted.x, pixel.x) && isCounted(frame.y, frame.startY, counted.y, pixel.y)) {
+        const long row = rowOffset(src, pixel.y);
+        UNROLL for (int channel = 0; channel < SRC_CHANNELS; ++channel) {
+            take(tally, channel, readSample(src, row, pixel.x, channel), pixel);
+        }
+    }
+}
+
 // Takes each pixel from `low` up to `high` that lies in the counted area, or reflects a pixel of
 // it. `counted` is that area's size. All three count from its corner, and `frame` has the axes of
 // the whole image.
 INLINE void walk(Tally* tally, Source src, SourceLayout frame, int2 counted, int2 low, int2 high) {
-    const int left = low.x & -RUN_PIXELS;
-    const int runs = max(CEIL_DIV(high.x - left, RUN_PIXELS), 1);
-    const int items = get_global_size(0);
-    const int plainEnd = min(high.x, counted.x - (isCutFromWords(src) ? 4 : 0));
-    int run = get_global_id(0) % runs;
-    // The walk goes from the bottom up, so that the next pass finds the top of the image in the
-    // device's cache.
-    for (int y = high.y - 1 - (int)get_global_id(0) / runs; y >= low.y;) {
-        const int x = left + run * RUN_PIXELS;
-        if (y < counted.y && x >= low.x && x + RUN_PIXELS <= plainEnd) {
-            takeRun(tally, src, (int2)(x, y));
-        } else if (isCounted(frame.y, frame.startY, counted.y, y)) {
-            const long row = rowOffset(src, y);
-            ROLLED for (int own = max(x, low.x); own < min(x + RUN_PIXELS, high.x); ++own) {
-                if (isCounted(frame.x, frame.startX, counted.x, own)) {
-                    UNROLL for (int channel = 0; channel < SRC_CHANNELS; ++channel) {
-                        take(tally, channel, readSample(src, row, own, channel), (int2)(own, y));
-                    }
-                }
-            }
-        }
-        run += items % runs;
-        y -= items / runs + (run >= runs);
-        run -= run >= runs ? runs : 0;
+    const int left = CEIL_DIV(low.x, RUN_PIXELS) * RUN_PIXELS;
+    const int2 plainEnd = min(high, counted - (int2)(isCutFromWords(src) ? 4 : 0, 0));
+    const int2 runs = max((int2)((plainEnd.x - left) / RUN_PIXELS, plainEnd.y - low.y), 0);
+    FOR_EACH_PLACE(run, runs) {
+        takeRun(tally, src, (int2)(left + run.x * RUN_PIXELS, low.y + run.y));
+    }
+
+    // The pixels left and right of the runs, and then the rows below them, are dealt out one by one.
+    // A work-item that took the whole end of a row would wait for one load after another.
+    const int runsWidth = runs.x * RUN_PIXELS;
+    const int2 beside = (int2)(high.x - low.x - runsWidth, runs.y);
+    FOR_EACH_PLACE(place, beside) {
+        // Places from `left` on skip over the runs.
+        takePixel(tally, src, frame, counted, low + place + (int2)(low.x + place.x < left ? 0 : runsWidth, 0));
+    }
+    const int2 below = high - low - (int2)(0, runs.y);
+    FOR_EACH_PLACE(place, below) {
+        takePixel(tally, src, frame, counted, low + place + (int2)(0, runs.y));
     }
 }

@@ -139,8 +139,9 @@ TEST(Tone, TreatsEachChannelAlone) {
 
 TEST(Clahe, IsWithinALevelOfImgprocs) {
     for (const int type : {CV_8UC1, CV_16UC1}) {
-        for (const Size size :
-             {Size(1, 1), Size(3, 10), Size(64, 45), Size(320, 120), Size(1043, 119)}) {
+        // With 35 rows, the last row of cells lies wholly in the reflected border.
+        for (const Size size : {Size(1, 1), Size(3, 10), Size(56, 35), Size(64, 45), Size(320, 35),
+                                Size(320, 120), Size(1043, 119)}) {
             const Mat image = onCpu(gaussianOf(1), randomImage(size, type));
             for (const auto& [limit, grid] :
                  {std::pair(40.0, Size(8, 8)), {2.5, {3, 1}}, {0, {1, 2}}}) {

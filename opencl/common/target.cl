@@ -1,6 +1,11 @@
 // Writes the output. Each work-group first stages a tile: it collects TILE_WIDTH samples by
 // TILE_ROWS rows in local memory, in whatever order suits it. The tile then goes out in aligned
 // chunks of 16 bytes, however the image's rows are aligned.
+//
+// With UNSTAGED, writeSample and writeShare go straight to the image, and storeTile does nothing.
+// That suits a kernel that reads far more than it writes, or whose tile would crowd local memory.
+// Such a kernel calls no other function that stages, has no joint after it, and gives neither 16F nor
+// 64F.
 
 #define DST_BYTES SAMPLE_BYTES(DST_DEPTH)
 // With WIDENS, the tile holds floats and the image holds doubles.
@@ -8,6 +13,11 @@
 #define IMAGE_BYTES 8
 #else
 #define IMAGE_BYTES DST_BYTES
+#endif
+#ifdef UNSTAGED
+#define IS_STAGED false
+#else
+#define IS_STAGED true
 #endif
 #define CHUNK_BYTES 16
 #define TILE_CHUNKS CEIL_DIV(TILE_WIDTH * DST_BYTES, CHUNK_BYTES)
@@ -23,8 +33,8 @@ typedef struct {
 #define TARGET_BUFFER(name) __global uchar* restrict name##Buffer, TargetLayout name##Layout
 
 // Rows are TILE_PITCH chunks apart. The spare chunk lets a shifted read run past the last row.
-#define DECLARE_TILE(tile, target)                          \
-    __local uint4 tile##Staged[TILE_ROWS * TILE_PITCH + 1]; \
+#define DECLARE_TILE(tile, target)                                          \
+    __local uint4 tile##Staged[IS_STAGED ? TILE_ROWS * TILE_PITCH + 1 : 1]; \
     Tile tile = groupTile(target##Buffer, target##Layout, tile##Staged)
 
 // A group that writes several tiles in turn calls this for each.
@@ -67,10 +77,36 @@ INLINE void stageSample(Tile tile, int x, int row, float value) {
     stageBits(tile, x, row, sampleBits(value, DST_DEPTH));
 }
 
-// Writes straight to the image. It suits a kernel that reads far more than it writes, which staging
-// would only hold up.
-INLINE void storeSample(Tile tile, int x, int row, float value) {
-    putSample(tile.pixels + row * tile.step, x, sampleBits(value, DST_DEPTH), DST_DEPTH);
+INLINE void writeSample(Tile tile, int x, int row, float value) {
+    if (IS_STAGED) {
+        stageSample(tile, x, row, value);
+    } else {
+        putSample(tile.pixels + row * tile.step, x, sampleBits(value, DST_DEPTH), DST_DEPTH);
+    }
+}
+
+// A row of the tile is dealt out in shares of four samples. A staged share is a quad. An unstaged one
+// is spread over the row, so that neighbouring work-items write neighbouring samples of the image.
+INLINE int sampleOfShare(int share, int i) {
+    return IS_STAGED ? 4 * share + i : share + i * (TILE_WIDTH / 4);
+}
+
+INLINE int sharesIn(Tile tile) {
+    return IS_STAGED ? CEIL_DIV(tile.width, 4) : min(tile.width, TILE_WIDTH / 4);
+}
+
+INLINE void writeShare(Tile tile, int share, int row, float4 values) {
+    if (IS_STAGED) {
+        stageQuad(tile, share, row, values);
+        return;
+    }
+    float samples[4];
+    spread(values, samples);
+    UNROLL for (int i = 0; i < 4; ++i) {
+        if (sampleOfShare(share, i) < tile.width) {
+            writeSample(tile, sampleOfShare(share, i), row, samples[i]);
+        }
+    }
 }
 
 // A row is a head of up to 15 bytes, whole aligned chunks, and a tail of up to 15 bytes.
@@ -139,8 +175,8 @@ INLINE void storeStagedTile(Tile tile) {
     }
 }
 
-// Every work-item of the group calls storeTile as its last step. Any kernel that does so can have a
-// joint after it: see pipeline/after.cl.
+// Every work-item of the group calls storeTile as its last step. Any kernel that stages its tile can
+// have a joint after it: see pipeline/after.cl.
 #ifdef AFTER_SOURCE
 #include "common/joint.cl"
 INLINE void storeThroughJoint(Tile tile, Joint joint);
@@ -148,5 +184,5 @@ INLINE void storeThroughJoint(Tile tile, Joint joint);
 #define storeTile(tile) storeThroughJoint(tile, JOINT)
 #else
 #define TARGET_PARAMETERS TARGET_BUFFER
-#define storeTile storeStagedTile
+#define storeTile(tile) (IS_STAGED ? storeStagedTile(tile) : (void)0)
 #endif

@@ -1,8 +1,8 @@
 // Sums across and then down, for an image that grows. See src/filters/resize/resample.hpp.
 //
 // The tile's source samples are first copied to local memory, unconverted. A work-item then owns a
-// quad in each of the tile's rows. It sums each source row across, once, and keeps the last TAPS_Y
-// of those to sum down.
+// share of four samples in each of the tile's rows. It sums each source row across, once, and keeps
+// the last TAPS_Y of those to sum down.
 
 #include "common/prelude.cl"
 #include "common/source.cl"
@@ -13,7 +13,7 @@
 #define WINDOW_QUADS (COLUMNS / 4)
 #define WINDOW_TASKS (WINDOW_QUADS * (WINDOW_ROWS / COLUMN_ROWS))
 
-// How the four samples of a quad read a row of the window.
+// How the four samples of a share read a row of the window.
 typedef struct {
     int first[4];
     float weights[4][TAPS_X];
@@ -72,10 +72,10 @@ KERNEL void enlarge(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global con
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    FOR_EACH_TASK(quad, CEIL_DIV(tile.width, 4), TILE_WIDTH / 4) {
+    FOR_EACH_TASK(share, sharesIn(tile), TILE_WIDTH / 4) {
         Across across;
         UNROLL for (int i = 0; i < 4; ++i) {
-            const uint sample = tile.x + min(4 * quad + i, tile.width - 1);
+            const uint sample = tile.x + min(sampleOfShare(share, i), tile.width - 1);
             across.first[i] = firstSample(tableX, sample) - span.x;
             UNROLL for (int tap = 0; tap < TAPS_X; ++tap) {
                 across.weights[i][tap] = weightOf(tableX, sample / SRC_CHANNELS, tap);
@@ -97,7 +97,7 @@ KERNEL void enlarge(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global con
                 UNROLL for (int tap = 0; tap < TAPS_Y; ++tap) {
                     sums = addDown(sums, weightsY[row][tap], recent[tap]);
                 }
-                stageQuad(tile, quad, row, (float4)(finished(sums.x), finished(sums.y), finished(sums.z), finished(sums.w)));
+                writeShare(tile, share, row, (float4)(finished(sums.x), finished(sums.y), finished(sums.z), finished(sums.w)));
             }
         }
     }

@@ -8,21 +8,35 @@
 #include "common/target.cl"
 #include "resize/taps.cl"
 
-INLINE float sumTaps(__global const uchar* first, long step, Table tableX, Table tableY, int x, int y) {
-    Columns columns = 0;
-    UNROLL for (int down = 0; down < TAPS_Y; ++down, first += step) {
-        float samples[4] = {0.0f};
-        UNROLL for (int tap = 0; tap < TAPS_X; ++tap) {
-            samples[tap] = sampleValue(loadSample(first + tap * SRC_CHANNELS * SRC_BYTES, SRC_DEPTH));
+// SRC_ALIGNED says that each pixel is one aligned quad, which a single load reads.
+INLINE float4 loadPixel(Source src, __global const uchar* at) {
+    if (SRC_ALIGNED) {
+        Quad quad;
+        loadQuads(src, at, 1, &quad);
+        return quadFloats(quad, SRC_DEPTH);
+    }
+    float samples[4] = {0.0f};
+    UNROLL for (int channel = 0; channel < SRC_CHANNELS; ++channel) {
+        samples[channel] = sampleValue(loadSample(at + channel * SRC_BYTES, SRC_DEPTH));
+    }
+    return gather(samples, 1);
+}
+
+INLINE void sumTaps(Source src, __global const uchar* first, Table tableX, Table tableY, int x, int y, float* pixel) {
+    Total totals[4] = {0};
+    UNROLL for (int tap = 0; tap < TAPS_X; ++tap, first += SRC_CHANNELS * SRC_BYTES) {
+        Columns columns = 0;
+        UNROLL for (int down = 0; down < TAPS_Y; ++down) {
+            columns = addDown(columns, weightOf(tableY, y, down), loadPixel(src, first + down * src.layout.step));
         }
-        columns = addDown(columns, weightOf(tableY, y, down), gather(samples, 1));
+        const Column sums[4] = {columns.x, columns.y, columns.z, columns.w};
+        UNROLL for (int channel = 0; channel < SRC_CHANNELS; ++channel) {
+            totals[channel] = addAcross(totals[channel], weightOf(tableX, x, tap), sums[channel]);
+        }
     }
-    const Column sums[4] = {columns.x, columns.y, columns.z, columns.w};
-    Total total = 0;
-    UNROLL for (int tap = 0; tap < TAPS_X; ++tap) {
-        total = addAcross(total, weightOf(tableX, x, tap), sums[tap]);
+    UNROLL for (int channel = 0; channel < SRC_CHANNELS; ++channel) {
+        pixel[channel] = finished(totals[channel]);
     }
-    return finished(total);
 }
 
 KERNEL void fewTaps(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global const float* restrict wordsX,
@@ -30,13 +44,7 @@ KERNEL void fewTaps(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global con
     const Source src = SOURCE(src);
     const Table tableX = {wordsX + origin.x, pitch.x, TAPS_X};
     const Table tableY = {wordsY + origin.y, pitch.y, TAPS_Y};
-#ifdef AFTER_SOURCE
     DECLARE_TILE(tile, dst);
-#define putValue stageSample
-#else
-    const Tile tile = groupTile(dstBuffer, dstLayout, 0);
-#define putValue storeSample
-#endif
 
     FOR_EACH_TASK(x, tile.width / SRC_CHANNELS, TILE_WIDTH / SRC_CHANNELS) {
         const int output = (uint)tile.x / SRC_CHANNELS + x;
@@ -46,17 +54,13 @@ KERNEL void fewTaps(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global con
         UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
             const int y = tile.y + min(row, tile.rows - 1);
             __global const uchar* first = src.pixels + (firstPixel(tableY, y) - src.layout.y.origin) * src.layout.step + byte;
-            UNROLL for (int channel = 0; channel < SRC_CHANNELS; ++channel) {
-                values[row][channel] = sumTaps(first + channel * SRC_BYTES, src.layout.step, tableX, tableY, output, y);
-            }
+            sumTaps(src, first, tableX, tableY, output, y, values[row]);
         }
         UNROLL for (int row = 0; row < TILE_ROWS && row < tile.rows; ++row) {
             UNROLL for (int channel = 0; channel < SRC_CHANNELS; ++channel) {
-                putValue(tile, x * SRC_CHANNELS + channel, row, values[row][channel]);
+                writeSample(tile, x * SRC_CHANNELS + channel, row, values[row][channel]);
             }
         }
     }
-#ifdef AFTER_SOURCE
     storeTile(tile);
-#endif
 }

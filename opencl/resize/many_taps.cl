@@ -77,7 +77,8 @@ KERNEL void manyTaps(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global co
     const Source src = SOURCE(src);
     const Table tableX = {wordsX + origin.x, pitch.x, taps.x};
     const Table tableY = {wordsY + origin.y, pitch.y, taps.y};
-    Tile tile = tileAt(dstBuffer, dstLayout, 0, get_group_id(0) * tileSamples, get_group_id(1) * TILE_ROWS);
+    DECLARE_TILE(tile, dst);
+    tile = tileAt(dstBuffer, dstLayout, tile.staged, get_group_id(0) * tileSamples, get_group_id(1) * TILE_ROWS);
     tile.width = min(tile.width, tileSamples);
 
     const int2 span = sourceSpan(src, tableX, tile);
@@ -114,8 +115,9 @@ KERNEL void manyTaps(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global co
         sumAcross((__local const Column*)columns + firstSample(tableX, sample) - span.x, tableX, sample / SRC_CHANNELS, sums);
         UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
             if (row < tile.rows) {
-                storeSample(tile, x, row, finished(sums[row]));
+                writeSample(tile, x, row, finished(sums[row]));
             }
         }
     }
+    storeTile(tile);
 }

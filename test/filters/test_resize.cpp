@@ -119,6 +119,9 @@ INSTANTIATE_TEST_SUITE_P(
         {"LinearBothWays", CV_32FC3, INTER_LINEAR, {1.4, 0.7}},
         {"CubicFarApart", CV_32FC1, INTER_CUBIC, {0.15, 0.4}},
         {"Halved", CV_16SC4, INTER_LINEAR, {0.5, 0.5}},
+        {"PixelsThatAreQuads", CV_8UC4, INTER_AREA, {0.25, 0.25}, Layout::ALIGNED},
+        {"PickedQuads", CV_32FC4, INTER_NEAREST, {0.6, 0.6}, Layout::ALIGNED},
+        {"EnlargedFloats", CV_32FC3, INTER_LINEAR, {1.3, 1.3}},
         {"Cubic", CV_16SC2, INTER_CUBIC, {2.3, 1.9}},
         {"Lanczos", CV_32FC1, INTER_LANCZOS4, {1.1, 0.8}},
         {"Area", CV_8UC1, INTER_AREA, {0.334, 0.334}},
@@ -127,6 +130,20 @@ INSTANTIATE_TEST_SUITE_P(
         {"Exact8U", CV_8UC3, INTER_LINEAR_EXACT, {0.5, 0.5}},
         {"Exact16U", CV_16UC1, INTER_LINEAR_EXACT, {0.7, 1.3}}}),
     [](const auto& test) { return test.param.name; });
+
+TEST(Resize, ReadsFourChannelsThatStartAtAnySample) {
+    const Mat samples = randomImage({4 * 62, 30}, CV_16UC1);
+    const Filter halve = resizingTo({30, 15}, INTER_AREA);
+    for (int first = 0; first < 4; ++first) {
+        const Range columns(first, first + 4 * 60);
+        UMat result;
+        halve(uploaded(samples).colRange(columns).reshape(4), result, BORDER_DEFAULT);
+        EXPECT_EQ(lastRun().backend, backendOfUMats());
+        EXPECT_TRUE(sameBytes(downloaded(result),
+                              onCpu(halve, samples.colRange(columns).clone().reshape(4))))
+            << first;
+    }
+}
 
 TEST(Resize, GivesTheSameBytesOnAPlainDevice) {
     const PlainDevice plain;

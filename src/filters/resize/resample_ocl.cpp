@@ -30,8 +30,13 @@ struct Launcher {
     void enlarge() const {
         constexpr int COLUMN_ROWS = 8;
         const int depth = target.pixels.depth();
-        Size tile(512, y->taps() <= 2 ? 24 : 40);
-        // The window is as long as the tile or half as long, so that two programs serve every
+        // Bytes are slow to store one by one, and a staged tile of them takes little room.
+        const bool isStaged = hasJoint() || depth == CV_8U;
+        // Floats that grow by half or less are bound by memory. They are fastest in a low tile,
+        // whose window is loaded all at once.
+        const bool isMostlyCopied = !isStaged && depth == CV_32F && y->advance(12) >= 8;
+        Size tile(512, y->taps() > 2 ? 40 : isMostlyCopied ? COLUMN_ROWS - 2 : 24);
+        // The window is as long as the tile or half as long, so that few programs serve every
         // factor.
         const auto windowOver = [](const TapTable& table, int outputs) {
             const int advance = table.advance(outputs - 1);
@@ -47,7 +52,7 @@ struct Launcher {
         };
         const auto bytes = [&](int rows) {
             return windowRows(rows) * columns() * static_cast<int>(source.pixels.elemSize1()) +
-                   device::tileBytes(depth, rows, tile.width);
+                   (isStaged ? device::tileBytes(depth, rows, tile.width) : 0);
         };
         // Few rows would spend their time on the rows above them, so a narrower tile comes first.
         while (tile.width > 128 && device::rowsThatFit(tile.height, bytes) < tile.height / 2) {
@@ -55,7 +60,9 @@ struct Launcher {
         }
         tile.height = device::rowsThatFit(tile.height, bytes);
 
-        device::Variant variant = variantOf(programs::ENLARGE, "enlarge", tile, tile.width / 4);
+        device::Variant variant =
+            variantOf(programs::ENLARGE, "enlarge", tile, isStaged, tile.width / 4);
+        device::describeSource(variant, source, device::hasAlignedRows(source.pixels));
         variant.define("TAPS_X", x->taps())
             .define("TAPS_Y", y->taps())
             .define("COLUMNS", columns())
@@ -66,7 +73,9 @@ struct Launcher {
 
     void sumFewTaps() const {
         const Size tile(GROUP_SIZE * channels(), y->leastStep() < 2 ? 4 : 2);
-        device::Variant variant = variantOf(programs::FEW_TAPS, "fewTaps", tile);
+        device::Variant variant = variantOf(programs::FEW_TAPS, "fewTaps", tile, hasJoint());
+        const bool pixelsAreQuads = channels() == 4 && device::isAligned(source, 0, 1);
+        device::describeSource(variant, source, pixelsAreQuads);
         started(variant.define("TAPS_X", x->taps()).define("TAPS_Y", y->taps())).overTiles(tile);
     }
 
@@ -95,7 +104,8 @@ struct Launcher {
         const int pixels = x->outputsWithin((columns.width - 3) / channels() - x->taps() + 1);
         const Size tile(std::min(pixels, columns.width / channels()) * channels(), columns.height);
 
-        device::Variant variant = variantOf(programs::MANY_TAPS, "manyTaps", columns);
+        device::Variant variant = variantOf(programs::MANY_TAPS, "manyTaps", columns, false);
+        device::describeSource(variant, source, device::hasAlignedRows(source.pixels));
         variant.define("TAPS_X", x->taps() <= MAX_UNROLLED_TAPS ? x->taps() : 0)
             .define("TAPS_Y", isUnrolled ? y->taps() : 0)
             .define("LEAST_STEP", isUnrolled ? std::min(y->leastStep(), y->taps()) : 0)
@@ -112,13 +122,19 @@ struct Launcher {
 
     [[nodiscard]] int channels() const { return target.pixels.channels(); }
 
+    /// A joint reads its input from the staged tile.
+    [[nodiscard]] bool hasJoint() const { return target.pixels.joint != nullptr; }
+
     [[nodiscard]] device::Variant variantOf(const device::Program& program, const char* kernel,
-                                            Size tile, int groupSize = GROUP_SIZE) const {
+                                            Size tile, bool isStaged,
+                                            int groupSize = GROUP_SIZE) const {
         device::Variant variant(program, kernel);
         variant.groupSize(groupSize)
             .define("ARITHMETIC", static_cast<int>(arithmetic))
             .define("TIES_UP", static_cast<int>(tiesUp));
-        device::describeSource(variant, source, device::hasAlignedRows(source.pixels));
+        if (!isStaged) {
+            variant.define("UNSTAGED", 1);
+        }
         device::describeTile(variant, target.pixels, tile, tile.width);
         return variant;
     }

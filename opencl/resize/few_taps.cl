@@ -23,13 +23,17 @@ INLINE float4 loadPixel(Source src, __global const uchar* at) {
 }
 
 INLINE void sumTaps(Source src, __global const uchar* first, Table tableX, Table tableY, int x, int y, float* pixel) {
-    Total totals[4] = {0};
-    UNROLL for (int tap = 0; tap < TAPS_X; ++tap, first += SRC_CHANNELS * SRC_BYTES) {
-        Columns columns = 0;
-        UNROLL for (int down = 0; down < TAPS_Y; ++down) {
-            columns = addDown(columns, weightOf(tableY, y, down), loadPixel(src, first + down * src.layout.step));
+    // The loads go row by row, so that those that share a line of the cache follow each other.
+    Columns columns[TAPS_X] = {(Columns)0};
+    UNROLL for (int down = 0; down < TAPS_Y; ++down, first += src.layout.step) {
+        UNROLL for (int tap = 0; tap < TAPS_X; ++tap) {
+            const float4 samples = loadPixel(src, first + tap * SRC_CHANNELS * SRC_BYTES);
+            columns[tap] = addDown(columns[tap], weightOf(tableY, y, down), samples);
         }
-        const Column sums[4] = {columns.x, columns.y, columns.z, columns.w};
+    }
+    Total totals[4] = {0};
+    UNROLL for (int tap = 0; tap < TAPS_X; ++tap) {
+        const Column sums[4] = {columns[tap].x, columns[tap].y, columns[tap].z, columns[tap].w};
         UNROLL for (int channel = 0; channel < SRC_CHANNELS; ++channel) {
             totals[channel] = addAcross(totals[channel], weightOf(tableX, x, tap), sums[channel]);
         }

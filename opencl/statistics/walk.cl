@@ -65,8 +65,10 @@ INLINE void takePixel(Tally* tally, Source src, SourceLayout frame, int2 counted
 // the whole image.
 INLINE void walk(Tally* tally, Source src, SourceLayout frame, int2 counted, int2 low, int2 high) {
     const int left = CEIL_DIV(low.x, RUN_PIXELS) * RUN_PIXELS;
+    // A run's last load may reach 4 bytes past it, so it must end that far short of the edge.
     const int2 plainEnd = min(high, counted - (int2)(isCutFromWords(src) ? 4 : 0, 0));
-    const int2 runs = max((int2)((plainEnd.x - left) / RUN_PIXELS, plainEnd.y - low.y), 0);
+    // This is the size of the grid of whole runs, as `beside` and `below` are of grids of pixels.
+    const int2 runs = max((int2)((plainEnd.x - left) / RUN_PIXELS, plainEnd.y - low.y), (int2)0);
     FOR_EACH_PLACE(run, runs) {
         takeRun(tally, src, (int2)(left + run.x * RUN_PIXELS, low.y + run.y));
     }

@@ -148,8 +148,9 @@ TEST(Resize, ReadsFourChannelsThatStartAtAnySample) {
 TEST(Resize, GivesTheSameBytesOnAPlainDevice) {
     const PlainDevice plain;
     const Mat image = hostileImage({700, 150}, CV_32FC4);
-    for (const Size size : {Size(67, 15), Size(701, 151)}) {
-        const Filter filter = resizingTo(size, INTER_LANCZOS3_AA);
+    for (const Filter& filter :
+         {resizingTo({67, 15}, INTER_LANCZOS3_AA), resizingTo({701, 151}, INTER_LANCZOS3_AA),
+          resizingTo({910, 195}, INTER_LINEAR)}) {
         EXPECT_TRUE(sameBytes(onDevice(filter, image), onCpu(filter, image)));
     }
 }

@@ -32,10 +32,11 @@ struct Launcher {
         const int depth = target.pixels.depth();
         // Bytes are slow to store one by one, and a staged tile of them takes little room.
         const bool isStaged = hasJoint() || depth == CV_8U;
-        // Floats that grow by half or less are bound by memory. They are fastest in a low tile,
-        // whose window is loaded all at once.
-        const bool isMostlyCopied = !isStaged && depth == CV_32F && y->advance(12) >= 8;
-        Size tile(512, y->taps() > 2 ? 40 : isMostlyCopied ? COLUMN_ROWS - 2 : 24);
+        // With one or two taps, floats that grow only about 1.5 times or less are bound by memory.
+        // They are fastest in a tile whose rows and taps make up one column of loads.
+        const bool growsLittle = y->advance(12) >= 8;
+        const bool isBoundByMemory = !isStaged && depth == CV_32F && growsLittle;
+        Size tile(512, y->taps() > 2 ? 40 : isBoundByMemory ? COLUMN_ROWS - 2 : 24);
         // The window is as long as the tile or half as long, so that few programs serve every
         // factor.
         const auto windowOver = [](const TapTable& table, int outputs) {

@@ -122,7 +122,7 @@ KERNEL void bilateral(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), int anyRad
     UNROLL for (int row = 0; row < ITEM_ROWS; ++row) {
         const float inverse = reciprocal(1 + totals[row][WEIGHT]);
         UNROLL for (int c = 0; c < SRC_CHANNELS; ++c) {
-            stageSample(tile, own.x * SRC_CHANNELS + c, own.y + row, fma(totals[row][c], inverse, centres[row][c]));
+            writeSample(tile, own.x * SRC_CHANNELS + c, own.y + row, fma(totals[row][c], inverse, centres[row][c]));
         }
     }
     storeTile(tile);

@@ -120,7 +120,7 @@ KERNEL void sumWindows(SOURCE_PARAMETERS(src), PLAIN_PARAMETERS(totals), TARGET_
         }
         UNROLL for (int i = 0; i < CHUNK; ++i) {
             if (firstOutput + i >= 0) {
-                stageSample(tile, (firstOutput + i) * SRC_CHANNELS + inTile % SRC_CHANNELS, inTile / SRC_CHANNELS, sums[i] * line.scale);
+                writeSample(tile, (firstOutput + i) * SRC_CHANNELS + inTile % SRC_CHANNELS, inTile / SRC_CHANNELS, sums[i] * line.scale);
             }
         }
     }

@@ -73,15 +73,12 @@ INLINE void stageBits(Tile tile, int x, int row, uint bits) {
     }
 }
 
-INLINE void stageSample(Tile tile, int x, int row, float value) {
-    stageBits(tile, x, row, sampleBits(value, DST_DEPTH));
-}
-
 INLINE void writeSample(Tile tile, int x, int row, float value) {
+    const uint bits = sampleBits(value, DST_DEPTH);
     if (IS_STAGED) {
-        stageSample(tile, x, row, value);
+        stageBits(tile, x, row, bits);
     } else {
-        putSample(tile.pixels + row * tile.step, x, sampleBits(value, DST_DEPTH), DST_DEPTH);
+        putSample(tile.pixels + row * tile.step, x, bits, DST_DEPTH);
     }
 }
 

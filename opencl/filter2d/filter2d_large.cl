@@ -98,7 +98,7 @@ KERNEL void filter2D(SOURCE_PARAMETERS(src), TARGET_PARAMETERS(dst), __global co
     }
 
     UNROLL for (int row = 0; row < TILE_ROWS; ++row) {
-        stageSample(tile, x, row, ONE_BLOCK_ROW ? totals[row] : delta + (earlierTotals[row] + totals[row]));
+        writeSample(tile, x, row, ONE_BLOCK_ROW ? totals[row] : delta + (earlierTotals[row] + totals[row]));
     }
     storeTile(tile);
 }

@@ -43,6 +43,20 @@ TEST_P(Boxes, MatchTheFormulaOnEveryBackend) {
     }
 }
 
+// A vector of the CPU's running sums holds several pixels, one, or a part of one. The larger window
+// needs sums of 64 bits.
+TEST(Box, SumsAnyNumberOfChannels) {
+    for (const int channels : {1, 2, 3, 4, 5, 7, 17}) {
+        for (const Size window : {Size(5, 3), Size(201, 170)}) {
+            const Mat image = randomImage({211, 2}, CV_16UC(channels));
+            const BoxCase box{image.type(), CV_16U, window};
+            EXPECT_TRUE(within(0, onEverySimdTarget(boxOf(window), image),
+                               box.exact(image, BORDER_DEFAULT)))
+                << channels << " channels, " << window;
+        }
+    }
+}
+
 TEST(Box, RoundsEverySumOfASmallWindowOfBytes) {
     for (const int side : {3, 5, 7, 9, 11}) {
         // From one column of the window to the next, its sum grows by one.

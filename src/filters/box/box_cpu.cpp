@@ -6,6 +6,7 @@
 #include "filters/box/box.hpp"
 #include "filters/box/column_sums.hpp"
 #include "filters/box/fold.hpp"
+#include "filters/box/prefix_sums.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/box/box_cpu.cpp"
@@ -95,47 +96,6 @@ void storeRow(const Prefix* __restrict prefixes, size_t windowSamples, Division 
     }
 }
 
-constexpr size_t SPARE_LANES = 4;
-
-/// Takes a pixel's channels as one vector. Spare lanes spill into the next pixel, whose own store
-/// comes later and overwrites them.
-template <class Prefix>
-void sumPrefixes(const int* columns, size_t pixels, size_t channels, Prefix* prefixes) {
-    const hn::CappedTag<std::make_signed_t<Prefix>, SPARE_LANES> d;
-    const hn::Rebind<int, decltype(d)> narrow;
-#if HWY_TARGET != HWY_SCALAR
-    if constexpr (sizeof(Prefix) == sizeof(int)) {
-        if (channels == 1) {
-            // One channel would leave three lanes idle, so a vector takes four pixels.
-            auto before = hn::Zero(d);
-            for (size_t i = 0; i < pixels; i += SPARE_LANES) {
-                auto sums = hn::LoadU(d, columns + i);
-                sums = hn::Add(sums, hn::ShiftLeftLanes<1>(d, sums));
-                sums = hn::Add(sums, hn::ShiftLeftLanes<2>(d, sums));
-                hn::StoreU(hn::Add(before, sums), d, reinterpret_cast<int*>(prefixes) + i + 1);
-                before = hn::Add(before, hn::Broadcast<3>(sums));
-            }
-            return;
-        }
-    }
-#endif
-    for (size_t group = (channels - 1) / hn::Lanes(d) + 1; group-- > 0;) {
-        const int* from = columns + group * hn::Lanes(d);
-        auto* to =
-            reinterpret_cast<hn::TFromD<decltype(d)>*>(prefixes) + channels + group * hn::Lanes(d);
-        auto sums = hn::Zero(d);
-        HWY_UNROLL(4)
-        for (size_t i = 0; i < pixels * channels; i += channels) {
-            if constexpr (sizeof(Prefix) == sizeof(int)) {
-                sums = hn::Add(sums, hn::LoadU(narrow, from + i));
-            } else {
-                sums = hn::Add(sums, hn::PromoteTo(d, hn::LoadU(narrow, from + i)));
-            }
-            hn::StoreU(sums, d, to + i);
-        }
-    }
-}
-
 template <class Prefix>
 void sumBand(const BoxWindow& whole, Division division, IntegerBox::Divisor divisor,
              const Source<Mat>& source, const Target<Mat>& band) {
@@ -151,7 +111,7 @@ void sumBand(const BoxWindow& whole, Division division, IntegerBox::Divisor divi
     const Point first = band.origin - window.anchor;
     const cpu::BorderedLine line(source, first.x, lineWidth);
     const cpu::BorderedRows rows(source);
-    std::vector<int> columns(lineWidth * channels + SPARE_LANES);
+    std::vector<int> columns(lineWidth * channels + cpu::SPARE_PREFIXES);
     std::vector<Prefix> prefixes(columns.size() + channels);
     // For each column that the taps dropped by the Fold would read, where it lies in the line.
     std::vector<int> places(across.repeats.size());
@@ -183,7 +143,10 @@ void sumBand(const BoxWindow& whole, Division division, IntegerBox::Divisor divi
             continue;
         }
         line.complete(columns.data(), channels);
-        sumPrefixes(columns.data(), lineWidth, channels, prefixes.data());
+        cpu::sumPrefixes(
+            columns.data(), lineWidth * channels, channels, prefixes.data(),
+            {cpu::upcomingAt(source, first + Point(0, y + window.size.height), output.channels()),
+             {output.ptr(y), output.elemSize1()}});
         for (size_t channel = 0; !across.repeats.empty() && channel < channels; ++channel) {
             // Adds the dropped taps to every sum. All windows start before any of them ends, so
             // adding to the prefix sums at their ends leaves their starts alone.

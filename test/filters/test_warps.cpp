@@ -109,6 +109,23 @@ TEST(Warps, GiveTheSameBytesInASteepTurn) {
     }
 }
 
+// The CPU takes long runs of pixels, and skips the blanks at both ends of each.
+TEST(Warps, PlaceASmallPictureAnywhereInAWideOutput) {
+    const Mat image = randomImage({53, 4}, CV_8UC3);
+    for (const int left : {0, 15, 16, 100, 230, 256, 546}) {
+        Mat expected(6, 599, CV_8UC3, BLANK);
+        image.copyTo(expected(Rect(Point(left, 1), image.size())));
+        const Mat shift(Matx23d(1, 0, left, 0, 1, 1));
+        for (const int method : {INTER_NEAREST, INTER_LINEAR, INTER_CUBIC}) {
+            EXPECT_TRUE(
+                sameBytes(onEverySimdTarget(warpingBy(shift, expected.size(), method, BLANK), image,
+                                            BORDER_CONSTANT),
+                          expected))
+                << "at " << left << ", method " << method;
+        }
+    }
+}
+
 TEST(Warps, AgreeWithImgprocOnWhichWayTheyGo) {
     const Mat image = onCpu(gaussianOf(3), randomImage({90, 70}, CV_8UC3));
     for (const int flags : {+INTER_NEAREST, +INTER_AREA, INTER_CUBIC | WARP_INVERSE_MAP,

@@ -38,50 +38,68 @@ void inFixedPoint(const BlockMatrix& matrix, Point first, int count, int stepBit
     const hn::RebindToUnsigned<decltype(INTEGERS)> words;
     for (size_t axis = 0; axis < 2; ++axis) {
         const int64_t* row = &matrix.fixed[3 * axis];
-        // Each 64-bit position is kept in two vectors: `high` has the pixel and `low` has the
-        // fraction. To find the first carry from `low` into `high`, we also sum the fraction in
-        // 16-bit parts.
-        const uint64_t start = row[0] * first.x + row[1] * first.y + row[2];
+        // A 64-bit position is kept in two halves: the high one has the pixel and the low one has
+        // the fraction. These are the distances of the lanes from the first. To find the carry
+        // between their halves, we also multiply the fraction in 16-bit parts.
         const auto part = [&](int shift, uint32_t mask) HWY_ATTR {
             const auto slope = hn::Set(words, static_cast<uint32_t>(row[0] >> shift) & mask);
-            return hn::Add(hn::Set(words, static_cast<uint32_t>(start >> shift) & mask),
-                           hn::Mul(hn::Iota(words, 0), slope));
+            return hn::Mul(hn::Iota(words, 0), slope);
         };
         const auto middle = hn::Add(part(16, UINT16_MAX), hn::ShiftRight<16>(part(0, UINT16_MAX)));
-        auto low = part(0, UINT32_MAX);
-        auto high = hn::Add(part(32, UINT32_MAX), hn::ShiftRight<16>(middle));
+        const auto lanesLow = part(0, UINT32_MAX);
+        const auto lanesHigh = hn::Add(part(32, UINT32_MAX), hn::ShiftRight<16>(middle));
         const uint64_t stride = row[0] * static_cast<int64_t>(LANES);
-        const auto lowStride = hn::Set(words, static_cast<uint32_t>(stride));
-        const auto highStride = hn::Set(words, static_cast<uint32_t>(stride >> 32));
-        for (int i = 0; i < count; i += LANES) {
+        uint64_t position = row[0] * first.x + row[1] * first.y + row[2];
+        for (int i = 0; i < count; i += LANES, position += stride) {
+            const auto low = hn::Add(lanesLow, hn::Set(words, static_cast<uint32_t>(position)));
+            const auto high =
+                hn::Sub(hn::Add(lanesHigh, hn::Set(words, static_cast<uint32_t>(position >> 32))),
+                        hn::VecFromMask(words, hn::Lt(low, lanesLow)));
             hn::StoreU(hn::BitCast(INTEGERS, high), INTEGERS, &run.pixels[axis][i]);
-            hn::StoreU(
-                hn::BitCast(INTEGERS, hn::ShiftRightSame(hn::ShiftRight<1>(low), 31 - stepBits)),
-                INTEGERS, &run.steps[axis][i]);
-            low = hn::Add(low, lowStride);
-            high =
-                hn::Sub(hn::Add(high, highStride), hn::VecFromMask(words, hn::Lt(low, lowStride)));
+            if (stepBits > 0) {
+                hn::StoreU(hn::BitCast(INTEGERS, hn::ShiftRightSame(low, 32 - stepBits)), INTEGERS,
+                           &run.steps[axis][i]);
+            }
         }
     }
 }
 
+/// This takes three short loops. The steps of a single one would each be too long a chain of
+/// instructions for the processor to overlap it with the next.
 void inPerspective(const BlockMatrix& matrix, Point first, int count, int stepBits,
                    PositionRun& run) {
-    for (int i = 0; i < count; i += LANES) {
-        const Value x = hn::Iota(FLOATS, static_cast<float>(first.x + i));
-        const auto product = [&](const float* row) HWY_ATTR {
-            return mulAdd(row[0], x, mulAdd(row[1], Value(first.y), row[2]));
-        };
-        const Value highDepth = product(&matrix.high[6]);
-        const Value lowDepth = product(&matrix.low[6]);
-        const Value reciprocal = 1 / (highDepth + lowDepth);
-        HWY_UNROLL(2)
-        for (size_t axis = 0; axis < 2; ++axis) {
-            const Value high = product(&matrix.high[3 * axis]);
-            const Value low = product(&matrix.low[3 * axis]);
-            const Value whole = floor((high + low) * reciprocal);
-            const Value remainder = mulAdd(-whole, highDepth, high) + mulAdd(-whole, lowDepth, low);
-            storePosition(whole, remainder * reciprocal, stepBits, run, axis, i);
+    const auto productOf = [&](const float* row) HWY_ATTR {
+        const float start = std::fma(row[1], static_cast<float>(first.y), row[2]);
+        return [slope = row[0], start](Value x) HWY_ATTR { return mulAdd(slope, x, start); };
+    };
+    const auto forEachVectorOfX = [&](const auto& step) HWY_ATTR {
+        Value x = hn::Iota(FLOATS, static_cast<float>(first.x));
+        for (int i = 0; i < count; i += LANES, x = x + LANES) {
+            step(x, i);
+        }
+    };
+    const auto highDepth = productOf(&matrix.high[6]);
+    const auto lowDepth = productOf(&matrix.low[6]);
+    alignas(64) std::array<float, PositionRun::LENGTH> reciprocals;
+    alignas(64) std::array<float, PositionRun::LENGTH> wholes;
+    alignas(64) std::array<float, PositionRun::LENGTH> rests;
+    forEachVectorOfX([&](Value x, int i) HWY_ATTR {
+        hn::Store((1 / (highDepth(x) + lowDepth(x))).lanes, FLOATS, &reciprocals[i]);
+    });
+    for (size_t axis = 0; axis < 2; ++axis) {
+        const auto high = productOf(&matrix.high[3 * axis]);
+        const auto low = productOf(&matrix.low[3 * axis]);
+        forEachVectorOfX([&](Value x, int i) HWY_ATTR {
+            const Value reciprocal = hn::Load(FLOATS, &reciprocals[i]);
+            const Value whole = floor((high(x) + low(x)) * reciprocal);
+            const Value remainder =
+                mulAdd(-whole, highDepth(x), high(x)) + mulAdd(-whole, lowDepth(x), low(x));
+            hn::Store(whole.lanes, FLOATS, &wholes[i]);
+            hn::Store((remainder * reciprocal).lanes, FLOATS, &rests[i]);
+        });
+        for (int i = 0; i < count; i += LANES) {
+            storePosition(hn::Load(FLOATS, &wholes[i]), hn::Load(FLOATS, &rests[i]), stepBits, run,
+                          axis, i);
         }
     }
 }

@@ -13,7 +13,7 @@ struct alignas(64) PositionRun {
 };
 
 /// These fill `count` positions, and more up to a whole vector. The run starts at the pixel `first`
-/// of the matrix's block.
+/// of the matrix's block. With no `stepBits`, the steps may stay as they are.
 void locateInFixedPoint(const BlockMatrix& matrix, Point first, int count, int stepBits,
                         PositionRun& run);
 void locateInPerspective(const BlockMatrix& matrix, Point first, int count, int stepBits,

@@ -22,6 +22,9 @@ void Warp::compute(const Sources<Mat>& sources, const Target<Mat>& target) const
         cpu::PositionRun run;
         const auto computeRun = [&](Point first, int count, Point corner,
                                     const BlockMatrix& matrix) {
+            // The stores come all at once at the end, and the next run would wait for their misses.
+            uchar* pixels = output.ptr(first.y - strip.origin.y, first.x - strip.origin.x);
+            cpu::prefetch(pixels, 0, count * pixelBytes);
             if (positions_ == Positions::FIXED_POINT_MATRIX) {
                 cpu::locateInFixedPoint(matrix, first - corner, count, stepBits, run);
             } else if (positions_ == Positions::FLOAT_MATRIX) {
@@ -39,7 +42,6 @@ void Warp::compute(const Sources<Mat>& sources, const Target<Mat>& target) const
                 run.pixels[0][i] += first.x + i;
                 run.pixels[1][i] += first.y;
             }
-            uchar* pixels = output.ptr(first.y - strip.origin.y, first.x - strip.origin.x);
             windows.sample(run, count, pixels, output.type());
             for (int i = 0; sampler_.isTransparent && i < count; ++i) {
                 if (!Rect(Point(), source_).contains(Point(run.pixels[0][i], run.pixels[1][i]))) {

@@ -49,7 +49,7 @@ struct Tap {
 };
 
 template <class Sample>
-void blendLinearly(const uint32_t* words, size_t rowWords, const PositionRun& run, size_t count,
+void blendLinearly(const uint32_t* words, size_t rowWords, const PositionRun& run, Range range,
                    float step, Mat_<float>& values) {
     const auto between = [](Value a, Value b, Value share) HWY_ATTR {
         const Value blend = mulAdd(share, b - a, a);
@@ -59,7 +59,7 @@ void blendLinearly(const uint32_t* words, size_t rowWords, const PositionRun& ru
         const Tap<Sample> left(channel);
         const Tap<Sample> right(channel + values.rows);
         float* out = values[channel];
-        for (size_t i = 0; i < count; i += LANES) {
+        for (size_t i = range.start, end = range.end; i < end; i += LANES) {
             const auto shareOf = [&](size_t axis) HWY_ATTR {
                 return Value(hn::ConvertTo(FLOATS, hn::LoadU(INTEGERS, &run.steps[axis][i]))) *
                        step;
@@ -69,17 +69,17 @@ void blendLinearly(const uint32_t* words, size_t rowWords, const PositionRun& ru
             };
             hn::StoreU(
                 between(across(words + i), across(words + i + rowWords * LENGTH), shareOf(1)).lanes,
-                FLOATS, out + i);
+                FLOATS, out + (i - range.start));
         }
     }
 }
 
 template <class Sample, size_t TAPS>
-void sumTaps(const uint32_t* words, size_t rowWords, const PositionRun& run, size_t count,
+void sumTaps(const uint32_t* words, size_t rowWords, const PositionRun& run, Range range,
              const float* table, Mat_<float>& values) {
     alignas(64) std::array<std::array<std::array<float, LENGTH>, TAPS>, 2> weights;
     for (size_t axis = 0; axis < 2; ++axis) {
-        for (size_t i = 0; i < count; i += LANES) {
+        for (size_t i = range.start, end = range.end; i < end; i += LANES) {
             const int* steps = &run.steps[axis][i];
             for (size_t tap = 0; tap < TAPS; tap += 4) {
                 const auto quads = gatherQuads(
@@ -101,7 +101,7 @@ void sumTaps(const uint32_t* words, size_t rowWords, const PositionRun& run, siz
         for (size_t tap = 0; tap < TAPS; ++tap) {
             taps[tap] = Tap<Sample>(tap * values.rows + channel);
         }
-        for (size_t i = 0; i < count; i += LANES) {
+        for (size_t i = range.start, end = range.end; i < end; i += LANES) {
             Value sum = 0;
             for (size_t row = 0; row < TAPS; ++row) {
                 Value across = 0;
@@ -112,16 +112,16 @@ void sumTaps(const uint32_t* words, size_t rowWords, const PositionRun& run, siz
                 }
                 sum = weighed(&weights[1][row][i], across, sum);
             }
-            hn::StoreU(sum.lanes, FLOATS, values[channel] + i);
+            hn::StoreU(sum.lanes, FLOATS, values[channel] + (i - range.start));
         }
     }
 }
 
 template <size_t ROWS>
-void gatherSingleWords(const uchar* first, size_t step, const int* offsets, size_t count,
+void gatherSingleWords(const uchar* first, size_t step, const int* offsets, Range range,
                        uint32_t* words) {
     HWY_UNROLL(4)
-    for (size_t i = 0; i < count; ++i) {
+    for (size_t i = range.start, end = range.end; i < end; ++i) {
         const uchar* window = first + offsets[i];
         cpu::prefetch(window, (ROWS + cpu::ROWS_AHEAD) * step);
         HWY_UNROLL(4)
@@ -134,15 +134,15 @@ void gatherSingleWords(const uchar* first, size_t step, const int* offsets, size
 }  // namespace
 
 void gatherWindows(cpu::WindowWords& windows, const uchar* first, size_t step, const int* offsets,
-                   size_t count) {
+                   Range range) {
     const size_t rows = windows.rows;
     const size_t rowWords = windows.rowWords;
     if (rowWords == 1) {
         return (rows == 2 ? gatherSingleWords<2>
-                          : gatherSingleWords<4>)(first, step, offsets, count,
+                          : gatherSingleWords<4>)(first, step, offsets, range,
                                                   windows.words.ptr<uint32_t>());
     }
-    for (size_t i = 0; i < count; i += LANES) {
+    for (size_t i = range.start, end = range.end; i < end; i += LANES) {
         HWY_UNROLL(8)
         for (size_t lane = 0; lane < LANES; lane += 2) {
             cpu::prefetch(first + offsets[i + lane], (rows + cpu::ROWS_AHEAD) * step);
@@ -165,15 +165,15 @@ void gatherWindows(cpu::WindowWords& windows, const uchar* first, size_t step, c
 }
 
 void weighWindows(const Sampler& sampler, int depth, const uint32_t* words, size_t rowWords,
-                  const PositionRun& run, size_t count, Mat_<float>& values) {
+                  const PositionRun& run, Range range, Mat_<float>& values) {
     cpu::withNativeSample(depth, [&](auto sample) HWY_ATTR {
         using Sample = decltype(sample);
         if (sampler.taps == 2) {
-            return blendLinearly<Sample>(words, rowWords, run, count,
+            return blendLinearly<Sample>(words, rowWords, run, range,
                                          1.0F / (1 << sampler.stepBits()), values);
         }
         (sampler.taps == 4 ? sumTaps<Sample, 4>
-                           : sumTaps<Sample, 8>)(words, rowWords, run, count,
+                           : sumTaps<Sample, 8>)(words, rowWords, run, range,
                                                  sampler.weights()->ptr<float>(), values);
     });
 }
@@ -187,14 +187,14 @@ namespace cv::oclfilters {
 HWY_EXPORT(gatherWindows);
 HWY_EXPORT(weighWindows);
 
-void cpu::WindowWords::gather(const uchar* first, size_t step, const int* offsets, size_t count) {
-    HWY_DYNAMIC_DISPATCH(gatherWindows)(*this, first, step, offsets, count);
+void cpu::WindowWords::gather(const uchar* first, size_t step, const int* offsets, Range range) {
+    HWY_DYNAMIC_DISPATCH(gatherWindows)(*this, first, step, offsets, range);
 }
 
-void cpu::WindowWords::weigh(const Sampler& sampler, int depth, const PositionRun& run,
-                             size_t count, Mat_<float>& values) const {
+void cpu::WindowWords::weigh(const Sampler& sampler, int depth, const PositionRun& run, Range range,
+                             Mat_<float>& values) const {
     HWY_DYNAMIC_DISPATCH(weighWindows)
-    (sampler, depth, words.ptr<uint32_t>(), rowWords, run, count, values);
+    (sampler, depth, words.ptr<uint32_t>(), rowWords, run, range, values);
 }
 
 }  // namespace cv::oclfilters

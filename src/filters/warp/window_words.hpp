@@ -19,7 +19,8 @@ struct WindowWords {
     }
 
     /// Copies the windows that start at these offsets from `first`, in rows that are `step` apart.
-    void gather(const uchar* first, size_t step, const int* offsets, size_t count);
+    /// The range starts at a whole vector, here and in `weigh`.
+    void gather(const uchar* first, size_t step, const int* offsets, Range range);
 
     /// Sets one row of one pixel's window.
     void set(size_t pixel, size_t row, const uint32_t* from) {
@@ -29,8 +30,8 @@ struct WindowWords {
         }
     }
 
-    /// Gives a row of `values` for each channel.
-    void weigh(const Sampler& sampler, int depth, const PositionRun& run, size_t count,
+    /// Gives a row of `values` for each channel, which starts with the range's first pixel.
+    void weigh(const Sampler& sampler, int depth, const PositionRun& run, Range range,
                Mat_<float>& values) const;
 
     size_t rows;

@@ -4,7 +4,7 @@
 
 #include "cpu/bordered_line.hpp"
 #include "cpu/channels.hpp"
-#include "cpu/prefetch.hpp"
+#include "cpu/copy_pixels.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/warp/windows.cpp"
@@ -15,13 +15,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
 
-/// Sets the offsets of the pixels that lie in `area`, and zero for the others. Tells whether all
-/// do.
-bool offsetsWithin(const cpu::PositionRun& run, size_t count, Rect area, Point stride,
-                   int* offsets) {
+/// Sets the offsets of the pixels that lie in `area`, and zero for the others. Returns a bit for
+/// each group of MOST_LANES pixels, which is set if one of them lies outside.
+unsigned offsetsWithin(const cpu::PositionRun& run, size_t count, Rect area, Point stride,
+                       int* offsets) {
     const hn::ScalableTag<int32_t> d;
     const hn::RebindToUnsigned<decltype(d)> u;
-    bool allInside = true;
+    unsigned groupsOutside = 0;
     for (size_t i = 0; i < count; i += hn::Lanes(d)) {
         const auto x = hn::BitCast(u, hn::Sub(hn::LoadU(d, &run.pixels[0][i]), hn::Set(d, area.x)));
         const auto y = hn::BitCast(u, hn::Sub(hn::LoadU(d, &run.pixels[1][i]), hn::Set(d, area.y)));
@@ -30,9 +30,9 @@ bool offsetsWithin(const cpu::PositionRun& run, size_t count, Rect area, Point s
         const auto offset =
             hn::Add(hn::Mul(x, hn::Set(u, stride.x)), hn::Mul(y, hn::Set(u, stride.y)));
         hn::StoreU(hn::BitCast(d, hn::IfThenElseZero(inside, offset)), d, offsets + i);
-        allInside = allInside && hn::AllTrue(u, inside);
+        groupsOutside |= static_cast<unsigned>(!hn::AllTrue(u, inside)) << i / cpu::MOST_LANES;
     }
-    return allInside;
+    return groupsOutside;
 }
 
 /// From the first pixel that lies in `area` to the last, and perhaps a few more.
@@ -43,14 +43,18 @@ Range spanWithin(const cpu::PositionRun& run, int count, Rect area) {
         const auto at = hn::LoadU(d, &run.pixels[axis][i]);
         return hn::AndNot(hn::Lt(at, hn::Set(d, start)), hn::Lt(at, hn::Set(d, end)));
     };
-    Range span(count, count);
-    for (int i = 0; i < count; i += lanes) {
-        const auto inside =
-            hn::And(isWithin(0, i, area.x, area.br().x), isWithin(1, i, area.y, area.br().y));
-        if (!hn::AllFalse(d, inside)) {
-            span = {std::min(span.start, i), std::min(i + lanes, count)};
-        }
+    const auto isOutside = [&](int i) HWY_ATTR {
+        return hn::AllFalse(
+            d, hn::And(isWithin(0, i, area.x, area.br().x), isWithin(1, i, area.y, area.br().y)));
+    };
+    Range span(0, roundUp(count, lanes));
+    while (!span.empty() && isOutside(span.end - lanes)) {
+        span.end -= lanes;
     }
+    while (!span.empty() && isOutside(span.start)) {
+        span.start += lanes;
+    }
+    span.end = std::min(span.end, count);
     return span;
 }
 
@@ -67,28 +71,6 @@ namespace cpu {
 namespace {
 
 constexpr size_t LENGTH = PositionRun::LENGTH;
-
-/// Calls `visit` with the number as a constant if it is among these, and else with a constant 0.
-template <size_t... COMMON, class Visit>
-void withConstant(size_t number, const Visit& visit) {
-    if (!((number == COMMON && (visit(std::integral_constant<size_t, COMMON>()), true)) || ...)) {
-        visit(std::integral_constant<size_t, 0>());
-    }
-}
-
-/// BYTES is 0 for any size.
-template <size_t BYTES>
-void copyPixels(const uchar* first, size_t step, const int* offsets, size_t count,
-                size_t pixelBytes, uchar* pixels) {
-    const size_t bytes = BYTES > 0 ? BYTES : pixelBytes;
-    HWY_UNROLL(4)
-    for (size_t i = 0; i < count; ++i) {
-        if (i % 4 == 0) {
-            prefetch(first + offsets[i], (1 + ROWS_AHEAD) * step);
-        }
-        std::memcpy(pixels + i * bytes, first + offsets[i], bytes);
-    }
-}
 
 }  // namespace
 
@@ -186,16 +168,16 @@ void Windows::weighDoubles(const PositionRun& run, int count, double* pixels) co
     }
 }
 
-void Windows::copyDirectly(Rect direct, int count, uchar* pixels) {
+void Windows::copyDirectly(Rect direct, Range range, uchar* pixels) {
     const Point corner = direct.tl() - Point(sampler_.lead(), sampler_.lead()) - source_.origin;
     const uchar* first = source_.pixels.ptr(corner.y, corner.x);
     const size_t step = source_.pixels.step;
+    const size_t pixelBytes = blank_.elemSize();
     if (sampler_.taps > 1) {
-        return words_.gather(first, step, offsets_.data(), count);
+        return words_.gather(first, step, offsets_.data(), range);
     }
-    withConstant<1, 2, 3, 4, 6, 8, 12, 16>(blank_.elemSize(), [&](auto bytes) {
-        copyPixels<bytes()>(first, step, offsets_.data(), count, blank_.elemSize(), pixels);
-    });
+    copyPixels(first, &offsets_[range.start], range.size(), pixelBytes, (1 + ROWS_AHEAD) * step,
+               pixels + range.start * pixelBytes);
 }
 
 void Windows::copyThroughBorder(PositionRun& run, Range range, uchar* pixels) {
@@ -222,26 +204,29 @@ void Windows::sample(PositionRun& run, int count, uchar* pixels, int outputType)
     const size_t pixelBytes = blank_.elemSize();
     const Rect direct = directArea(run.pixels[1][count / 2]);
     const Point stride(static_cast<int>(pixelBytes), static_cast<int>(source_.pixels.step));
-    const bool allDirect =
+    const unsigned groupsOutside =
         HWY_DYNAMIC_DISPATCH(offsetsWithin)(run, count, direct, stride, offsets_.data());
 
     // The corners of a turned picture are often a third of it, and their windows hold only blanks.
     Range seen(0, count);
-    if (!allDirect && source_.border == BORDER_CONSTANT && outputType == blank_.type()) {
+    if (groupsOutside != 0 && source_.border == BORDER_CONSTANT && outputType == blank_.type()) {
         const int start = sampler_.lead() - (taps - 1);
         const Rect touching(Point(start, start), source_.whole + Size(taps - 1, taps - 1));
         seen = HWY_DYNAMIC_DISPATCH(spanWithin)(run, count, touching);
     }
     if (!seen.empty()) {
         if (!direct.empty()) {
-            copyDirectly(direct, seen.end, pixels);
+            copyDirectly(direct, seen, pixels);
         }
-        if (!allDirect) {
-            copyThroughBorder(run, seen, pixels);
+        for (unsigned left = groupsOutside; left != 0; left &= left - 1) {
+            const int start =
+                MOST_LANES * static_cast<int>(hwy::Num0BitsBelowLS1Bit_Nonzero32(left));
+            copyThroughBorder(run, Range(start, start + MOST_LANES) & seen, pixels);
         }
         if (taps > 1) {
-            words_.weigh(sampler_, blank_.depth(), run, seen.end, values_);
-            narrowChannels(channels_.data(), pixels, outputType, seen.end);
+            words_.weigh(sampler_, blank_.depth(), run, seen, values_);
+            narrowChannels(channels_.data(), pixels + seen.start * pixelBytes, outputType,
+                           seen.size());
         }
     }
     if (seen.size() < count) {

@@ -21,7 +21,7 @@ private:
     [[nodiscard]] Rect directArea(int middleRow) const;
 
     // These copy windows into `words_`. A window of one pixel goes straight to `pixels`.
-    void copyDirectly(Rect direct, int count, uchar* pixels);
+    void copyDirectly(Rect direct, Range range, uchar* pixels);
     void copyThroughBorder(PositionRun& run, Range range, uchar* pixels);
     void copyNearEdge(PositionRun& run, int i);
 

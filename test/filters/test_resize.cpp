@@ -165,8 +165,9 @@ TEST(Resize, KeepsOddSamplesUnderWeightsOfOne) {
 }
 
 // The CPU picks pixels with shuffles of 16 bytes, which hold many pixels, one, or a part of one.
+// It copies pixels of the common sizes one by one if they lie far apart.
 TEST(Resize, PicksPixelsOfEverySize) {
-    for (const int channels : {1, 2, 3, 5, 8, 15, 16, 17, 33}) {
+    for (const int channels : {1, 2, 3, 4, 5, 6, 8, 12, 15, 16, 17, 33}) {
         const Mat image = randomImage({97, 3}, CV_8UC(channels));
         for (const int width : {1, 5, 16, 48, 96, 131, 400}) {
             Mat expected;
@@ -187,6 +188,28 @@ TEST(Resize, HalvesIntegersAsFloatsDo) {
                 EXPECT_TRUE(sameBytes(onEverySimdTarget(half, image),
                                       converted(onCpu(half, converted(image, CV_32F)), depth)))
                     << nameOfType(image.type()) << " " << size;
+            }
+        }
+    }
+}
+
+// Three channels take the loop of any linear reduction, and fewer have one of their own.
+TEST(Resize, HalvesFloatsAlikeInAnyNumberOfChannels) {
+    const Filter half = resizingTo({}, INTER_LINEAR, {0.5, 0.5});
+    const auto firstChannels = [](const Mat& image, int count) {
+        return image.reshape(1, image.size().area())
+            .colRange(0, count)
+            .clone()
+            .reshape(count, image.rows);
+    };
+    for (const Size size : {Size(6, 4), Size(300, 10), Size(303, 11)}) {
+        const Mat denormal = randomImage(size, CV_32FC3) * 1e-42;
+        const Mat huge = randomImage(size, CV_32FC3) * 3e35;
+        for (const Mat& image : {hostileImage(size, CV_32FC3), denormal, huge}) {
+            for (const int channels : {1, 2}) {
+                EXPECT_TRUE(sameBytes(onEverySimdTarget(half, firstChannels(image, channels)),
+                                      firstChannels(onCpu(half, image), channels)))
+                    << channels << " channels, " << size;
             }
         }
     }

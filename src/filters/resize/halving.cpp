@@ -1,5 +1,6 @@
 #include "filters/resize/halving.hpp"
 
+#include "cpu/constant.hpp"
 #include "cpu/depth.hpp"
 #include "cpu/prefetch.hpp"
 
@@ -13,8 +14,19 @@ HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
 namespace {
 
+/// The samples are the two of the top row, and then the two below them.
+template <class D, hwy::EnableIf<hwy::IsFloat<hn::TFromD<D>>()>* = nullptr>
+HWY_INLINE hn::Vec<D> meanOf(D d, const std::array<hn::Vec<D>, 4>& samples, bool /*tiesUp*/) {
+    const auto half = hn::Set(d, 0.5F);
+    const auto between = [&](auto a, auto b)
+                             HWY_ATTR { return fusedMulAdd(d, half, b, hn::Mul(half, a)); };
+    // Adding zero turns -0 into 0, as every resize does.
+    return hn::Add(between(between(samples[0], samples[2]), between(samples[1], samples[3])),
+                   hn::Zero(d));
+}
+
 /// The sum would overflow the lanes, so the low two bits of each sample are added up apart.
-template <class D>
+template <class D, hwy::EnableIf<!hwy::IsFloat<hn::TFromD<D>>()>* = nullptr>
 HWY_INLINE hn::Vec<D> meanOf(D d, const std::array<hn::Vec<D>, 4>& samples, bool tiesUp) {
     auto quarters = hn::Zero(d);
     auto remainders = hn::Zero(d);
@@ -69,16 +81,17 @@ void halveStrip(const Source<Mat>& source, const Target<Mat>& strip, bool tiesUp
     Mat output = strip.pixels;
     const int channels = output.channels();
     const Point first = 2 * strip.origin - source.origin;
-    cpu::withIntegerSample(output.depth(), [&](auto sample) HWY_ATTR {
+    cpu::withNativeSample(output.depth(), [&](auto sample) HWY_ATTR {
         using Sample = decltype(sample);
-        const auto halve = channels == 1   ? halveRow<1, Sample>
-                           : channels == 2 ? halveRow<2, Sample>
-                                           : halveRow<4, Sample>;
-        for (int y = 0; y < output.rows; ++y) {
-            halve(source.pixels.ptr<Sample>(first.y + 2 * y, first.x),
-                  source.pixels.ptr<Sample>(first.y + 2 * y + 1, first.x), output.ptr<Sample>(y),
-                  output.cols * channels, tiesUp);
-        }
+        cpu::withConstant<1, 2, 4>(channels, [&](auto common) HWY_ATTR {
+            if constexpr (common() > 0 && common() * sizeof(Sample) <= sizeof(uint64_t)) {
+                for (int y = 0; y < output.rows; ++y) {
+                    halveRow<common()>(source.pixels.ptr<Sample>(first.y + 2 * y, first.x),
+                                       source.pixels.ptr<Sample>(first.y + 2 * y + 1, first.x),
+                                       output.ptr<Sample>(y), output.cols * channels, tiesUp);
+                }
+            }
+        });
     });
 }
 
@@ -96,8 +109,8 @@ Size cpu::halvedPart(const TapTable& x, const TapTable& y, int sourceType, int o
                table.first()[0] == 0 && table.weights(0)[0] == 0.5F && table.weights(1)[0] == 0.5F;
     };
     const int channels = CV_MAT_CN(sourceType);
-    const bool isPixelALane =
-        CV_MAT_DEPTH(sourceType) <= CV_16S && (channels <= 2 || channels == 4);
+    const bool isPixelALane = CV_MAT_DEPTH(sourceType) != CV_64F &&
+                              (channels <= 2 || channels == 4) && CV_ELEM_SIZE(sourceType) <= 8;
     return isPixelALane && outputType == sourceType && halves(x) && halves(y)
                ? Size(x.evenRun().end, y.evenRun().end)
                : Size();

@@ -3,7 +3,7 @@
 #include "core/operation.hpp"
 #include "filters/resize/tap_table.hpp"
 
-/// A reduction of integers by a half is the mean of four samples. That needs no wider lanes than
+/// A reduction by a half is the mean of four samples. For integers that needs no wider lanes than
 /// the samples' own, and gives the bytes that floats do.
 namespace cv::oclfilters::cpu {
 

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "cpu/copy_pixels.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/resize/picker.cpp"
 #include <hwy/foreach_target.h>
@@ -37,15 +39,23 @@ namespace cv::oclfilters {
 
 HWY_EXPORT(moveBytes);
 
-cpu::Picker::Picker(const TapTable& table, Range outputs, int pixelBytes) {
+cpu::Picker::Picker(const TapTable& table, Range outputs, int pixelBytes)
+    : runBytes_(table.taps() * pixelBytes) {
     const Range span = table.span(outputs);
-    const int runBytes = table.taps() * pixelBytes;
+    const int64_t nearestRun =
+        std::max<int64_t>(int64_t{table.leastStep()} * pixelBytes, runBytes_);
+    if (nearestRun + runBytes_ > Move::BYTES && isQuickToCopy(runBytes_)) {
+        for (int output = outputs.start; output < outputs.end; ++output) {
+            offsets_.push_back((table.first()[output] - span.start) * pixelBytes);
+        }
+        return;
+    }
     moves_.reserve(outputs.size() + 1);
     int written = 0;
     for (int output = outputs.start; output < outputs.end; ++output) {
-        for (int done = 0; done < runBytes; done += Move::BYTES) {
+        for (int done = 0; done < runBytes_; done += Move::BYTES) {
             const int from = (table.first()[output] - span.start) * pixelBytes + done;
-            const int bytes = std::min(Move::BYTES, runBytes - done);
+            const int bytes = std::min(Move::BYTES, runBytes_ - done);
             const auto fits = [&](const Move& move) {
                 return from >= move.from &&
                        std::max(from - move.from, written - move.to) + bytes <= Move::BYTES;
@@ -67,7 +77,10 @@ cpu::Picker::Picker(const TapTable& table, Range outputs, int pixelBytes) {
     moves_.push_back({0, written, {}});
 }
 
-void cpu::Picker::pick(const uchar* row, uchar* out) const {
+void cpu::Picker::pick(const uchar* row, size_t ahead, uchar* out) const {
+    if (!offsets_.empty()) {
+        return copyPixels(row, offsets_.data(), offsets_.size(), runBytes_, ahead, out);
+    }
     HWY_DYNAMIC_DISPATCH(moveBytes)(moves_, wholeMoves_, row, out);
 }
 

@@ -9,6 +9,7 @@ namespace cv::oclfilters::cpu {
 
 /// Copies the pixels under the taps of each output, one output after another. Every row is read
 /// alike, so the copies are planned once, as byte shuffles that each serve as many as they can.
+/// Where a shuffle would serve only one output, a plain copy is quicker.
 class Picker {
 public:
     /// Reads a vector at `from`, and writes its bytes in this order at `to`.
@@ -22,13 +23,16 @@ public:
 
     Picker(const TapTable& table, Range outputs, int pixelBytes);
 
-    /// `row` starts at the first output's first tap.
-    void pick(const uchar* row, uchar* out) const;
+    /// `row` starts at the first output's first tap. The next call is likely to read the row that
+    /// lies `ahead` bytes on.
+    void pick(const uchar* row, size_t ahead, uchar* out) const;
 
 private:
-    std::vector<Move> moves_;  ///< The last only marks the end of the output.
+    int runBytes_;              ///< Under the taps of one output.
+    std::vector<int> offsets_;  ///< Of each run, if they are copied one by one.
+    std::vector<Move> moves_;   ///< The last only marks the end of the output.
     /// This many moves at the start can load and store a whole vector without leaving either row.
-    size_t wholeMoves_;
+    size_t wholeMoves_ = 0;
 };
 
 }  // namespace cv::oclfilters::cpu

@@ -33,7 +33,7 @@ void pickBand(const TapTable& x, const TapTable& y, const Source<Mat>& source,
         } else {
             picker.pick(source.pixels.ptr(rows[row] - source.origin.y,
                                           x.first()[outputs.start] - source.origin.x),
-                        output.ptr(row));
+                        source.pixels.step * y.mostStep(), output.ptr(row));
         }
     }
 }
@@ -75,7 +75,8 @@ public:
                 return sourcePixel(y, pixels.start);
             }
             const int slot = y % gathered.rows;
-            picker->pick(sourcePixel(y, pixels.start), gathered.ptr(slot));
+            picker->pick(sourcePixel(y, pixels.start), source_.pixels.step * y_.mostStep(),
+                         gathered.ptr(slot));
             return std::as_const(gathered).ptr(slot);
         };
         for (int top = 0; top < output.rows; top += ROWS) {

@@ -28,7 +28,7 @@ template <bool IS_COARSE, class D, class V>
 HWY_INLINE V roughExp2(D d, V x) {
     const V lowest = hn::Set(d, -127.0F);
     const V rounder = hn::Set(d, 0x1.8p23F);
-    x = hn::IfThenElse(hn::Gt(x, lowest), x, lowest);
+    x = HAS_X86_VECTORS ? hn::Max(x, lowest) : hn::IfThenElse(hn::Gt(x, lowest), x, lowest);
     const V rounded = hn::Add(x, rounder);
     const V f = hn::Sub(x, hn::Sub(rounded, rounder));
     const auto next = [&](V sum, float term)
@@ -69,15 +69,17 @@ void filterRow(const std::vector<std::vector<Tap>>& blocks, float colourScale, c
         for (const std::vector<Tap>& block : blocks) {
             auto sums = zeroVectors<CHANNELS>(d);
             V weights = hn::Zero(d);
-            for (const Tap tap : block) {
+            HWY_UNROLL(2)
+            for (const Tap& tap : block) {
                 std::array<V, CHANNELS> differences;
                 V distance = hn::Zero(d);
                 HWY_UNROLL(4)
                 for (size_t c = 0; c < CHANNELS; ++c) {
                     differences[c] =
                         hn::Sub(hn::LoadU(d, centre + c * planeStride + x + tap.offset), own[c]);
-                    distance = c == 0 ? hn::Abs(differences[c])
-                                      : hn::Add(distance, hn::Abs(differences[c]));
+                    // The distance is squared, so that of a single channel may keep its sign.
+                    const V size = CHANNELS == 1 ? differences[c] : hn::Abs(differences[c]);
+                    distance = c == 0 ? size : hn::Add(distance, size);
                 }
                 const V scaled = hn::Mul(distance, hn::Set(d, colourScale));
                 const V weight = roughExp2<IS_COARSE>(
@@ -88,7 +90,7 @@ void filterRow(const std::vector<std::vector<Tap>>& blocks, float colourScale, c
                     // which has no NaN.
                     const V counted =
                         IS_COARSE ? differences[c]
-                                  : hn::IfThenZeroElse(hn::Eq(weight, hn::Zero(d)), differences[c]);
+                                  : hn::IfThenElseZero(hn::Ne(weight, hn::Zero(d)), differences[c]);
                     sums[c] = fusedMulAdd(d, weight, counted, sums[c]);
                 }
                 weights = hn::Add(weights, weight);

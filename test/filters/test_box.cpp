@@ -43,13 +43,14 @@ TEST_P(Boxes, MatchTheFormulaOnEveryBackend) {
     }
 }
 
-// A vector of the CPU's running sums holds several pixels, one, or a part of one. The larger window
-// needs sums of 64 bits.
+// A vector of the CPU's running sums holds several pixels, one, or a part of one. The sums of the
+// larger window lie below -2^32.
 TEST(Box, SumsAnyNumberOfChannels) {
     for (const int channels : {1, 2, 3, 4, 5, 7, 17}) {
-        for (const Size window : {Size(5, 3), Size(201, 170)}) {
-            const Mat image = randomImage({211, 2}, CV_16UC(channels));
-            const BoxCase box{image.type(), CV_16U, window};
+        for (const Size window : {Size(5, 3), Size(401, 1000)}) {
+            Mat image = randomImage({211, 2}, CV_16SC(channels));
+            image.convertTo(image, CV_16S, 0.5, -16000);
+            const BoxCase box{image.type(), CV_16S, window};
             EXPECT_TRUE(within(0, onEverySimdTarget(boxOf(window), image),
                                box.exact(image, BORDER_DEFAULT)))
                 << channels << " channels, " << window;

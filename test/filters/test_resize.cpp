@@ -205,7 +205,9 @@ TEST(Resize, HalvesFloatsAlikeInAnyNumberOfChannels) {
     for (const Size size : {Size(6, 4), Size(300, 10), Size(303, 11)}) {
         const Mat denormal = randomImage(size, CV_32FC3) * 1e-42;
         const Mat huge = randomImage(size, CV_32FC3) * 3e35;
-        for (const Mat& image : {hostileImage(size, CV_32FC3), denormal, huge}) {
+        const Mat negativeZeros(size, CV_32FC3, Scalar::all(-0.0));
+        ASSERT_TRUE(std::signbit(*negativeZeros.ptr<float>()));
+        for (const Mat& image : {hostileImage(size, CV_32FC3), denormal, huge, negativeZeros}) {
             for (const int channels : {1, 2}) {
                 EXPECT_TRUE(sameBytes(onEverySimdTarget(half, firstChannels(image, channels)),
                                       firstChannels(onCpu(half, image), channels)))

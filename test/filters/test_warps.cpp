@@ -111,17 +111,26 @@ TEST(Warps, GiveTheSameBytesInASteepTurn) {
 
 // The CPU takes long runs of pixels, and skips the blanks at both ends of each.
 TEST(Warps, PlaceASmallPictureAnywhereInAWideOutput) {
-    const Mat image = randomImage({53, 4}, CV_8UC3);
-    for (const int left : {0, 15, 16, 100, 230, 256, 546}) {
-        Mat expected(6, 599, CV_8UC3, BLANK);
-        image.copyTo(expected(Rect(Point(left, 1), image.size())));
-        const Mat shift(Matx23d(1, 0, left, 0, 1, 1));
-        for (const int method : {INTER_NEAREST, INTER_LINEAR, INTER_CUBIC}) {
+    const Size size(599, 6);
+    for (const int type : {CV_8UC1, CV_8UC3}) {
+        const Mat image = randomImage({53, 4}, type);
+        for (const int left : {0, 15, 16, 100, 230, 256, 546}) {
+            SCOPED_TRACE(format("%s at %d", nameOfType(type).c_str(), left));
+            const auto warped = [&](const Mat& matrix, int method) {
+                return onEverySimdTarget(warpingBy(matrix, size, method | WARP_INVERSE_MAP, BLANK),
+                                         image, BORDER_CONSTANT);
+            };
+            Mat placed(size, type, BLANK);
+            image.copyTo(placed(Rect(Point(left, 1), image.size())));
             EXPECT_TRUE(
-                sameBytes(onEverySimdTarget(warpingBy(shift, expected.size(), method, BLANK), image,
-                                            BORDER_CONSTANT),
-                          expected))
-                << "at " << left << ", method " << method;
+                sameBytes(warped(Mat(Matx23d(1, 0, -left, 0, 1, -1)), INTER_NEAREST), placed));
+
+            const Mat stretch(Matx23d(0.93, 0, -0.93 * left, 0, 1, -1.3));
+            for (const int method : {INTER_LINEAR, INTER_CUBIC}) {
+                EXPECT_TRUE(within(
+                    1, warped(stretch, method),
+                    sampled(image, mapOf(stretch, {{}, size}), method, BORDER_CONSTANT, BLANK)));
+            }
         }
     }
 }

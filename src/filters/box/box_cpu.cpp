@@ -111,7 +111,7 @@ void sumBand(const BoxWindow& whole, Division division, IntegerBox::Divisor divi
     const Point first = band.origin - window.anchor;
     const cpu::BorderedLine line(source, first.x, lineWidth);
     const cpu::BorderedRows rows(source);
-    std::vector<int> columns(lineWidth * channels + cpu::SPARE_PREFIXES);
+    std::vector<int> columns(lineWidth * channels + cpu::PREFIX_BATCH);
     std::vector<Prefix> prefixes(columns.size() + channels);
     // For each column that the taps dropped by the Fold would read, where it lies in the line.
     std::vector<int> places(across.repeats.size());

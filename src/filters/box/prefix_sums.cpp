@@ -52,16 +52,16 @@ void sumWholePixels(const int* values, size_t count, Prefix* prefixes,
                     std::array<cpu::Upcoming, 2> upcoming) {
     const hn::ScalableTag<Prefix> d;
     constexpr size_t STRIDE = hn::MaxLanes(d) / CHANNELS * CHANNELS;
-    constexpr size_t FETCHED = 32 / STRIDE * STRIDE;
+    constexpr size_t BATCH = cpu::PREFIX_BATCH / STRIDE * STRIDE;
     const auto lastPixel =
         permutation(d, [](size_t lane) { return STRIDE - CHANNELS + lane % CHANNELS; });
     auto before = hn::Zero(d);
-    for (size_t start = 0; start < count; start += FETCHED) {
+    for (size_t start = 0; start < count; start += BATCH) {
         for (const cpu::Upcoming& next : upcoming) {
             cpu::prefetch(next.row, start * next.sampleBytes);
         }
         HWY_UNROLL(4)
-        for (size_t at = start; at < start + FETCHED; at += STRIDE) {
+        for (size_t at = start; at < start + BATCH; at += STRIDE) {
             const auto sums = withEarlierLanes<CHANNELS, STRIDE>(d, loadAsPrefixes(d, values + at));
             hn::StoreU(hn::Add(before, sums), d, prefixes + at + CHANNELS);
             before =
@@ -70,20 +70,29 @@ void sumWholePixels(const int* values, size_t count, Prefix* prefixes,
     }
 }
 
+/// Goes along the row once for each vector of channels. The last ones go first, since their spare
+/// lanes spill into the next pixel.
+template <class D>
+void sumChannelsInTurn(D d, const int* values, size_t count, size_t channels,
+                       hn::TFromD<D>* prefixes) {
+    for (size_t part = (channels - 1) / hn::Lanes(d) + 1; part-- > 0;) {
+        auto sums = hn::Zero(d);
+        HWY_UNROLL(4)
+        for (size_t at = part * hn::Lanes(d); at < count; at += channels) {
+            sums = hn::Add(sums, loadAsPrefixes(d, values + at));
+            hn::StoreU(sums, d, prefixes + at + channels);
+        }
+    }
+}
+
 template <class Prefix>
 void sumPrefixesOf(const int* values, size_t count, size_t channels, Prefix* prefixes,
                    std::array<cpu::Upcoming, 2> upcoming) {
-    // These vectors hold no more than a pixel that sumWholePixels does not take.
-    using D = hn::CappedTag<Prefix, 4>;
     cpu::withConstant<1, 2, 3, 4>(channels, [&](auto common) HWY_ATTR {
-        if constexpr (common() > 0 && common() <= hn::MaxLanes(D())) {
+        if constexpr (common() > 0 && common() <= hn::MaxLanes(hn::ScalableTag<Prefix>())) {
             sumWholePixels<common()>(values, count, prefixes, upcoming);
         } else {
-            const D d;
-            for (size_t at = 0; at < count; at += hn::Lanes(d)) {
-                hn::StoreU(hn::Add(hn::LoadU(d, prefixes + at), loadAsPrefixes(d, values + at)), d,
-                           prefixes + at + channels);
-            }
+            sumChannelsInTurn(hn::CappedTag<Prefix, 4>(), values, count, channels, prefixes);
         }
     });
 }

@@ -109,8 +109,9 @@ Size cpu::halvedPart(const TapTable& x, const TapTable& y, int sourceType, int o
                table.first()[0] == 0 && table.weights(0)[0] == 0.5F && table.weights(1)[0] == 0.5F;
     };
     const int channels = CV_MAT_CN(sourceType);
-    const bool isPixelALane = CV_MAT_DEPTH(sourceType) != CV_64F &&
-                              (channels <= 2 || channels == 4) && CV_ELEM_SIZE(sourceType) <= 8;
+    const bool isPixelALane =
+        (CV_MAT_DEPTH(sourceType) <= CV_16S || CV_MAT_DEPTH(sourceType) == CV_32F) &&
+        (channels <= 2 || channels == 4) && CV_ELEM_SIZE(sourceType) <= 8;
     return isPixelALane && outputType == sourceType && halves(x) && halves(y)
                ? Size(x.evenRun().end, y.evenRun().end)
                : Size();

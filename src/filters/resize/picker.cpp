@@ -42,9 +42,9 @@ HWY_EXPORT(moveBytes);
 cpu::Picker::Picker(const TapTable& table, Range outputs, int pixelBytes)
     : runBytes_(table.taps() * pixelBytes) {
     const Range span = table.span(outputs);
-    const int64_t nearestRun =
+    const int64_t leastSpacing =
         std::max<int64_t>(int64_t{table.leastStep()} * pixelBytes, runBytes_);
-    if (nearestRun + runBytes_ > Move::BYTES && isQuickToCopy(runBytes_)) {
+    if (leastSpacing + runBytes_ > Move::BYTES && isQuickToCopy(runBytes_)) {
         for (int output = outputs.start; output < outputs.end; ++output) {
             offsets_.push_back((table.first()[output] - span.start) * pixelBytes);
         }

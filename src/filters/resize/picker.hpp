@@ -23,8 +23,8 @@ public:
 
     Picker(const TapTable& table, Range outputs, int pixelBytes);
 
-    /// `row` starts at the first output's first tap. The next call is likely to read the row that
-    /// lies `ahead` bytes on.
+    /// `row` starts at the first output's first tap. The next row of the output is likely to read
+    /// the source `ahead` bytes on.
     void pick(const uchar* row, size_t ahead, uchar* out) const;
 
 private:

@@ -39,8 +39,8 @@ void inFixedPoint(const BlockMatrix& matrix, Point first, int count, int stepBit
     for (size_t axis = 0; axis < 2; ++axis) {
         const int64_t* row = &matrix.fixed[3 * axis];
         // A 64-bit position is kept in two halves: the high one has the pixel and the low one has
-        // the fraction. These are the distances of the lanes from the first. To find the carry
-        // between their halves, we also multiply the fraction in 16-bit parts.
+        // the fraction. `lanesHigh` and `lanesLow` say how far each lane lies from the first. To
+        // find the carry between them, we also multiply the fraction in 16-bit parts.
         const auto part = [&](int shift, uint32_t mask) HWY_ATTR {
             const auto slope = hn::Set(words, static_cast<uint32_t>(row[0] >> shift) & mask);
             return hn::Mul(hn::Iota(words, 0), slope);
@@ -64,7 +64,7 @@ void inFixedPoint(const BlockMatrix& matrix, Point first, int count, int stepBit
     }
 }
 
-/// This takes three short loops. The steps of a single one would each be too long a chain of
+/// This takes three short loops. An iteration of a single one would be too long a chain of
 /// instructions for the processor to overlap it with the next.
 void inPerspective(const BlockMatrix& matrix, Point first, int count, int stepBits,
                    PositionRun& run) {

@@ -21,6 +21,7 @@ unsigned offsetsWithin(const cpu::PositionRun& run, size_t count, Rect area, Poi
                        int* offsets) {
     const hn::ScalableTag<int32_t> d;
     const hn::RebindToUnsigned<decltype(d)> u;
+    static_assert(cpu::PositionRun::LENGTH / cpu::MOST_LANES <= 32);
     unsigned groupsOutside = 0;
     for (size_t i = 0; i < count; i += hn::Lanes(d)) {
         const auto x = hn::BitCast(u, hn::Sub(hn::LoadU(d, &run.pixels[0][i]), hn::Set(d, area.x)));
@@ -30,12 +31,13 @@ unsigned offsetsWithin(const cpu::PositionRun& run, size_t count, Rect area, Poi
         const auto offset =
             hn::Add(hn::Mul(x, hn::Set(u, stride.x)), hn::Mul(y, hn::Set(u, stride.y)));
         hn::StoreU(hn::BitCast(d, hn::IfThenElseZero(inside, offset)), d, offsets + i);
-        groupsOutside |= static_cast<unsigned>(!hn::AllTrue(u, inside)) << i / cpu::MOST_LANES;
+        groupsOutside |= static_cast<unsigned>(!hn::AllTrue(u, inside)) << (i / cpu::MOST_LANES);
     }
     return groupsOutside;
 }
 
-/// From the first pixel that lies in `area` to the last, and perhaps a few more.
+/// From the first pixel that lies in `area` to the last, and perhaps a few more. It starts at a
+/// whole vector.
 Range spanWithin(const cpu::PositionRun& run, int count, Rect area) {
     const hn::ScalableTag<int32_t> d;
     const auto lanes = static_cast<int>(hn::Lanes(d));
@@ -225,8 +227,8 @@ void Windows::sample(PositionRun& run, int count, uchar* pixels, int outputType)
         }
         if (taps > 1) {
             words_.weigh(sampler_, blank_.depth(), run, seen, values_);
-            narrowChannels(channels_.data(), pixels + seen.start * pixelBytes, outputType,
-                           seen.size());
+            narrowChannels(channels_.data(), pixels + seen.start * CV_ELEM_SIZE(outputType),
+                           outputType, seen.size());
         }
     }
     if (seen.size() < count) {

@@ -21,6 +21,11 @@ namespace {
 /// would defeat the prefetcher.
 constexpr int BAND_SAMPLES = 16384;
 
+/// How far down the source the reads move after this row of the output.
+int rowsToNext(const TapTable& y, int output) {
+    return std::max(y.first()[std::min(output + 1, y.length() - 1)] - y.first()[output], 1);
+}
+
 void pickBand(const TapTable& x, const TapTable& y, const Source<Mat>& source,
               const Target<Mat>& band) {
     Mat output = band.pixels;
@@ -33,7 +38,7 @@ void pickBand(const TapTable& x, const TapTable& y, const Source<Mat>& source,
         } else {
             picker.pick(source.pixels.ptr(rows[row] - source.origin.y,
                                           x.first()[outputs.start] - source.origin.x),
-                        source.pixels.step * y.mostStep(), output.ptr(row));
+                        source.pixels.step * rowsToNext(y, band.origin.y + row), output.ptr(row));
         }
     }
 }
@@ -70,18 +75,19 @@ public:
         if (across_.isGathered) {
             picker.emplace(x_, outputs, static_cast<int>(gathered.elemSize()));
         }
+        size_t ahead = 0;
         const auto rowAt = [&](int y) {
             if (!picker) {
                 return sourcePixel(y, pixels.start);
             }
             const int slot = y % gathered.rows;
-            picker->pick(sourcePixel(y, pixels.start), source_.pixels.step * y_.mostStep(),
-                         gathered.ptr(slot));
+            picker->pick(sourcePixel(y, pixels.start), ahead, gathered.ptr(slot));
             return std::as_const(gathered).ptr(slot);
         };
         for (int top = 0; top < output.rows; top += ROWS) {
             const int rows = std::min(ROWS, output.rows - top);
             for (int row = 0; row < rows; ++row) {
+                ahead = source_.pixels.step * rowsToNext(y_, band.origin.y + top + row);
                 listRows(band.origin.y + top + row, rowAt);
                 cpu::evaluate(down_, source_.pixels.depth(), column(row, pixels.start),
                               DataType<Sum>::depth, summed * channels_);

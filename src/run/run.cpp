@@ -10,6 +10,7 @@
 #include "ocl/stream.hpp"
 #include "ocl/transfer.hpp"
 #include "opencv2/oclfilters/runtime.hpp"
+#include "run/kept_blocks.hpp"
 #include "run/outputs.hpp"
 #include "run/overlap.hpp"
 #include "run/placement.hpp"
@@ -59,6 +60,7 @@ void runOnCpu(const Placement& placement, const std::vector<Input>& inputs,
     if (outputs.measured() != nullptr) {
         targets.push_back({Mat(1, 1, CV_32F, outputs.measured()), {}});
     }
+    const HostPool pool;
     computeWithOverlap(placement.job, sources, std::move(targets));
 }
 
@@ -217,6 +219,7 @@ void finish() {
 void releaseScratch() {
     device::ScratchPool::releaseAll();
     device::releasePinnedBlocks();
+    kept_blocks::release();
     device::Stream::releaseGeneratedPrograms();
     // Each device::Stream still holds the buffers of commands that it has not seen end.
     finish();

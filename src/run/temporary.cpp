@@ -7,6 +7,8 @@
 #include <sys/mman.h>
 #endif
 
+#include "run/kept_blocks.hpp"
+
 namespace cv::oclfilters {
 namespace {
 
@@ -38,17 +40,21 @@ HostPool::HostPool() : outer_(std::exchange(threadsPool, this)) {}
 
 HostPool::~HostPool() {
     threadsPool = outer_;
+    kept_blocks::keep(idle_);
 }
 
 Temporary<Mat>::Temporary(Size size, int type) : pool_(threadsPool) {
+    const size_t bytes = size_t{1} * size.width * size.height * CV_ELEM_SIZE(type);
     if (pool_ != nullptr && !pool_->idle_.empty()) {
         std::vector<Mat>& idle = pool_->idle_;
-        const size_t bytes = size_t{1} * size.width * size.height * CV_ELEM_SIZE(type);
         // If no block is large enough, the new one replaces the largest. So the pool never has more
         // blocks than were in use at once.
         const auto taken = std::lower_bound(idle.begin(), idle.end() - 1, bytes, holdsLess);
         block_ = holdsLess(*taken, bytes) ? Mat() : *taken;
         idle.erase(taken);
+    }
+    if (block_.empty() && pool_ != nullptr) {
+        block_ = kept_blocks::take(bytes);
     }
     if (block_.empty()) {
         block_ = allocate(size, type);

@@ -15,7 +15,7 @@ class Temporary;
 
 /// While a HostPool lives, the thread's temporary Mats reuse each other's memory. Otherwise the
 /// system would take the memory back and clear it again for each Mat, which takes longer than most
-/// passes do.
+/// passes do. At its end it leaves the memory for later pools.
 class HostPool {
 public:
     HostPool();

@@ -1,8 +1,7 @@
 #include "run/kept_blocks.hpp"
 
 #include <algorithm>
-#include <functional>
-#include <list>
+#include <chrono>
 #include <mutex>
 
 namespace cv::oclfilters::kept_blocks {
@@ -10,54 +9,82 @@ namespace {
 
 /// malloc reuses smaller blocks by itself.
 constexpr size_t LEAST_BYTES = 128 << 10;
+/// This holds eight float planes of 1080p. Larger images get huge pages, whose faults cost less.
 constexpr size_t MOST_BYTES = 64 << 20;
 
-/// The blocks are listed from the newest on. This does nothing while another thread has them, since
-/// fresh memory will do. Waiting could take for ever in a forked child.
-void withBlocks(const std::function<void(std::list<Mat>&)>& visit) {
-    // Never destroyed: the threads of a static FrameQueue may outlive them.
-    static auto& mutex = *new std::mutex();
-    static auto& blocks = *new std::list<Mat>();
-    if (const std::unique_lock lock(mutex, std::try_to_lock); lock) {
-        visit(blocks);
+/// Locks the kept blocks, if that takes no longer than `patience`. Nobody waits for ever, because
+/// in a forked child the thread that holds the lock may no longer exist.
+class Access {
+public:
+    explicit Access(std::chrono::milliseconds patience = {}) : lock_(store().mutex, patience) {}
+
+    /// From the newest on. It is null without the lock.
+    [[nodiscard]] Blocks* blocks() const { return lock_ ? &store().blocks : nullptr; }
+
+private:
+    struct Store {
+        std::timed_mutex mutex;
+        Blocks blocks;
+    };
+
+    /// It is never destroyed, because other threads may still run filters at exit.
+    static Store& store() {
+        static Store& only = *new Store();
+        return only;
     }
-}
+
+    std::unique_lock<std::timed_mutex> lock_;
+};
 
 }  // namespace
 
-Mat take(size_t bytes) {
-    Mat taken;
-    if (bytes >= LEAST_BYTES) {
-        withBlocks([&](std::list<Mat>& blocks) {
-            const auto found = std::find_if(blocks.begin(), blocks.end(), [&](const Mat& block) {
-                return block.u->size >= bytes && block.u->size / 2 <= bytes;
-            });
-            if (found != blocks.end()) {
-                taken = *found;
-                blocks.erase(found);
-            }
+Blocks take(size_t bytes) {
+    Blocks taken;
+    if (bytes < LEAST_BYTES) {
+        return taken;
+    }
+    const Access access;
+    if (Blocks* kept = access.blocks()) {
+        // A much larger block is left for the image that needs it.
+        const auto found = std::find_if(kept->begin(), kept->end(), [&](const Mat& block) {
+            return block.u->size >= bytes && block.u->size / 2 <= bytes;
         });
+        if (found != kept->end()) {
+            taken.splice(taken.end(), *kept, found);
+        }
     }
     return taken;
 }
 
-void keep(const std::vector<Mat>& blocks) {
-    for (const Mat& block : blocks) {
-        // An application's own allocator might be gone by the time that the block is freed.
-        if (block.empty() || block.u->size < LEAST_BYTES || block.u->size > MOST_BYTES ||
-            block.u->currAllocator != Mat::getStdAllocator()) {
-            continue;
+void keep(Blocks blocks) {
+    // An application's own allocator might be gone by the time that its block is freed.
+    blocks.remove_if([](const Mat& block) {
+        return block.empty() || block.u->size < LEAST_BYTES ||
+               block.u->currAllocator != Mat::getStdAllocator();
+    });
+    if (blocks.empty()) {
+        return;
+    }
+    const Access access;
+    if (Blocks* kept = access.blocks()) {
+        // What does not fit stays in `blocks`, and so is freed once the lock is gone.
+        blocks.splice(blocks.end(), *kept);
+        size_t room = MOST_BYTES;
+        for (auto next = blocks.begin(); next != blocks.end();) {
+            if (const auto block = next++; block->u->size <= room) {
+                room -= block->u->size;
+                kept->splice(kept->end(), blocks, block);
+            }
         }
-        withBlocks([&](std::list<Mat>& kept) {
-            kept.push_front(block);
-            size_t total = 0;
-            kept.remove_if([&](const Mat& old) { return (total += old.u->size) > MOST_BYTES; });
-        });
     }
 }
 
 void release() {
-    withBlocks([](std::list<Mat>& blocks) { blocks.clear(); });
+    Blocks freed;
+    const Access access(std::chrono::milliseconds(100));
+    if (Blocks* kept = access.blocks()) {
+        freed.swap(*kept);
+    }
 }
 
 }  // namespace cv::oclfilters::kept_blocks

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <list>
 
 #include <opencv2/core.hpp>
 
@@ -8,12 +8,17 @@
 /// and clear it again for each frame, which can take longer than the filters do.
 namespace cv::oclfilters::kept_blocks {
 
-/// A block of at least this many bytes, and not many more. It is empty if none is kept.
-Mat take(size_t bytes);
+/// Blocks move between lists by splicing, which cannot fail, so destructors may hand them on.
+using Blocks = std::list<Mat>;
 
-/// Keeps those blocks that are worth it, and frees the oldest beyond a limit.
-void keep(const std::vector<Mat>& blocks);
+/// Gives one block of `bytes` to twice as many, or none.
+Blocks take(size_t bytes);
 
+/// Keeps the large blocks that come from OpenCV's own allocator, and frees the others. Past a limit
+/// it frees the oldest too.
+void keep(Blocks blocks);
+
+/// Frees every block that is kept.
 void release();
 
 }  // namespace cv::oclfilters::kept_blocks

@@ -60,7 +60,7 @@ void runOnCpu(const Placement& placement, const std::vector<Input>& inputs,
     if (outputs.measured() != nullptr) {
         targets.push_back({Mat(1, 1, CV_32F, outputs.measured()), {}});
     }
-    const HostPool pool;
+    const HostPool pool(/*keeps=*/true);
     computeWithOverlap(placement.job, sources, std::move(targets));
 }
 

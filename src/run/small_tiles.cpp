@@ -57,8 +57,9 @@ public:
             return job_.computeInTurn(sources, targetsOf(target));
         }
         std::atomic<int> next = 0;
+        const bool keeps = HostPool::isKeeping();
         parallel_for_({0, getNumThreads()}, [&](const Range& /*threads*/) {
-            const HostPool pool;
+            const HostPool pool(keeps);
             for (int i = next++; i < tiles; i = next++) {
                 const Point corner(i % across * tile.width, i / across * tile.height);
                 job_.computeInTurn(sources,

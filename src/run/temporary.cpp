@@ -7,8 +7,6 @@
 #include <sys/mman.h>
 #endif
 
-#include "run/kept_blocks.hpp"
-
 namespace cv::oclfilters {
 namespace {
 
@@ -36,36 +34,46 @@ Mat allocate(Size size, int type) {
 
 }  // namespace
 
-HostPool::HostPool() : outer_(std::exchange(threadsPool, this)) {}
+HostPool::HostPool(bool keeps) : outer_(std::exchange(threadsPool, this)), keeps_(keeps) {}
 
 HostPool::~HostPool() {
     threadsPool = outer_;
-    kept_blocks::keep(idle_);
+    if (keeps_) {
+        kept_blocks::keep(std::move(idle_));
+    }
+}
+
+bool HostPool::isKeeping() {
+    return threadsPool != nullptr && threadsPool->keeps_;
 }
 
 Temporary<Mat>::Temporary(Size size, int type) : pool_(threadsPool) {
     const size_t bytes = size_t{1} * size.width * size.height * CV_ELEM_SIZE(type);
     if (pool_ != nullptr && !pool_->idle_.empty()) {
-        std::vector<Mat>& idle = pool_->idle_;
         // If no block is large enough, the new one replaces the largest. So the pool never has more
         // blocks than were in use at once.
-        const auto taken = std::lower_bound(idle.begin(), idle.end() - 1, bytes, holdsLess);
-        block_ = holdsLess(*taken, bytes) ? Mat() : *taken;
-        idle.erase(taken);
+        auto& idle = pool_->idle_;
+        block_.splice(block_.end(), idle,
+                      std::lower_bound(idle.begin(), std::prev(idle.end()), bytes, holdsLess));
     }
-    if (block_.empty() && pool_ != nullptr) {
-        block_ = kept_blocks::take(bytes);
+    if (block_.empty() || holdsLess(block_.front(), bytes)) {
+        if (HostPool::isKeeping()) {
+            kept_blocks::keep(std::exchange(block_, kept_blocks::take(bytes)));
+        } else {
+            block_.clear();
+        }
     }
     if (block_.empty()) {
-        block_ = allocate(size, type);
+        block_.push_back(allocate(size, type));
     }
-    image_ = Mat(size, type, block_.data);
+    image_ = Mat(size, type, block_.front().data);
 }
 
 Temporary<Mat>::~Temporary() {
     if (pool_ != nullptr) {
-        std::vector<Mat>& idle = pool_->idle_;
-        idle.insert(std::lower_bound(idle.begin(), idle.end(), bytesOf(block_), holdsLess), block_);
+        auto& idle = pool_->idle_;
+        idle.splice(std::lower_bound(idle.begin(), idle.end(), bytesOf(block_.front()), holdsLess),
+                    block_);
     }
 }
 

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <vector>
-
 #include <opencv2/core.hpp>
 
 #include "ocl/scratch.hpp"
 #include "ocl/transfer.hpp"
+#include "run/kept_blocks.hpp"
 
 namespace cv::oclfilters {
 
@@ -15,19 +14,25 @@ class Temporary;
 
 /// While a HostPool lives, the thread's temporary Mats reuse each other's memory. Otherwise the
 /// system would take the memory back and clear it again for each Mat, which takes longer than most
-/// passes do. At its end it leaves the memory for later pools.
+/// passes do.
 class HostPool {
 public:
-    HostPool();
+    /// A pool that `keeps` its memory shares it with earlier and later calls. Calls under a memory
+    /// budget do not, since what they left behind would come on top of it.
+    explicit HostPool(bool keeps = isKeeping());
     HostPool(const HostPool&) = delete;
     HostPool& operator=(const HostPool&) = delete;
     ~HostPool();
+
+    /// Whether this thread has a pool that keeps its memory.
+    static bool isKeeping();
 
 private:
     friend class Temporary<Mat>;
 
     HostPool* outer_;
-    std::vector<Mat> idle_;  ///< Smallest first.
+    bool keeps_;
+    kept_blocks::Blocks idle_;  ///< Smallest first.
 };
 
 template <>
@@ -42,7 +47,7 @@ public:
 
 private:
     HostPool* pool_;
-    Mat block_;
+    kept_blocks::Blocks block_;  ///< It has one.
     Mat image_;
 };
 

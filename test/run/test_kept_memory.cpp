@@ -61,7 +61,7 @@ TEST(KeptMemory, ServesTheNextCallUntilItIsReleased) {
     EXPECT_EQ(allocationsOf(smooth), fresh);
 }
 
-// A call in place needs a copy of its image, and 64 MiB of those are kept.
+// A call in place needs one temporary image. Of those, the newest that fit 64 MiB are kept.
 TEST(KeptMemory, LetsTheOldestGoPastItsLimit) {
     const auto allocationsFor = [](int mebibytes) {
         Mat image = Mat::zeros(mebibytes << 8, 1 << 12, CV_8UC1);
@@ -71,9 +71,23 @@ TEST(KeptMemory, LetsTheOldestGoPastItsLimit) {
     EXPECT_EQ(allocationsFor(2), 1);
     EXPECT_EQ(allocationsFor(8), 1);
     EXPECT_EQ(allocationsFor(2), 0);
+    // This one leaves room for the 2 MiB, but not for the 8.
     EXPECT_EQ(allocationsFor(60), 1);
     EXPECT_EQ(allocationsFor(2), 0);
     EXPECT_EQ(allocationsFor(8), 1);
+}
+
+TEST(KeptMemory, DoesNotComeOnTopOfABudget) {
+    const Mat image = randomImage({640, 480}, CV_8UC1);
+    const Pipeline pipeline = Pipeline::parse("guided(in, in, 30, 400)");
+    TileOptions options;
+    options.backend = BACKEND_CPU;
+    Mat result;
+    const auto inTiles = [&] { applyTiled(pipeline, image, result, options); };
+    releaseScratch();
+    const int fresh = allocationsOf(inTiles);
+    EXPECT_GT(fresh, 0);
+    EXPECT_EQ(allocationsOf(inTiles), fresh);
 }
 
 TEST(KeptMemory, IsNeverOfAnApplicationsAllocator) {

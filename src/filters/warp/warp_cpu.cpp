@@ -22,7 +22,7 @@ void Warp::compute(const Sources<Mat>& sources, const Target<Mat>& target) const
         cpu::PositionRun run;
         const auto computeRun = [&](Point first, int count, Point corner,
                                     const BlockMatrix& matrix) {
-            // We prefetch the output, since the next run would otherwise wait for its stores.
+            // We prefetch the output, or these stores would miss the cache and stall the next run.
             uchar* pixels = output.ptr(first.y - strip.origin.y, first.x - strip.origin.x);
             cpu::prefetch(pixels, 0, count * pixelBytes);
             if (positions_ == Positions::FIXED_POINT_MATRIX) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <mutex>
+#include <thread>
 
 namespace cv::oclfilters::kept_blocks {
 namespace {
@@ -12,18 +13,16 @@ constexpr size_t LEAST_BYTES = 128 << 10;
 /// This holds eight float planes of 1080p. Larger images get huge pages, whose faults cost less.
 constexpr size_t MOST_BYTES = 64 << 20;
 
-/// Locks the kept blocks, if that takes no longer than `patience`. Nobody waits for ever, because
-/// in a forked child the thread that holds the lock may no longer exist.
+/// Locks the kept blocks, unless another thread has locked them. It never waits, because in a
+/// forked child that thread may no longer exist.
 class Access {
 public:
-    explicit Access(std::chrono::milliseconds patience = {}) : lock_(store().mutex, patience) {}
-
     /// From the newest on. It is null without the lock.
     [[nodiscard]] Blocks* blocks() const { return lock_ ? &store().blocks : nullptr; }
 
 private:
     struct Store {
-        std::timed_mutex mutex;
+        std::mutex mutex;
         Blocks blocks;
     };
 
@@ -33,7 +32,7 @@ private:
         return only;
     }
 
-    std::unique_lock<std::timed_mutex> lock_;
+    std::unique_lock<std::mutex> lock_{store().mutex, std::try_to_lock};
 };
 
 }  // namespace
@@ -80,10 +79,14 @@ void keep(Blocks blocks) {
 }
 
 void release() {
+    constexpr int MOST_TRIES = 100;
     Blocks freed;
-    const Access access(std::chrono::milliseconds(100));
-    if (Blocks* kept = access.blocks()) {
-        freed.swap(*kept);
+    for (int tries = 0; tries < MOST_TRIES; ++tries) {
+        if (const Access access; Blocks* kept = access.blocks()) {
+            freed.swap(*kept);
+            return;
+        }
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
 }
 

@@ -38,11 +38,13 @@ HWY_INLINE Floats truth(Mask mask) {
 
 // What Highway's Min and Max do with NaN and with zeros of both signs depends on the target.
 
-HWY_INLINE Floats smaller(Floats a, Floats b) {
+template <class V>
+HWY_INLINE V smaller(V a, V b) {
     return HAS_X86_VECTORS ? hn::Min(b, a) : hn::IfThenElse(hn::Lt(b, a), b, a);
 }
 
-HWY_INLINE Floats larger(Floats a, Floats b) {
+template <class V>
+HWY_INLINE V larger(V a, V b) {
     return HAS_X86_VECTORS ? hn::Max(b, a) : hn::IfThenElse(hn::Lt(a, b), b, a);
 }
 

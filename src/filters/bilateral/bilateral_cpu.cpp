@@ -10,7 +10,7 @@
 #define HWY_TARGET_INCLUDE "filters/bilateral/bilateral_cpu.cpp"
 #include <hwy/foreach_target.h>
 
-#include "cpu/simd-inl.hpp"
+#include "cpu/arithmetic-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace cv::oclfilters::HWY_NAMESPACE {
@@ -26,9 +26,8 @@ struct Tap {
 /// is added to the result's exponent bits.
 template <bool IS_COARSE, class D, class V>
 HWY_INLINE V roughExp2(D d, V x) {
-    const V lowest = hn::Set(d, -127.0F);
     const V rounder = hn::Set(d, 0x1.8p23F);
-    x = HAS_X86_VECTORS ? hn::Max(x, lowest) : hn::IfThenElse(hn::Gt(x, lowest), x, lowest);
+    x = arithmetic::larger(hn::Set(d, -127.0F), x);
     const V rounded = hn::Add(x, rounder);
     const V f = hn::Sub(x, hn::Sub(rounded, rounder));
     const auto next = [&](V sum, float term)

@@ -75,20 +75,20 @@ public:
         if (across_.isGathered) {
             picker.emplace(x_, outputs, static_cast<int>(gathered.elemSize()));
         }
-        size_t ahead = 0;
-        const auto rowAt = [&](int y) {
+        const auto rowAt = [&](int y, int outputRow) {
             if (!picker) {
                 return sourcePixel(y, pixels.start);
             }
             const int slot = y % gathered.rows;
-            picker->pick(sourcePixel(y, pixels.start), ahead, gathered.ptr(slot));
+            picker->pick(sourcePixel(y, pixels.start),
+                         source_.pixels.step * rowsToNext(y_, outputRow), gathered.ptr(slot));
             return std::as_const(gathered).ptr(slot);
         };
         for (int top = 0; top < output.rows; top += ROWS) {
             const int rows = std::min(ROWS, output.rows - top);
             for (int row = 0; row < rows; ++row) {
-                ahead = source_.pixels.step * rowsToNext(y_, band.origin.y + top + row);
-                listRows(band.origin.y + top + row, rowAt);
+                const int outputRow = band.origin.y + top + row;
+                listRows(outputRow, [&](int y) { return rowAt(y, outputRow); });
                 cpu::evaluate(down_, source_.pixels.depth(), column(row, pixels.start),
                               DataType<Sum>::depth, summed * channels_);
             }

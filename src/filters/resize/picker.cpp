@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "cpu/copy_pixels.hpp"
+#include "cpu/gather_pixels.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/resize/picker.cpp"
@@ -44,7 +44,7 @@ cpu::Picker::Picker(const TapTable& table, Range outputs, int pixelBytes)
     const Range span = table.span(outputs);
     const int64_t leastSpacing =
         std::max<int64_t>(int64_t{table.leastStep()} * pixelBytes, runBytes_);
-    if (leastSpacing + runBytes_ > Move::BYTES && isQuickToCopy(runBytes_)) {
+    if (leastSpacing + runBytes_ > Move::BYTES && isQuickToGather(runBytes_)) {
         for (int output = outputs.start; output < outputs.end; ++output) {
             offsets_.push_back((table.first()[output] - span.start) * pixelBytes);
         }
@@ -79,7 +79,7 @@ cpu::Picker::Picker(const TapTable& table, Range outputs, int pixelBytes)
 
 void cpu::Picker::pick(const uchar* row, size_t ahead, uchar* out) const {
     if (!offsets_.empty()) {
-        return copyPixels(row, offsets_.data(), offsets_.size(), runBytes_, ahead, out);
+        return gatherPixels(row, offsets_.data(), offsets_.size(), runBytes_, ahead, out);
     }
     HWY_DYNAMIC_DISPATCH(moveBytes)(moves_, wholeMoves_, row, out);
 }

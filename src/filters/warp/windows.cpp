@@ -4,7 +4,7 @@
 
 #include "cpu/bordered_line.hpp"
 #include "cpu/channels.hpp"
-#include "cpu/copy_pixels.hpp"
+#include "cpu/gather_pixels.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "filters/warp/windows.cpp"
@@ -178,8 +178,8 @@ void Windows::copyDirectly(Rect direct, Range range, uchar* pixels) {
     if (sampler_.taps > 1) {
         return words_.gather(first, step, offsets_.data(), range);
     }
-    copyPixels(first, &offsets_[range.start], range.size(), pixelBytes, (1 + ROWS_AHEAD) * step,
-               pixels + range.start * pixelBytes);
+    gatherPixels(first, &offsets_[range.start], range.size(), pixelBytes, (1 + ROWS_AHEAD) * step,
+                 pixels + range.start * pixelBytes);
 }
 
 void Windows::copyThroughBorder(PositionRun& run, Range range, uchar* pixels) {

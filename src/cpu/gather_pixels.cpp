@@ -1,4 +1,4 @@
-#include "cpu/copy_pixels.hpp"
+#include "cpu/gather_pixels.hpp"
 
 #include <cstring>
 
@@ -15,8 +15,8 @@ void withPixelBytes(size_t pixelBytes, const Visit& visit) {
 
 /// BYTES is 0 for any size.
 template <size_t BYTES>
-void copyPixelsOf(const uint8_t* first, const int* offsets, size_t count, size_t pixelBytes,
-                  size_t ahead, uint8_t* out) {
+void gatherPixelsOf(const uint8_t* first, const int* offsets, size_t count, size_t pixelBytes,
+                    size_t ahead, uint8_t* out) {
     constexpr size_t BATCH = 4;
     const size_t bytes = BYTES > 0 ? BYTES : pixelBytes;
     const auto copy = [=](size_t i) { std::memcpy(out + i * bytes, first + offsets[i], bytes); };
@@ -36,14 +36,14 @@ void copyPixelsOf(const uint8_t* first, const int* offsets, size_t count, size_t
 
 }  // namespace
 
-void copyPixels(const uint8_t* first, const int* offsets, size_t count, size_t pixelBytes,
-                size_t ahead, uint8_t* out) {
+void gatherPixels(const uint8_t* first, const int* offsets, size_t count, size_t pixelBytes,
+                  size_t ahead, uint8_t* out) {
     withPixelBytes(pixelBytes, [&](auto bytes) {
-        copyPixelsOf<bytes()>(first, offsets, count, pixelBytes, ahead, out);
+        gatherPixelsOf<bytes()>(first, offsets, count, pixelBytes, ahead, out);
     });
 }
 
-bool isQuickToCopy(size_t pixelBytes) {
+bool isQuickToGather(size_t pixelBytes) {
     bool hasLoop = false;
     withPixelBytes(pixelBytes, [&](size_t bytes) { hasLoop = bytes > 0; });
     return hasLoop;

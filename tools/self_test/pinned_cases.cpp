@@ -141,6 +141,7 @@ std::vector<PinnedCase> pinnedFunctions() {
         {"medianBlur_3", 0xb8a1548d9ceffa77, medianOf(3)},
         {"medianBlur_5", 0x56408c073afe5af7, medianOf(5)},
         {"medianBlur_9", 0xd510452ce3957a14, medianOf(9)},
+        {"medianBlur_17", 0x1adacbea7a796631, medianOf(17)},
         {"erode", 0xa505d3023e0c0dac, erosionBy(rectangleOf(11, 19))},
         {"dilate", 0xca833da6cbda0b4b, dilationBy(discOf(5))},
         {"morphologyEx", 0x82dc872d23f533a9, morphologyOf(MORPH_TOPHAT, discOf(5))},

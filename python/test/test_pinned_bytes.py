@@ -118,6 +118,7 @@ CASES = {
     "medianBlur_3": lambda s, d, b: cv.medianBlur(s, 3, d, b),
     "medianBlur_5": lambda s, d, b: cv.medianBlur(s, 5, d, b),
     "medianBlur_9": lambda s, d, b: cv.medianBlur(s, 9, d, b),
+    "medianBlur_17": lambda s, d, b: cv.medianBlur(s, 17, d, b),
     "erode": lambda s, d, b: cv.erode(s, np.ones((19, 11)), d, borderType=b),
     "dilate": lambda s, d, b: cv.dilate(s, DISC, d, CENTRE, 2, b),
     "morphologyEx": lambda s, d, b: cv.morphologyEx(s, cv.MORPH_TOPHAT, DISC, d, borderType=b),

@@ -44,9 +44,9 @@ HWY_INLINE hn::Vec<D> fusedMulAdd([[maybe_unused]] D d, hn::Vec<D> a, hn::Vec<D>
 
 /// A comparison's mask must pass through this before its bits are counted or stored. With AVX-512,
 /// GCC 12 may otherwise spill the mask and read it back as a wider integer, whose upper bits are
-/// whatever lay on the stack. The empty statement keeps the comparison and the widening apart.
+/// whatever lay on the stack. The empty `asm` keeps the comparison and the widening apart.
 template <class Mask>
-HWY_INLINE Mask asBits(Mask mask) {
+HWY_INLINE Mask countable(Mask mask) {
 #if HWY_COMPILER_GCC_ACTUAL && HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
     asm("" : "+k"(mask.raw));
 #endif

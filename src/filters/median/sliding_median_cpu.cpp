@@ -64,7 +64,7 @@ void slideRow(const uchar* entering, const uchar* leaving, int stride, int side,
             const auto counts =
                 hn::Add(hn::Load(d, &window.upTo[i]), hn::Sub(newest, hn::Load(d, dropped + i)));
             hn::Store(counts, d, &window.upTo[i]);
-            bin += hn::CountTrue(d, asBits(hn::Lt(counts, hn::Zero(d))));
+            bin += hn::CountTrue(d, countable(hn::Lt(counts, hn::Zero(d))));
         }
         medianBins[x] = static_cast<uchar>(bin);
         residues[x] = bin > 0 ? -1 - window.upTo[bin - 1] : side * side / 2;
@@ -93,7 +93,7 @@ HWY_INLINE size_t scanBin(const cpu::RankedTile& tile, int bin, size_t residue, 
     for (size_t rank = bin * tile.binSize;; rank += hn::Lanes(d)) {
         const auto dx = hn::Sub(hn::LoadU(d, &tile.xs[rank]), hn::Set(d, corner.x));
         const auto dy = hn::Sub(hn::LoadU(d, &tile.ys[rank]), hn::Set(d, corner.y));
-        const auto inside = asBits(hn::Lt(hn::Max(dx, dy), hn::Set(d, side)));
+        const auto inside = countable(hn::Lt(hn::Max(dx, dy), hn::Set(d, side)));
         const size_t count = hn::CountTrue(d, inside);
         if (residue < count) {
             std::array<uint8_t, 8> bytes{};

@@ -1,14 +1,11 @@
 #include "composed/recent_plans.hpp"
+#include "core/native_depth.hpp"
 #include "graph/formulas.hpp"
 #include "opencv2/oclfilters/edges.hpp"
 #include "run/run.hpp"
 
 namespace cv::oclfilters {
 namespace {
-
-bool isTakenByFormulas(int depth) {
-    return depth == CV_8U || depth == CV_16U || depth == CV_16S || depth == CV_32F;
-}
 
 bool isSameImage(const Input& a, const Input& b) {
     return a.type() == b.type() && a.host.data == b.host.data && a.host.step[0] == b.host.step[0] &&
@@ -34,8 +31,7 @@ void guidedFilter(InputArray guide, InputArray src, OutputArray dst, int radius,
     checkGuidedRadius(arguments, radius);
     checkGuidedEps(arguments, eps);
     const int depth = dDepth < 0 ? input.depth() : CV_MAT_DEPTH(dDepth);
-    if (!isTakenByFormulas(guiding.depth()) || !isTakenByFormulas(input.depth()) ||
-        !isTakenByFormulas(depth)) {
+    if (!isNativeDepth(guiding.depth()) || !isNativeDepth(input.depth()) || !isNativeDepth(depth)) {
         // ximgproc computes in floats too.
         runOnHost(arguments, "this depth is converted to floats on the CPU", input, dst,
                   [&](const Mat& from, Mat& to) {

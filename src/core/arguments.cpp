@@ -2,14 +2,15 @@
 
 #include <cmath>
 
+#include "core/native_depth.hpp"
+
 namespace cv::oclfilters {
 namespace {
 
 constexpr const char* DEPTHS = "CV_8U, CV_16U, CV_16S, CV_32F or CV_64F";
 
 bool isSupported(int depth) {
-    return depth == CV_8U || depth == CV_16U || depth == CV_16S || depth == CV_32F ||
-           depth == CV_64F;
+    return isNativeDepth(depth) || depth == CV_64F;
 }
 
 }  // namespace

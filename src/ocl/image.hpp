@@ -4,6 +4,8 @@
 
 #include <opencv2/core.hpp>
 
+#include "core/native_depth.hpp"
+
 namespace cv::oclfilters::device {
 
 inline void checkNative(int type) {
@@ -15,7 +17,7 @@ inline void checkNative(int type) {
 /// Checks the depth for an operation that only moves samples, and so takes more depths on the CPU
 /// than the kernels do.
 inline void checkNativeDepth(int depth) {
-    if (depth != CV_8U && depth != CV_16U && depth != CV_16S && depth != CV_32F) {
+    if (!isNativeDepth(depth)) {
         CV_Error(Error::StsNotImplemented,
                  format("the kernels do not take %s", depthToString(depth)));
     }

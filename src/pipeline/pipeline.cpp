@@ -5,6 +5,7 @@
 
 #include <opencv2/core/ocl.hpp>
 
+#include "core/native_depth.hpp"
 #include "graph/text.hpp"
 #include "pipeline/bound.hpp"
 #include "pipeline/parse/script.hpp"
@@ -102,7 +103,7 @@ public:
                                      Backend backend = BACKEND_OPENCL) const {
         types = ofEachInput(arguments, std::move(types));
         for (int i = 0; i < graph_.inputs; ++i) {
-            if (const int depth = CV_MAT_DEPTH(types[i]); !isNative(depth)) {
+            if (const int depth = CV_MAT_DEPTH(types[i]); !isNativeDepth(depth)) {
                 arguments.refuse(format(
                     "input %d has depth %s; a pipeline takes CV_8U, CV_16U, CV_16S or CV_32F", i,
                     depthToString(depth)));
@@ -112,7 +113,7 @@ public:
         const int depth = ddepth >= 0    ? CV_MAT_DEPTH(ddepth)
                           : keepsDepths_ ? -1
                                          : CV_MAT_DEPTH(types.front());
-        if (depth >= 0 && !isNative(depth) && depth != CV_16F) {
+        if (depth >= 0 && !isNativeDepth(depth) && depth != CV_16F) {
             arguments.refuse(format(
                 "the output has depth %s; a pipeline gives CV_8U, CV_16U, CV_16S, CV_16F or CV_32F",
                 depthToString(depth)));
@@ -145,10 +146,6 @@ private:
     using Key = std::tuple<std::vector<int>, int, Backend, std::vector<Size>, std::vector<double>>;
     /// A parameter that sets a sigma needs a plan for each of its values.
     static constexpr size_t KEPT_PLANS = 32;
-
-    static bool isNative(int depth) {
-        return depth == CV_8U || depth == CV_16U || depth == CV_16S || depth == CV_32F;
-    }
 
     Graph graph_;
     bool keepsDepths_;

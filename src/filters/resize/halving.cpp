@@ -1,7 +1,5 @@
 #include "filters/resize/halving.hpp"
 
-#include "cpu/constant.hpp"
-#include "cpu/depth.hpp"
 #include "cpu/prefetch.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -79,19 +77,14 @@ void halveRow(const Sample* top, const Sample* bottom, Sample* out, size_t count
 
 void halveStrip(const Source<Mat>& source, const Target<Mat>& strip, bool tiesUp) {
     Mat output = strip.pixels;
-    const int channels = output.channels();
     const Point first = 2 * strip.origin - source.origin;
-    cpu::withNativeSample(output.depth(), [&](auto sample) HWY_ATTR {
+    cpu::withPixelAsLane(output.type(), [&](auto sample, auto channels) HWY_ATTR {
         using Sample = decltype(sample);
-        cpu::withConstant<1, 2, 4>(channels, [&](auto common) HWY_ATTR {
-            if constexpr (common() > 0 && common() * sizeof(Sample) <= sizeof(uint64_t)) {
-                for (int y = 0; y < output.rows; ++y) {
-                    halveRow<common()>(source.pixels.ptr<Sample>(first.y + 2 * y, first.x),
-                                       source.pixels.ptr<Sample>(first.y + 2 * y + 1, first.x),
-                                       output.ptr<Sample>(y), output.cols * channels, tiesUp);
-                }
-            }
-        });
+        for (int y = 0; y < output.rows; ++y) {
+            halveRow<channels()>(source.pixels.ptr<Sample>(first.y + 2 * y, first.x),
+                                 source.pixels.ptr<Sample>(first.y + 2 * y + 1, first.x),
+                                 output.ptr<Sample>(y), output.cols * channels(), tiesUp);
+        }
     });
 }
 
@@ -108,10 +101,8 @@ Size cpu::halvedPart(const TapTable& x, const TapTable& y, int sourceType, int o
         return table.taps() == 2 && table.mostStep() == 2 && table.evenRun().start == 0 &&
                table.first()[0] == 0 && table.weights(0)[0] == 0.5F && table.weights(1)[0] == 0.5F;
     };
-    const int channels = CV_MAT_CN(sourceType);
-    const bool isPixelALane =
-        (CV_MAT_DEPTH(sourceType) <= CV_16S || CV_MAT_DEPTH(sourceType) == CV_32F) &&
-        (channels <= 2 || channels == 4) && CV_ELEM_SIZE(sourceType) <= 8;
+    bool isPixelALane = false;
+    withPixelAsLane(sourceType, [&](auto /*sample*/, auto /*channels*/) { isPixelALane = true; });
     return isPixelALane && outputType == sourceType && halves(x) && halves(y)
                ? Size(x.evenRun().end, y.evenRun().end)
                : Size();
